@@ -1,0 +1,38 @@
+// Compiles src/ into dist/: TypeScript with tsc, WebAssembly text with wabt.
+import { spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import loadWabt from 'wabt';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+
+const { status } = spawnSync(process.execPath, [tsc], { cwd: root, stdio: ['ignore', 2, 2] });
+if (status !== 0) {
+  process.exit(1);
+}
+
+const wabt = await loadWabt();
+for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
+  if (name.endsWith('.wat')) {
+    const module = wabt.parseWat(name, readFileSync(join(root, 'src', name), 'utf8'));
+    module.validate();
+    const target = join(root, 'dist', name.replace(/\.wat$/, '.wasm'));
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, module.toBinary({}).buffer);
+  }
+}
+
+const command = join(root, 'dist', 'cli', 'main.js');
+if (existsSync(command)) {
+  chmodSync(command, 0o755);
+}

@@ -1,0 +1,29 @@
+// The real parts that some tests need. Each export is undefined where the part is absent.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ifPresent = (path) => (existsSync(path) ? path : undefined);
+
+function onPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const postgresUrl = process.env.HOLDALL_TEST_POSTGRES;
+
+export const chromiumPath =
+  process.env.HOLDALL_TEST_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+
+export const pcpSchemasFolder = ifPresent(
+  process.env.HOLDALL_TEST_PCP_SCHEMAS ??
+    fileURLToPath(new URL('../../../shared/pcp/schemas', import.meta.url)),
+);
+
+export function missingParts() {
+  return [
+    !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to a URL that may create databases',
+    !chromiumPath && 'Chromium: put it on the PATH, or set HOLDALL_TEST_CHROMIUM',
+    !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
+  ].filter(Boolean);
+}
