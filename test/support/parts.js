@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import envPaths from 'env-paths';
 
 const ifPresent = (path) => (existsSync(path) ? path : undefined);
 
@@ -20,10 +21,17 @@ export const pcpSchemasFolder = ifPresent(
     fileURLToPath(new URL('../../../shared/pcp/schemas', import.meta.url)),
 );
 
+const modelCache =
+  process.env.HOLDALL_MODELS || join(envPaths('holdall', { suffix: '' }).cache, 'models');
+
+export const modelsFolder =
+  ifPresent(join(modelCache, 'all-MiniLM-L6-v2', 'onnx', 'model_quantized.onnx')) && modelCache;
+
 export function missingParts() {
   return [
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to a URL that may create databases',
     !chromiumPath && 'Chromium: put it on the PATH, or set HOLDALL_TEST_CHROMIUM',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
+    !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',
   ].filter(Boolean);
 }

@@ -1,0 +1,82 @@
+import { readFile, rm } from 'node:fs/promises';
+import { Tokenizer } from '@huggingface/tokenizers';
+import type { InferenceSession } from 'onnxruntime-web';
+import type { ExitGate } from './exit-gate.ts';
+import { type Model, type ModelFile, sha256 } from './models.ts';
+import { loadRuntime, type Runtime, SESSION_OPTIONS } from './runtime.ts';
+import { tokenWindows } from './token-windows.ts';
+
+export type Encode = (text: string) => Promise<Float32Array>;
+
+/**
+ * Every window runs through the model alone. A quantised model scales its numbers by the whole
+ * batch, so in a batch a page that the caller cannot read would shift the scores of the others.
+ */
+export async function loadEncoder(model: Model, gate: ExitGate): Promise<Encode> {
+  const vocabulary = await readVerified(model.tokenizer);
+  const weights = await readVerified(model.weights);
+  const tokenizer = new Tokenizer(JSON.parse(vocabulary.toString()), {});
+  const runtime = await gate.pass(loadRuntime);
+  const session = await gate.pass(() => runtime.InferenceSession.create(weights, SESSION_OPTIONS));
+  const encode = encoder(model, tokenizer, (ids) => gate.pass(() => run(runtime, session, ids)));
+
+  // A model of the wrong kind fails here, once, and not on every text.
+  await encode('a');
+  return encode;
+}
+
+function encoder(
+  { windowTokens, pooling, info: { dimensions } }: Model,
+  tokenizer: Tokenizer,
+  tokenVectors: (ids: number[]) => Promise<Float32Array>,
+): Encode {
+  return async (text) => {
+    const sum = new Float64Array(dimensions);
+    for (const ids of tokenWindows(tokenizer, text, windowTokens)) {
+      const vectors = await tokenVectors(ids);
+      if (vectors.length !== ids.length * dimensions) {
+        throw new Error(`The model does not give ${dimensions} numbers for each token.`);
+      }
+      const pooled = pooling === 'cls' ? vectors.subarray(0, dimensions) : vectors;
+      pooled.forEach((value, index) => {
+        sum[index % dimensions] = (sum[index % dimensions] ?? 0) + value;
+      });
+    }
+    return toUnitLength(sum);
+  };
+}
+
+async function run(runtime: Runtime, session: InferenceSession, ids: number[]) {
+  const row = (values: number[]) =>
+    new runtime.Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
+  const outputs = await session.run({
+    input_ids: row(ids),
+    attention_mask: row(ids.map(() => 1)),
+    ...(session.inputNames.includes('token_type_ids') && { token_type_ids: row(ids.map(() => 0)) }),
+  });
+  const vectors = (outputs.last_hidden_state ?? outputs.token_embeddings)?.data;
+  if (!(vectors instanceof Float32Array)) {
+    throw new Error('The model has no float32 output called last_hidden_state.');
+  }
+  return vectors;
+}
+
+function toUnitLength(vector: Float64Array): Float32Array {
+  const length = Math.hypot(...vector);
+  if (!Number.isFinite(length) || length === 0) {
+    throw new Error('The model gave a vector without a direction.');
+  }
+  return Float32Array.from(vector, (value) => value / length);
+}
+
+async function readVerified(file: ModelFile): Promise<Buffer> {
+  const content = await readFile(file.path);
+  if (sha256(content) === file.sha256) {
+    return content;
+  }
+  if (!file.source) {
+    throw new Error(`${file.path} has changed since Holdall started. Restart Holdall.`);
+  }
+  await rm(file.path, { force: true });
+  throw new Error(`${file.path} was damaged, and has been removed so that it downloads again.`);
+}

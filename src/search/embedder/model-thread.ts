@@ -1,0 +1,104 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { ExitGate } from './exit-gate.ts';
+import type { Model } from './models.ts';
+import type { Reply, WorkerSetup } from './worker.ts';
+
+interface Job {
+  text: string;
+  resolve(vector: Float32Array): void;
+  reject(error: Error): void;
+}
+
+/** The model cannot run at all, whatever the text. */
+export class ModelLoadError extends Error {
+  override readonly name = 'ModelLoadError';
+}
+
+/** One worker's life. It keeps the process alive only while it has work. */
+export class ModelThread {
+  readonly #worker: Worker;
+  readonly #gate = new ExitGate();
+  readonly #shutGate = () => this.#gate.shut();
+  readonly #waiting = { query: [] as Job[], passage: [] as Job[] };
+  #running: Job | undefined;
+  #ended = false;
+
+  constructor(model: Model) {
+    // Native code sees the real environment, which only the main thread can change.
+    process.env.ORT_DISABLE_TELEMETRY = '1';
+    const file = createRequire(import.meta.url).resolve('#dist/search/embedder/worker.js');
+    this.#worker = new Worker(file, {
+      workerData: { model, gate: this.#gate.memory } satisfies WorkerSetup,
+      // Flags meant for the main script, such as --input-type, would stop the worker.
+      execArgv: [],
+      // Captured and never read: the process's stdout may be carrying JSON-RPC.
+      stdout: true,
+      stderr: true,
+    });
+    this.#worker.on('message', (reply: Reply) => this.#receive(reply));
+    this.#worker.on('error', (cause) => this.#end(new Error('The embedder crashed.', { cause })));
+    this.#worker.on('exit', () => this.#end(new Error('The embedder stopped unexpectedly.')));
+    process.on('exit', this.#shutGate);
+  }
+
+  /** An ended thread takes no more work: start another. */
+  get ended(): boolean {
+    return this.#ended;
+  }
+
+  embed(text: string, kind: 'query' | 'passage'): Promise<Float32Array> {
+    return new Promise((resolve, reject) => {
+      this.#waiting[kind].push({ text, resolve, reject });
+      if (!this.#running) {
+        this.#runNext();
+      }
+    });
+  }
+
+  /** Rejects every unfinished call with the given error. */
+  async stop(error: Error): Promise<void> {
+    if (!this.#ended) {
+      this.#end(error);
+      this.#gate.shut();
+    }
+    await this.#worker.terminate();
+  }
+
+  #runNext(): void {
+    this.#running = this.#waiting.query.shift() ?? this.#waiting.passage.shift();
+    if (this.#running) {
+      this.#worker.ref();
+      this.#worker.postMessage(this.#running.text);
+    } else {
+      this.#worker.unref();
+    }
+  }
+
+  #receive(reply: Reply): void {
+    if (this.#ended) {
+      return;
+    }
+    if (reply.kind === 'load-failed') {
+      void this.stop(new ModelLoadError(`The embedding model cannot load: ${reply.reason}`));
+      return;
+    }
+    if (reply.kind === 'vector') {
+      this.#running?.resolve(reply.vector);
+    } else {
+      // A library's message may quote the text, so it stays in the private cause.
+      this.#running?.reject(new Error('A text could not be embedded.', { cause: reply.reason }));
+    }
+    this.#runNext();
+  }
+
+  #end(error: Error): void {
+    this.#ended = true;
+    process.off('exit', this.#shutGate);
+    const { query, passage } = this.#waiting;
+    for (const job of [this.#running, ...query.splice(0), ...passage.splice(0)]) {
+      job?.reject(error);
+    }
+    this.#running = undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ModelInfo } from './embedder.ts';
+
+export interface ModelFile {
+  path: string;
+  bytes: number;
+  sha256: string;
+  /** Its path on the model hub. A file of the user's own has none, and is never changed. */
+  source?: string;
+}
+
+/** Everything that decides which vector a text gets. */
+export interface Recipe {
+  tokenizer: ModelFile;
+  weights: ModelFile;
+  /** The most tokens that the model reads at once, its own markers included. */
+  windowTokens: number;
+  pooling: 'mean' | 'cls';
+}
+
+export interface Model extends Recipe {
+  info: ModelInfo;
+}
+
+interface HubModel extends Recipe {
+  repository: string;
+  dimensions: number;
+  noiseFloor: number;
+}
+
+export const DEFAULT_MODEL = 'all-MiniLM-L6-v2';
+
+/** The hashes are the pin: some mirrors of the hub serve a branch, but no commit. */
+const HUB_MODELS: Record<string, HubModel> = {
+  [DEFAULT_MODEL]: {
+    repository: 'Xenova/all-MiniLM-L6-v2',
+    tokenizer: {
+      path: 'tokenizer.json',
+      bytes: 711_661,
+      sha256: 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
+    },
+    weights: {
+      path: 'onnx/model_quantized.onnx',
+      bytes: 22_972_370,
+      sha256: 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+    },
+    windowTokens: 256,
+    pooling: 'mean',
+    dimensions: 384,
+    noiseFloor: 0.15,
+  },
+};
+
+export const HUB_MODEL_NAMES = Object.keys(HUB_MODELS);
+
+/** A model that Holdall can download, with its files placed in the cache. */
+export function hubModel(name: string, modelsFolder: string): Model | undefined {
+  const model = Object.hasOwn(HUB_MODELS, name) ? HUB_MODELS[name] : undefined;
+  if (!model) {
+    return undefined;
+  }
+  const { repository, dimensions, noiseFloor, ...recipe } = model;
+  const cached = (file: ModelFile): ModelFile => ({
+    ...file,
+    path: join(modelsFolder, name, file.path),
+    source: `${repository}/resolve/main/${file.path}`,
+  });
+  return {
+    ...recipe,
+    tokenizer: cached(recipe.tokenizer),
+    weights: cached(recipe.weights),
+    info: { name, id: recipeId(recipe), dimensions, noiseFloor },
+  };
+}
+
+/** Raise this with any change to how encoder.ts cuts windows or pools them. */
+const ENCODING_VERSION = 1;
+
+export function recipeId({ tokenizer, weights, windowTokens, pooling }: Recipe): string {
+  const parts = [ENCODING_VERSION, tokenizer.sha256, weights.sha256, windowTokens, pooling];
+  return sha256(parts.join(' ')).slice(0, 16);
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** Goes by size, which is cheap. Hashes are checked on download and at every load. */
+export function missingFiles({ tokenizer, weights }: Recipe): ModelFile[] {
+  return [tokenizer, weights].filter((file) => fileSize(file.path) !== file.bytes);
+}
+
+/** Undefined where no file can be seen. */
+export function fileSize(path: string): number | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}

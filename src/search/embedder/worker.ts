@@ -1,0 +1,29 @@
+// The embedding thread. It is sent one text at a time, and answers each.
+import { parentPort, workerData } from 'node:worker_threads';
+import { type Encode, loadEncoder } from './encoder.ts';
+import { ExitGate } from './exit-gate.ts';
+import type { Model } from './models.ts';
+
+export interface WorkerSetup {
+  model: Model;
+  gate: SharedArrayBuffer;
+}
+
+export type Reply =
+  | { kind: 'vector'; vector: Float32Array }
+  | { kind: 'text-failed' | 'load-failed'; reason: string };
+
+const { model, gate } = workerData as WorkerSetup;
+let encode: Encode | undefined;
+
+async function answer(text: string): Promise<Reply> {
+  try {
+    encode ??= await loadEncoder(model, new ExitGate(gate));
+    return { kind: 'vector', vector: await encode(text) };
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error);
+    return { kind: encode ? 'text-failed' : 'load-failed', reason };
+  }
+}
+
+parentPort?.on('message', async (text: string) => parentPort?.postMessage(await answer(text)));
