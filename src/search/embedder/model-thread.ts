@@ -32,10 +32,13 @@ export class ModelThread {
       workerData: { model, gate: this.#gate.memory } satisfies WorkerSetup,
       // Flags meant for the main script, such as --input-type, would stop the worker.
       execArgv: [],
-      // Captured and never read: the process's stdout may be carrying JSON-RPC.
+      // Kept apart: the process's stdout may be carrying JSON-RPC.
       stdout: true,
       stderr: true,
     });
+    // Left open, a stream that has been written to would keep the process alive.
+    this.#worker.stdout.destroy();
+    this.#worker.stderr.destroy();
     this.#worker.on('message', (reply: Reply) => this.#receive(reply));
     this.#worker.on('error', (cause) => this.#end(new Error('The embedder crashed.', { cause })));
     this.#worker.on('exit', () => this.#end(new Error('The embedder stopped unexpectedly.')));

@@ -49,6 +49,7 @@ const HUB_MODELS: Record<string, HubModel> = {
     windowTokens: 256,
     pooling: 'mean',
     dimensions: 384,
+    // Terse queries can score as little as 0.17 against the note that answers them.
     noiseFloor: 0.15,
   },
 };

@@ -24,6 +24,6 @@ function bareIds(tokenizer: Tokenizer, text: string): number[] {
 function markers(tokenizer: Tokenizer) {
   const bare = bareIds(tokenizer, 'a');
   const marked: number[] = tokenizer.encode('a').ids;
-  const start = marked.findIndex((id) => id === bare[0]);
+  const start = marked.indexOf(bare[0] ?? -1);
   return { opening: marked.slice(0, start), closing: marked.slice(start + bare.length) };
 }
