@@ -29,7 +29,7 @@ export const modelsFolder =
 
 export function missingParts() {
   return [
-    !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to a URL that may create databases',
+    !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
     !chromiumPath && 'Chromium: put it on the PATH, or set HOLDALL_TEST_CHROMIUM',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',

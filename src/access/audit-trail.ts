@@ -1,0 +1,74 @@
+import { newId } from '../keys/random.ts';
+import { type AuditCounts, type AuditEntry, MAX_AUDITED_OBJECTS } from '../pcp/audit-entry.ts';
+import type { Frontmatter } from '../pcp/frontmatter.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import { isSensitive, partitionOf } from '../pcp/page-summary.ts';
+import { toUtc } from '../pcp/time.ts';
+import type { Caller } from './caller.ts';
+
+/** Collects what a call touches, for its audit entry. It takes categories and ids, never content. */
+export class AuditTrail {
+  readonly #started = performance.now();
+  readonly #categories: Set<string>;
+  readonly #partitions = new Set<string>();
+  readonly #objectIds = new Set<string>();
+  #counts: AuditCounts | undefined;
+
+  constructor(
+    private readonly caller: Caller,
+    private readonly action: string,
+    private readonly now: number,
+    categories: readonly string[],
+  ) {
+    this.#categories = new Set(categories);
+  }
+
+  category(category: string): void {
+    this.#categories.add(category);
+  }
+
+  object(id: string): void {
+    if (this.#objectIds.size < MAX_AUDITED_OBJECTS) {
+      this.#objectIds.add(id);
+    }
+  }
+
+  page({ frontmatter }: { frontmatter: Frontmatter }): void {
+    this.category('memory');
+    if (isSensitive(frontmatter)) {
+      this.category('memory.sensitive');
+    }
+    this.#partitions.add(partitionOf(frontmatter));
+    if (frontmatter.id) {
+      this.object(frontmatter.id);
+    }
+  }
+
+  count(counts: AuditCounts): void {
+    this.#counts = { ...this.#counts, ...counts };
+  }
+
+  toEntry(outcome: AuditEntry['outcome']): AuditEntry {
+    const { caller } = this;
+    return withoutAbsent({
+      id: newId('au'),
+      at: toUtc(this.now),
+      principal: caller.principal,
+      client: caller.client,
+      grant: caller.grant?.id,
+      channel: caller.channel,
+      action: this.action,
+      categories: [...this.#categories],
+      partitions: listed(this.#partitions),
+      outcome,
+      // What a failed call had counted was rolled back.
+      counts: outcome === 'ok' ? this.#counts : undefined,
+      object_ids: listed(this.#objectIds),
+      duration_ms: Math.round(performance.now() - this.#started),
+    });
+  }
+}
+
+function listed(values: Set<string>): string[] | undefined {
+  return values.size > 0 ? [...values] : undefined;
+}

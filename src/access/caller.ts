@@ -1,0 +1,61 @@
+import type { Keyring } from '../keys/keyring.ts';
+import type { Channel } from '../pcp/audit-entry.ts';
+import { PcpError } from '../pcp/errors.ts';
+import type { Right } from '../pcp/names.ts';
+import type { ContextBinding, Visibility } from '../store/context/binding.ts';
+import type { Grant } from '../store/context/grants.ts';
+import type { Context } from '../store/host/contexts.ts';
+
+export interface Scopes {
+  has(scope: string): boolean;
+  some(test: (scope: string) => boolean): boolean;
+}
+
+/** Who is asking, and everything that they may do. Built afresh for every request. */
+export interface Caller {
+  context: Context;
+  principal: string;
+  /** Stamped on pages and audit entries. */
+  client: string;
+  /** Absent when a person acts directly, at the command line or signed in. */
+  grant?: Grant;
+  channel: Channel;
+  scopes: Scopes;
+  /** Per partition: the access list, cut down to the scopes (PCP §7.3). */
+  rights: ReadonlyMap<string, ReadonlySet<Right>>;
+  keys: Keyring;
+}
+
+export function isController(caller: Caller): boolean {
+  return caller.principal === caller.context.controller;
+}
+
+export function hasRight(caller: Caller, partition: string, right: Right): boolean {
+  return caller.rights.get(partition)?.has(right) ?? false;
+}
+
+export function visibilityOf(caller: Caller): Visibility {
+  return {
+    partitions: [...caller.rights.keys()].filter((name) => hasRight(caller, name, 'read')),
+    sensitive: caller.scopes.has('memory.sensitive:read'),
+  };
+}
+
+export function bindingOf(caller: Caller, now: number): ContextBinding {
+  return { contextId: caller.context.id, keys: caller.keys, visibility: visibilityOf(caller), now };
+}
+
+export function lacksScopes(requiredScopes: readonly string[]): PcpError {
+  return new PcpError(
+    'forbidden',
+    `this call needs ${requiredScopes.join(' and ')}; the owner can approve this client with that`,
+    { requiredScopes },
+  );
+}
+
+/** For a scope that only some arguments need. What a call always needs is declared on it. */
+export function requireScope(caller: Caller, scope: string): void {
+  if (!caller.scopes.has(scope)) {
+    throw lacksScopes([scope]);
+  }
+}

@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import { PcpError } from '../pcp/errors.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { AuditTrail } from './audit-trail.ts';
+import { type Caller, isController, lacksScopes } from './caller.ts';
+
+/** One run of an operation. */
+export interface Call {
+  readonly caller: Caller;
+  readonly now: number;
+  /** The context's data as this caller may see it, for reading. */
+  readonly records: ContextRecords;
+  readonly trail: AuditTrail;
+  /**
+   * Runs `work` under the context's lock and commits it together with the audit entry, so neither
+   * exists without the other. Call it last. `work` must await nothing but the records it is given.
+   */
+  commit<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
+}
+
+/**
+ * Gives the refusal for a caller who cannot run an operation whatever the arguments (PCP §3.5).
+ * It sees the unchecked input only to name the scope that would suit this call.
+ */
+export type Admit = (caller: Caller, rawInput?: unknown) => PcpError | undefined;
+
+/** Something that a caller can do, defined once for every door. */
+export interface Operation<Input = unknown, Output = unknown, Services = unknown> {
+  /** The audit log's name for it: a tool's name, or `noun.verb`. */
+  action: string;
+  input: z.ZodType<Input>;
+  output: z.ZodType<Output>;
+  admit: Admit;
+  /** The audit categories that every run touches. A run adds others through `call.trail`. */
+  categories: readonly string[];
+  run(call: Call, input: Input, services: Services): Promise<Output>;
+}
+
+export function defineOperation<Input, Output, Services = unknown>(
+  operation: Operation<Input, Output, Services>,
+): Operation<Input, Output, Services> {
+  return operation;
+}
+
+export const anyone: Admit = () => undefined;
+
+export function withScopes(...scopes: string[]): Admit {
+  return (caller) =>
+    scopes.every((scope) => caller.scopes.has(scope)) ? undefined : lacksScopes(scopes);
+}
+
+/** Management is for people acting directly: no client's grant reaches it. */
+export const inPerson: Admit = (caller) =>
+  caller.grant ? new PcpError('forbidden', 'a client cannot do this on your behalf') : undefined;
+
+export const controllerInPerson: Admit = (caller) =>
+  isController(caller)
+    ? inPerson(caller)
+    : new PcpError('forbidden', "only the context's controller can do this");

@@ -1,0 +1,24 @@
+import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
+import { SECOND } from '../pcp/time.ts';
+
+/** Counts one use of `key`. Gives the seconds to wait when that is one too many. */
+export type RateLimit = (key: string) => Promise<number | undefined>;
+
+export type RateLimits = (uses: number, perSeconds: number) => RateLimit;
+
+export const unlimited: RateLimits = () => async () => undefined;
+
+export const limitInMemory: RateLimits = (uses, perSeconds) => {
+  const limiter = new RateLimiterMemory({ points: uses, duration: perSeconds });
+  return async (key) => {
+    try {
+      await limiter.consume(key);
+      return undefined;
+    } catch (refusal) {
+      if (refusal instanceof RateLimiterRes) {
+        return Math.max(1, Math.ceil(refusal.msBeforeNext / SECOND));
+      }
+      throw refusal;
+    }
+  };
+};

@@ -1,0 +1,122 @@
+import type { AuditEntry } from '../pcp/audit-entry.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { CALLS_PER_MINUTE } from '../pcp/limits.ts';
+import { type Clock, MINUTE } from '../pcp/time.ts';
+import { validate } from '../pcp/validation.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Store } from '../store/store.ts';
+import { AuditTrail } from './audit-trail.ts';
+import { bindingOf, type Caller } from './caller.ts';
+import type { Log } from './log.ts';
+import type { Call, Operation } from './operation.ts';
+import type { RateLimit, RateLimits } from './rate-limit.ts';
+
+export interface RunnerParts<Services> {
+  store: Store;
+  clock: Clock;
+  log: Log;
+  rateLimits: RateLimits;
+  /** Handed to every operation. The features define what they need of it. */
+  services: Services;
+}
+
+/** The one path from a door to the data, so that no door can skip a check or the access log. */
+export class Runner<Services> {
+  readonly #limitCalls: RateLimit;
+
+  constructor(private readonly parts: RunnerParts<Services>) {
+    this.#limitCalls = parts.rateLimits(CALLS_PER_MINUTE, 60);
+  }
+
+  /** Resolves, or rejects with a `PcpError`, only after the call's audit entry is durable. */
+  async run<Input, Output>(
+    caller: Caller,
+    operation: Operation<Input, Output, Services>,
+    rawInput: unknown,
+  ): Promise<Output> {
+    const { store, clock, services } = this.parts;
+    const call = new AuditedCall(store, caller, operation, clock());
+    try {
+      await this.#checkRate(caller);
+      const refusal = operation.admit(caller, rawInput);
+      if (refusal) {
+        throw refusal;
+      }
+      const output = await operation.run(call, validate(operation.input, rawInput), services);
+      await call.finish('ok');
+      return output;
+    } catch (cause) {
+      const error = this.#toPcpError(cause, operation.action);
+      await call.finish(error.code).catch((err: unknown) => {
+        this.parts.log.error({ err, action: operation.action }, 'cannot audit a failed call');
+      });
+      throw error;
+    }
+  }
+
+  async #checkRate({ grant }: Caller): Promise<void> {
+    const wait = grant && (await this.#limitCalls(grant.id));
+    if (wait) {
+      const limit = `${CALLS_PER_MINUTE} calls a minute`;
+      throw new PcpError('rate_limited', `more than ${limit}; try again in ${wait} seconds`);
+    }
+  }
+
+  #toPcpError(cause: unknown, action: string): PcpError {
+    if (!(cause instanceof PcpError) || cause.code === 'internal') {
+      this.parts.log.error({ err: cause, action }, 'an operation failed');
+    }
+    if (cause instanceof PcpError) {
+      return cause;
+    }
+    const code = cause instanceof Error && 'code' in cause ? ` (${cause.code})` : '';
+    const message = `the server could not finish this call${code}; try again, or see its log`;
+    return new PcpError('internal', message, { cause });
+  }
+}
+
+class AuditedCall implements Call {
+  readonly records: ContextRecords;
+  readonly trail: AuditTrail;
+  #committed = false;
+
+  constructor(
+    private readonly store: Store,
+    readonly caller: Caller,
+    operation: Pick<Operation, 'action' | 'categories'>,
+    readonly now: number,
+  ) {
+    this.records = store.context(bindingOf(caller, now));
+    this.trail = new AuditTrail(caller, operation.action, now, operation.categories);
+  }
+
+  async commit<T>(work: (records: ContextRecords) => Promise<T>): Promise<T> {
+    const result = await this.store.writeContext(
+      bindingOf(this.caller, this.now),
+      async (records) => {
+        const value = await work(records);
+        await this.#audit(records, 'ok');
+        return value;
+      },
+    );
+    this.#committed = true;
+    return result;
+  }
+
+  /** Audits a read or a failure, in a transaction of its own that no rollback can reach. */
+  async finish(outcome: AuditEntry['outcome']): Promise<void> {
+    if (!this.#committed) {
+      const binding = bindingOf(this.caller, this.now);
+      await this.store.appendToContext(binding, (records) => this.#audit(records, outcome));
+    }
+  }
+
+  async #audit(records: ContextRecords, outcome: AuditEntry['outcome']): Promise<void> {
+    await records.audit.append(this.trail.toEntry(outcome));
+    // "Last used" is kept to the minute, which spares most calls a write.
+    const { grant, channel } = this.caller;
+    if (grant && channel === 'mcp' && this.now - (grant.lastUsedAt ?? 0) >= MINUTE) {
+      await records.grants.markUsed(grant);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Custody } from '../access/custody.ts';
+import { Gate } from '../access/gate.ts';
+import { createLog, type Log } from '../access/log.ts';
+import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.ts';
+import { Runner } from '../access/runner.ts';
+import { newId } from '../keys/random.ts';
+import { SetupError } from '../pcp/errors.ts';
+import type { Clock } from '../pcp/time.ts';
+import { Store, type StoreLocation } from '../store/store.ts';
+import type { Settings } from './settings.ts';
+import { loadMasterKey } from './unlock.ts';
+
+/** What operations need besides their call. */
+export type Services = Record<string, never>;
+
+/** One process's working parts, wired together. Every door takes this and nothing else. */
+export interface Host {
+  settings: Settings;
+  clock: Clock;
+  log: Log;
+  store: Store;
+  gate: Gate;
+  runner: Runner<Services>;
+  rateLimits: RateLimits;
+  /** The context that is also served at `/mcp`, and that commands act on by default. */
+  firstContextId: string;
+  close(): Promise<void>;
+}
+
+export async function openHost(settings: Settings, clock: Clock = Date.now): Promise<Host> {
+  const log = createLog(settings.logLevel);
+  const store = await Store.open(locate(settings), clock(), (backup) => {
+    log.warn({ backup }, 'upgraded the database after backing it up');
+  });
+  try {
+    const custody = new Custody(store.host, await loadMasterKey(settings, store));
+    const firstContextId = await ensureFirstContext(store, custody, clock());
+    const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
+    const services: Services = {};
+    return {
+      settings,
+      clock,
+      log,
+      store,
+      gate: new Gate(store.host, custody, clock),
+      runner: new Runner({ store, clock, log, rateLimits, services }),
+      rateLimits,
+      firstContextId,
+      async close() {
+        await store.close();
+      },
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+function locate({ dataFolder, databaseUrl, masterKey }: Settings): StoreLocation {
+  // With both settings, a node keeps nothing on its own disk.
+  if (!databaseUrl || !masterKey) {
+    try {
+      mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      const { code } = cause as NodeJS.ErrnoException;
+      throw new SetupError(`Cannot use ${dataFolder} (${code}). Set HOLDALL_DATA to a folder.`);
+    }
+  }
+  return databaseUrl
+    ? { postgresUrl: databaseUrl }
+    : { sqliteFile: join(dataFolder, 'holdall.db') };
+}
+
+async function ensureFirstContext(store: Store, custody: Custody, now: number): Promise<string> {
+  const existing = await store.host.values.get('first_context');
+  if (existing) {
+    return existing;
+  }
+  return store.writeHost(async (host) => {
+    const id = newId('cx');
+    const first = await host.values.settle('first_context', id);
+    if (first === id) {
+      await custody.createContext(
+        host,
+        { id, handle: 'me', kind: 'personal', controller: 'human:owner', custody: 'host' },
+        now,
+      );
+    }
+    return first;
+  });
+}

@@ -1,0 +1,27 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Host } from '../host/host.ts';
+import type { SiteEnv } from '../web/site.ts';
+import { discoveryRoutes } from './discovery-routes.ts';
+import { checkHost } from './host-guard.ts';
+import { refuse } from './refuse.ts';
+
+export function createApp(host: Host): Hono<SiteEnv> {
+  const app = new Hono<SiteEnv>();
+
+  // Ahead of the Host check: a load balancer probes by address.
+  app.get('/healthz', (c) => c.json({ status: 'ok' }));
+
+  app.use(checkHost(host.settings));
+  app.route('/', discoveryRoutes(host));
+
+  app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));
+  app.onError((err, c) => {
+    if (err instanceof HTTPException) {
+      return err.getResponse();
+    }
+    host.log.error({ err }, 'a request failed');
+    return refuse(c, 500, 'internal', 'The server could not finish this request. See its log.');
+  });
+  return app;
+}

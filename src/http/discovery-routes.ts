@@ -1,0 +1,46 @@
+import { type Context, Hono } from 'hono';
+import { cors } from 'hono/cors';
+import type { Host } from '../host/host.ts';
+import { contextDocument, endpointAt, resourceMetadata } from '../pcp/discovery.ts';
+import { contextAt, type SiteEnv } from '../web/site.ts';
+
+const DOCUMENT = '/.well-known/pcp.json';
+const METADATA = '/.well-known/oauth-protected-resource';
+
+/** The public documents of PCP §2 and §3.2. An unknown context falls through to a JSON 404. */
+export function discoveryRoutes(host: Host): Hono<SiteEnv> {
+  async function serveDocument(c: Context<SiteEnv>): Promise<Response> {
+    const base = baseOf(c);
+    const endpoint = endpointAt(c.var.origin, base);
+    const context = await contextAt(host, new URL(endpoint.mcp).pathname);
+    if (!context) {
+      return c.notFound();
+    }
+    const bases = [`/c/${context.handle}`, ...(context.id === host.firstContextId ? ['/mcp'] : [])];
+    const alternates = bases
+      .filter((other) => other !== base)
+      .map((other) => endpointAt(c.var.origin, other));
+    const profileExtensions = await host.store.host.contexts.enabledProfileExtensions(context.id);
+    return c.json(contextDocument({ ...context, profileExtensions }, endpoint, alternates));
+  }
+
+  async function serveMetadata(c: Context<SiteEnv>): Promise<Response> {
+    const endpoint = endpointAt(c.var.origin, baseOf(c));
+    const context = await contextAt(host, new URL(endpoint.mcp).pathname);
+    return context ? c.json(resourceMetadata(endpoint)) : c.notFound();
+  }
+
+  const routes = new Hono<SiteEnv>();
+  for (const base of ['', '/mcp', '/c/:handle', '/c/:handle/mcp']) {
+    routes.on(['GET', 'OPTIONS'], base + DOCUMENT, cors(), serveDocument);
+  }
+  for (const path of ['', '/mcp', '/mcp/', '/c/:handle/mcp', '/c/:handle/mcp/']) {
+    routes.on(['GET', 'OPTIONS'], METADATA + path, cors(), serveMetadata);
+  }
+  return routes;
+}
+
+export function baseOf(c: Context): string {
+  const handle = c.req.param('handle');
+  return handle === undefined ? '/mcp' : `/c/${encodeURIComponent(handle)}`;
+}

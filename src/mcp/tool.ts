@@ -1,0 +1,32 @@
+import type { Operation } from '../access/operation.ts';
+import type { Services } from '../host/host.ts';
+import type { StoredItem } from '../pcp/framing.ts';
+
+export interface Hints {
+  readOnlyHint: boolean;
+  destructiveHint: boolean;
+  idempotentHint: boolean;
+}
+
+export const READS: Hints = { readOnlyHint: true, destructiveHint: false, idempotentHint: true };
+
+/** An output as a text block shows it: stored text goes in `stored`, and never in `facts`. */
+export interface Presentation {
+  facts: object;
+  stored: StoredItem[];
+}
+
+/** An operation as MCP offers it. Its name is the operation's action. */
+export interface Tool<Output extends object = object> {
+  title: string;
+  /** Starts with when to call it, since some clients show no server instructions. Under 2 KB. */
+  description: string;
+  hints: Hints;
+  operation: Operation<unknown, Output, Services>;
+  /** Needed wherever the output holds stored text. Without it, the text block is plain JSON. */
+  present?(output: Output): Presentation;
+}
+
+export function defineTool<Output extends object>(tool: Tool<Output>): Tool {
+  return tool;
+}

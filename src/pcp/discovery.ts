@@ -1,0 +1,72 @@
+import { type ContextKind, PCP_VERSION } from './names.ts';
+import { DEFAULT_SCOPES } from './scopes.ts';
+
+/** The MCP extension id under which a server declares PCP (§6.6). */
+export const PCP_EXTENSION = 'io.github.pcp-protocol/pcp';
+
+/** Our tool extension (§6.5): `page_move`, `page_delete` and `page_restore`. */
+export const PAGE_EXTENSION = 'holdall.page';
+
+/** One URL at which a context is served, with the documents that describe it. */
+export interface Endpoint {
+  issuer: string;
+  mcp: string;
+  resourceMetadata: string;
+  discovery: string;
+}
+
+/** `base` is `/c/HANDLE`, or `/mcp` for the short address of the host's first context. */
+export function endpointAt(origin: string, base: string): Endpoint {
+  const path = base === '/mcp' ? base : `${base}/mcp`;
+  return {
+    issuer: origin,
+    mcp: origin + path,
+    resourceMetadata: `${origin}/.well-known/oauth-protected-resource${path}`,
+    discovery: `${origin}${base}/.well-known/pcp.json`,
+  };
+}
+
+/** PCP §2.1. Public, so it holds nothing about the person. */
+export function contextDocument(
+  context: { kind: ContextKind; controller: string; profileExtensions: readonly string[] },
+  endpoint: Endpoint,
+  alternates: readonly Endpoint[],
+): object {
+  return {
+    pcp_version: PCP_VERSION,
+    kind: context.kind,
+    controller_type: context.controller.startsWith('org:') ? 'org' : 'human',
+    mcp_endpoint: endpoint.mcp,
+    resource_metadata: endpoint.resourceMetadata,
+    ...(alternates.length > 0 && { alternate_endpoints: alternates.map(({ mcp }) => mcp) }),
+    profile: 'core',
+    profile_extensions: context.profileExtensions,
+    extensions: [PAGE_EXTENSION],
+    export: false,
+    encryption: { key_custody: 'host', readable_by: ['principals', 'host'] },
+  };
+}
+
+/** RFC 9728, as PCP §3.2 narrows it. */
+export function resourceMetadata(endpoint: Endpoint): object {
+  return {
+    resource: endpoint.mcp,
+    resource_name: 'Holdall',
+    authorization_servers: [endpoint.issuer],
+    scopes_supported: DEFAULT_SCOPES,
+    bearer_methods_supported: ['header'],
+  };
+}
+
+/** The `WWW-Authenticate` header of PCP §3.2 and §3.5. */
+export function bearerChallenge(
+  endpoint: Endpoint,
+  error?: 'invalid_token' | 'insufficient_scope',
+  scopes: readonly string[] = DEFAULT_SCOPES,
+): string {
+  const parameters = [
+    `resource_metadata="${endpoint.resourceMetadata}"`,
+    `scope="${scopes.join(' ')}"`,
+  ];
+  return `Bearer ${[...(error ? [`error="${error}"`] : []), ...parameters].join(', ')}`;
+}

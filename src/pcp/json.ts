@@ -1,0 +1,13 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Drops members that are `undefined` or `null`, for shapes that leave absent members out. */
+export function withoutAbsent<T extends object>(value: T): Present<T> {
+  const entries = Object.entries(value).filter(([, member]) => member != null);
+  return Object.fromEntries(entries) as Present<T>;
+}
+
+type Present<T> = { [K in keyof T]: null extends T[K] ? NonNullable<T[K]> | undefined : T[K] };

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+
+export const PCP_VERSION = '0.3';
+export const DEFAULT_PARTITION = 'default';
+export const MAX_PATH_LENGTH = 255;
+
+export type ContextKind = 'personal' | 'work' | 'team';
+export type Right = 'read' | 'propose' | 'write' | 'review';
+
+const SEGMENT = '[A-Za-z0-9_][A-Za-z0-9._-]{0,63}';
+
+/** PCP §5.1. An invalid path is refused, never rewritten. */
+export const pathSchema = z
+  .string()
+  .max(MAX_PATH_LENGTH)
+  .regex(
+    new RegExp(`^${SEGMENT}(/${SEGMENT})*$`),
+    'must be segments joined by "/", such as projects/garden-shed; each has at most 64 of ' +
+      'a-z A-Z 0-9 . _ - and does not start with "." or "-"',
+  );
+
+export const partitionSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'must be at most 64 of a-z 0-9 _ -, such as work');
+
+export const principalSchema = z
+  .string()
+  .regex(
+    /^(human|agent|org|service):[A-Za-z0-9._@+/-]{1,128}$/,
+    'must be a principal id, such as human:owner',
+  );
+
+export const objectIdSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9._:-]{1,128}$/, 'must be an id exactly as an earlier result gave it');
+
+export const namespaceSchema = z
+  .string()
+  .max(100)
+  .regex(/^[a-z][a-z0-9]*(\.[a-z][a-z0-9_]*)+$/, 'must be a dotted name, such as org.example.pets');
+
+/** A name that people give a client or an account. It is shown in logs and on pages. */
+export const labelSchema = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100)
+  .regex(/^[^\p{Cc}\p{Cs}\u202A-\u202E\u2066-\u2069]*$/u, 'must not hold control characters');
+
+export const limitSchema = z.int().min(1).max(100);
+export const cursorSchema = z.string().max(512);

@@ -1,0 +1,63 @@
+import { parseDocument, stringify } from 'yaml';
+import type { Frontmatter } from './frontmatter.ts';
+import { isJsonObject, type JsonObject } from './json.ts';
+import { invalidInput } from './validation.ts';
+
+/** A page as an export holds it (PCP §8.2): `head` followed by `body`. */
+export interface PageFile {
+  frontmatter: Frontmatter;
+  /** The frontmatter block with both fences, kept as written so that exports are byte-exact. */
+  head: string;
+  body: string;
+}
+
+export function composePageFile(frontmatter: Frontmatter, body: string): PageFile {
+  const yaml = stringify(frontmatter, {
+    // Also quotes what a YAML 1.1 reader would take for a boolean, a number or a date.
+    compat: 'yaml-1.1',
+    aliasDuplicateObjects: false,
+    blockQuote: false,
+    lineWidth: 0,
+  });
+  return { frontmatter, head: `---\n${yaml}---\n`, body };
+}
+
+const FENCED_BLOCK = /^\uFEFF?---[ \t]*\r?\n((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
+const STARTS_WITH_KEY = /^\s*(?:#.*\n\s*)*["']?[\w-]+["']?:(?:\s|$)/;
+
+/**
+ * Splits a leading frontmatter block off a text. Prose between two horizontal rules is no such
+ * block. One that is meant as YAML but does not parse throws, since PCP §5.2.2 forbids ignoring it.
+ */
+export function splitFrontmatter(text: string): { data?: JsonObject; body: string } {
+  const [block, yaml] = FENCED_BLOCK.exec(text) ?? [];
+  if (block === undefined || yaml === undefined) {
+    return { body: text };
+  }
+  const { data, problem } = readYaml(yaml);
+  if (isJsonObject(data)) {
+    return { data, body: text.slice(block.length) };
+  }
+  if (problem && STARTS_WITH_KEY.test(yaml.slice(0, 2000))) {
+    throw invalidInput([
+      `the frontmatter block is not valid YAML (${problem}); put quotes around values that hold ` +
+        'a colon, or pass the keys as the frontmatter argument',
+    ]);
+  }
+  return { body: text };
+}
+
+/** The parser's own messages quote the text, so only its error codes are passed on. */
+function readYaml(yaml: string): { data?: unknown; problem?: string } {
+  try {
+    const document = parseDocument(yaml, { schema: 'core', logLevel: 'silent' });
+    const [error] = document.errors;
+    if (error) {
+      const line = (error.linePos?.[0].line ?? 0) + 1;
+      return { problem: `${error.code.toLowerCase().replaceAll('_', ' ')} on line ${line}` };
+    }
+    return { data: document.toJS({ maxAliasCount: 20 }) };
+  } catch {
+    return { problem: 'an unknown alias, too many aliases or too much nesting' };
+  }
+}

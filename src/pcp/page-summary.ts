@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import {
+  type Frontmatter,
+  frontmatterKeys,
+  reviewStateSchema,
+  sourceSchema,
+} from './frontmatter.ts';
+import { withoutAbsent } from './json.ts';
+import { DEFAULT_PARTITION, pathSchema } from './names.ts';
+
+const { id, title, updated, type, tags, partition, sensitivity, lifecycle } = frontmatterKeys;
+
+/** PCP's `page_summary`, plus the tags and the provenance that framing needs (§9.6). */
+export const pageSummarySchema = z.object({
+  path: pathSchema,
+  id,
+  title,
+  updated,
+  type,
+  tags,
+  partition,
+  sensitivity,
+  lifecycle,
+  review_state: reviewStateSchema.optional(),
+  valid_from: z.string().optional(),
+  valid_until: z.string().optional(),
+  source: sourceSchema.optional(),
+});
+
+export type PageSummary = z.infer<typeof pageSummarySchema>;
+
+export function summarize(page: { path: string; frontmatter: Frontmatter }): PageSummary {
+  const { path, frontmatter } = page;
+  return withoutAbsent({
+    path,
+    id: frontmatter.id,
+    title: frontmatter.title,
+    updated: frontmatter.updated,
+    type: frontmatter.type,
+    tags: frontmatter.tags,
+    partition: partitionOf(frontmatter),
+    sensitivity: frontmatter.sensitivity,
+    lifecycle: frontmatter.lifecycle,
+    review_state: frontmatter.review?.state,
+    valid_from: frontmatter.valid_from,
+    valid_until: frontmatter.valid_until,
+    source: frontmatter.source,
+  });
+}
+
+export function partitionOf(frontmatter: Pick<Frontmatter, 'partition'>): string {
+  return frontmatter.partition ?? DEFAULT_PARTITION;
+}
+
+export function isSensitive(frontmatter: Pick<Frontmatter, 'sensitivity'>): boolean {
+  return frontmatter.sensitivity === 'sensitive';
+}

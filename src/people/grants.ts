@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { type Caller, isController } from '../access/caller.ts';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import { objectIdSchema } from '../pcp/names.ts';
+import { missingBase, profileScope, STANDARD_SCOPES } from '../pcp/scopes.ts';
+import { toUtc } from '../pcp/time.ts';
+import { invalidInput } from '../pcp/validation.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Grant, NewGrant } from '../store/context/grants.ts';
+
+export const grantViewSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['oauth', 'token', 'stdio']),
+  client: z.object({ id: z.string(), name: z.string() }),
+  principal: z.string(),
+  scopes: z.array(z.string()),
+  status: z.enum(['active', 'expired', 'revoked']),
+  created: z.string(),
+  last_used: z.string().optional(),
+  expires: z.string().optional(),
+});
+
+export type GrantView = z.infer<typeof grantViewSchema>;
+
+export function statusOf(grant: Grant, now: number): GrantView['status'] {
+  if (grant.revokedAt !== null) {
+    return 'revoked';
+  }
+  return grant.expiresAt !== null && grant.expiresAt <= now ? 'expired' : 'active';
+}
+
+export function viewGrant(grant: Grant, now: number): GrantView {
+  return withoutAbsent({
+    id: grant.id,
+    kind: grant.kind,
+    client: { id: grant.clientId, name: grant.clientName },
+    principal: grant.principal,
+    scopes: grant.scopes,
+    status: statusOf(grant, now),
+    created: toUtc(grant.createdAt),
+    last_used: grant.lastUsedAt === null ? undefined : toUtc(grant.lastUsedAt),
+    expires: grant.expiresAt === null ? undefined : toUtc(grant.expiresAt),
+  });
+}
+
+/** Every scope that means something in this context. */
+export async function grantableScopes(records: ContextRecords): Promise<string[]> {
+  const extensions = await records.profiles.extensions();
+  const extensionScopes = extensions
+    .filter((extension) => extension.enabled)
+    .flatMap(({ namespace }) => [
+      profileScope(namespace, 'read'),
+      profileScope(namespace, 'write'),
+    ]);
+  return [...STANDARD_SCOPES, ...extensionScopes];
+}
+
+/** Records a grant for the calling person, inside an operation's commit. */
+export async function addGrant(
+  call: Call,
+  records: ContextRecords,
+  request: Omit<NewGrant, 'principal'>,
+): Promise<Grant> {
+  checkScopes(request.scopes, await grantableScopes(records));
+  const grant = await records.grants.create({ ...request, principal: call.caller.principal });
+  call.trail.object(grant.id);
+  return grant;
+}
+
+function checkScopes(scopes: readonly string[], grantable: readonly string[]): void {
+  const violations = scopes.flatMap((scope) => {
+    if (!grantable.includes(scope)) {
+      return [`${scope} is no scope of this context; choose from ${grantable.join(' ')}`];
+    }
+    const base = missingBase(scope, scopes);
+    return base ? [`${scope} gives nothing without ${base}; add that too`] : [];
+  });
+  if (violations.length > 0) {
+    throw invalidInput(violations);
+  }
+}
+
+function mayManage(caller: Caller, grant: Grant): boolean {
+  return isController(caller) || grant.principal === caller.principal;
+}
+
+export const listGrants = defineOperation({
+  action: 'grant.list',
+  input: z.object({ include_ended: z.boolean().default(false) }),
+  output: z.object({ grants: z.array(grantViewSchema) }),
+  admit: inPerson,
+  categories: ['grant'],
+  async run(call, input) {
+    const grants = (await call.records.grants.all())
+      .filter((grant) => mayManage(call.caller, grant))
+      .map((grant) => viewGrant(grant, call.now))
+      .filter((grant) => input.include_ended || grant.status === 'active');
+    call.trail.count({ returned: grants.length });
+    return { grants };
+  },
+});
+
+export const revokeGrant = defineOperation({
+  action: 'grant.revoke',
+  input: z.object({ id: objectIdSchema }),
+  output: grantViewSchema,
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { id }) {
+    return call.commit(async ({ grants }) => {
+      const grant = await grants.byId(id);
+      if (!grant || !mayManage(call.caller, grant)) {
+        throw new PcpError('not_found', 'no grant has that id');
+      }
+      call.trail.object(grant.id);
+      if (grant.revokedAt === null) {
+        await grants.revoke(grant);
+      }
+      return viewGrant({ ...grant, revokedAt: call.now }, call.now);
+    });
+  },
+});

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { defineOperation, inPerson } from '../access/operation.ts';
+import { hashSecret, newSecret } from '../keys/random.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { labelSchema } from '../pcp/names.ts';
+import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
+import { DAY } from '../pcp/time.ts';
+import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
+
+const LONGEST_LIFETIME = 100 * 365 * DAY;
+
+/** A personal access token is a grant with one credential, which only this answer holds. */
+export const createToken = defineOperation({
+  action: 'grant.create',
+  input: z.object({
+    name: labelSchema,
+    scopes: z
+      .array(scopeSchema)
+      .min(1)
+      .default([...DEFAULT_SCOPES]),
+    /** Without it, the token works until it is revoked. */
+    lifetime_ms: z.int().positive().max(LONGEST_LIFETIME).optional(),
+  }),
+  output: z.object({ token: z.string(), grant: grantViewSchema }),
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { name, scopes, lifetime_ms }) {
+    return call.commit(async (records) => {
+      const isTaken = (await records.grants.all()).some(
+        (grant) =>
+          grant.kind === 'token' &&
+          grant.clientName === name &&
+          statusOf(grant, call.now) === 'active',
+      );
+      if (isTaken) {
+        throw new PcpError('conflict', 'a token has that name; revoke it, or pick another name');
+      }
+
+      const grant = await addGrant(call, records, {
+        kind: 'token',
+        clientId: name,
+        clientName: name,
+        scopes: [...new Set(scopes)],
+        expiresAt: lifetime_ms === undefined ? null : call.now + lifetime_ms,
+      });
+      const token = newSecret('pat');
+      await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
+      return { token, grant: viewGrant(grant, call.now) };
+    });
+  },
+});

@@ -1,0 +1,71 @@
+import { sql as raw } from 'kysely';
+import type { AuditEntry } from '../../pcp/audit-entry.ts';
+import type { Sql } from '../database/database.ts';
+import type { ContextBinding } from './binding.ts';
+
+export interface AuditFilter {
+  since?: number;
+  until?: number;
+  principal?: string;
+  grant?: string;
+  category?: string;
+  /** Only entries older than the one at this position. */
+  before?: number;
+  limit: number;
+}
+
+export interface LoggedEntry {
+  /** Counts the entries of the whole host, so it must not be shown as it is. */
+  position: number;
+  entry: AuditEntry;
+}
+
+export class AuditRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  async append(entry: AuditEntry): Promise<void> {
+    await this.sql
+      .insertInto('audit_entries')
+      .values({
+        context_id: this.binding.contextId,
+        at: Date.parse(entry.at),
+        principal: entry.principal ?? null,
+        grant_id: entry.grant ?? null,
+        // Spaces on both sides, so that a search for one category matches no part of another.
+        categories: ` ${entry.categories.join(' ')} `,
+        entry: JSON.stringify(entry),
+      })
+      .execute();
+  }
+
+  /** Newest first. */
+  async list(filter: AuditFilter): Promise<LoggedEntry[]> {
+    let query = this.sql
+      .selectFrom('audit_entries')
+      .select(['position', 'entry'])
+      .where('context_id', '=', this.binding.contextId);
+
+    const comparisons = [
+      ['at', '>=', filter.since],
+      ['at', '<=', filter.until],
+      ['principal', '=', filter.principal],
+      ['grant_id', '=', filter.grant],
+      ['position', '<', filter.before],
+    ] as const;
+    for (const [column, operator, value] of comparisons) {
+      if (value !== undefined) {
+        query = query.where(column, operator, value);
+      }
+    }
+    if (filter.category !== undefined) {
+      const pattern = `% ${filter.category.replace(/[!%_]/g, '!$&')} %`;
+      query = query.where(raw<boolean>`categories LIKE ${pattern} ESCAPE '!'`);
+    }
+
+    const rows = await query.orderBy('position', 'desc').limit(filter.limit).execute();
+    return rows.map((row) => ({ position: row.position, entry: JSON.parse(row.entry) }));
+  }
+}

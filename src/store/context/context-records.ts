@@ -1,0 +1,40 @@
+import type { Sql } from '../database/database.ts';
+import { AuditRecords } from './audit.ts';
+import type { ContextBinding } from './binding.ts';
+import { GrantRecords } from './grants.ts';
+import { PageChanges } from './page-changes.ts';
+import { PageRecords } from './pages.ts';
+import { ProfileRecords } from './profiles.ts';
+import { VersionRecords } from './versions.ts';
+
+/** One context's data as one caller may see it. Every query below carries the context's id. */
+export class ContextRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  get pages(): PageRecords {
+    return new PageRecords(this.sql, this.binding);
+  }
+
+  get pageChanges(): PageChanges {
+    return new PageChanges(this.sql, this.binding);
+  }
+
+  get versions(): VersionRecords {
+    return new VersionRecords(this.sql, this.binding);
+  }
+
+  get profiles(): ProfileRecords {
+    return new ProfileRecords(this.sql, this.binding);
+  }
+
+  get grants(): GrantRecords {
+    return new GrantRecords(this.sql, this.binding);
+  }
+
+  get audit(): AuditRecords {
+    return new AuditRecords(this.sql, this.binding);
+  }
+}

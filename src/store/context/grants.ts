@@ -1,0 +1,118 @@
+import type { Selectable } from 'kysely';
+import { newId } from '../../keys/random.ts';
+import { splitScopes } from '../../pcp/scopes.ts';
+import type { Sql } from '../database/database.ts';
+import type { Tables } from '../tables.ts';
+import type { ContextBinding } from './binding.ts';
+
+/** One client's consent to act as one principal in one context (PCP §3.4). */
+export interface Grant {
+  id: string;
+  principal: string;
+  kind: Tables['grants']['kind'];
+  /** The OAuth `client_id`, or else the name that the owner gave. */
+  clientId: string;
+  clientName: string;
+  scopes: string[];
+  createdAt: number;
+  lastUsedAt: number | null;
+  expiresAt: number | null;
+  revokedAt: number | null;
+}
+
+export type NewGrant = Omit<Grant, 'id' | 'createdAt' | 'lastUsedAt' | 'revokedAt'>;
+
+export interface NewAccessToken {
+  hash: string;
+  /** Without these, the token follows its grant. */
+  scopes?: readonly string[];
+  expiresAt?: number;
+}
+
+export function toGrant(row: Selectable<Tables['grants']>): Grant {
+  return {
+    id: row.id,
+    principal: row.principal,
+    kind: row.kind,
+    clientId: row.client_id,
+    clientName: row.client_name,
+    scopes: splitScopes(row.scopes),
+    createdAt: row.created_at,
+    lastUsedAt: row.last_used_at,
+    expiresAt: row.expires_at,
+    revokedAt: row.revoked_at,
+  };
+}
+
+export class GrantRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  /** Oldest first, ended ones included. */
+  async all(): Promise<Grant[]> {
+    const rows = await this.#select().orderBy('created_at').orderBy('id').execute();
+    return rows.map(toGrant);
+  }
+
+  async byId(id: string): Promise<Grant | undefined> {
+    const row = await this.#select().where('id', '=', id).executeTakeFirst();
+    return row && toGrant(row);
+  }
+
+  async create(grant: NewGrant): Promise<Grant> {
+    const row = await this.sql
+      .insertInto('grants')
+      .values({
+        id: newId('gr'),
+        context_id: this.binding.contextId,
+        principal: grant.principal,
+        kind: grant.kind,
+        client_id: grant.clientId,
+        client_name: grant.clientName,
+        scopes: grant.scopes.join(' '),
+        created_at: this.binding.now,
+        expires_at: grant.expiresAt,
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    return toGrant(row);
+  }
+
+  async addAccessToken(grant: Grant, token: NewAccessToken): Promise<void> {
+    await this.sql
+      .insertInto('access_tokens')
+      .values({
+        hash: token.hash,
+        grant_id: grant.id,
+        scopes: token.scopes?.join(' ') ?? null,
+        expires_at: token.expiresAt ?? null,
+      })
+      .execute();
+  }
+
+  /** The row stays, so that the access log can still name the client. */
+  async revoke(grant: Grant): Promise<void> {
+    await this.#update(grant).set({ revoked_at: this.binding.now }).execute();
+    await this.sql.deleteFrom('access_tokens').where('grant_id', '=', grant.id).execute();
+  }
+
+  async markUsed(grant: Grant): Promise<void> {
+    await this.#update(grant).set({ last_used_at: this.binding.now }).execute();
+  }
+
+  #select() {
+    return this.sql
+      .selectFrom('grants')
+      .selectAll()
+      .where('context_id', '=', this.binding.contextId);
+  }
+
+  #update(grant: Grant) {
+    return this.sql
+      .updateTable('grants')
+      .where('context_id', '=', this.binding.contextId)
+      .where('id', '=', grant.id);
+  }
+}

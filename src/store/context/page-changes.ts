@@ -1,0 +1,129 @@
+import type { Updateable } from 'kysely';
+import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import type { Sql } from '../database/database.ts';
+import type { Tables } from '../tables.ts';
+import type { ContextBinding } from './binding.ts';
+import { digestPath, type Page, type PageContent, sealPage } from './page-sealing.ts';
+
+/** Changes pages, under the context's lock. A `Page` comes from a read, so it is a visible one. */
+export class PageChanges {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  /**
+   * Whether a path can be given to a page. That it is taken is all that a caller may learn of a
+   * page that it cannot read (PCP §5.2.2). An expired page gives its path up here.
+   */
+  async claimPath(path: string): Promise<boolean> {
+    const { contextId, keys, now } = this.binding;
+    const holder = await this.sql
+      .selectFrom('pages')
+      .select(['key', 'expires_at'])
+      .where('context_id', '=', contextId)
+      .where('path_digest', '=', digestPath(keys, path))
+      .executeTakeFirst();
+    if (!holder) {
+      return true;
+    }
+    if (holder.expires_at === null || holder.expires_at > now) {
+      return false;
+    }
+    await this.#update(holder.key, { path_digest: null, deleted_at: now });
+    return true;
+  }
+
+  async create(content: PageContent): Promise<Page> {
+    const change = await this.#nextChange();
+    const page = { ...content, key: change, version: 1 };
+    await this.sql
+      .insertInto('pages')
+      .values({
+        ...this.#columnsOf(page),
+        context_id: this.binding.contextId,
+        key: page.key,
+        last_change: change,
+      })
+      .execute();
+    return page;
+  }
+
+  /** Keeps the state that is replaced as a version. A page in the bin becomes current again. */
+  async replace(previous: Page, content: PageContent): Promise<Page> {
+    const page = { ...content, key: previous.key, version: previous.version + 1 };
+    const columns = this.#columnsOf(page);
+    await this.#keepAsVersion(previous, columns.updated_at);
+    await this.#update(page.key, { ...columns, deleted_at: null });
+    return page;
+  }
+
+  async moveToBin(page: Page): Promise<void> {
+    await this.#update(page.key, { path_digest: null, deleted_at: this.binding.now });
+  }
+
+  /** Destroys a page and its versions. The caller clears what was derived from them. */
+  async purge(page: Page): Promise<void> {
+    const { contextId, now } = this.binding;
+    await this.sql
+      .deleteFrom('page_versions')
+      .where('context_id', '=', contextId)
+      .where('page_key', '=', page.key)
+      .execute();
+    await this.#update(page.key, { id: null, path_digest: null, sealed: null, deleted_at: now });
+    await this.sql
+      .updateTable('contexts')
+      .set((eb) => ({ epoch: eb('epoch', '+', 1) }))
+      .where('id', '=', contextId)
+      .execute();
+  }
+
+  async #keepAsVersion(page: Page, until: number): Promise<void> {
+    const state = this.sql
+      .selectFrom('pages')
+      .select(['context_id', 'key', 'version', 'partition', 'sensitive', 'sealed', 'updated_at'])
+      .select((eb) => eb.fn.coalesce('deleted_at', eb.lit(until)).as('current_until'))
+      .where('context_id', '=', this.binding.contextId)
+      .where('key', '=', page.key);
+    await this.sql
+      .insertInto('page_versions')
+      .columns(['context_id', 'page_key', 'version', 'partition', 'sensitive', 'sealed'])
+      .columns(['current_from', 'current_until'])
+      .expression(state)
+      .execute();
+  }
+
+  #columnsOf(page: Page) {
+    const { keys } = this.binding;
+    const { frontmatter } = page;
+    return {
+      version: page.version,
+      id: frontmatter.id ?? null,
+      path_digest: digestPath(keys, page.path),
+      partition: partitionOf(frontmatter),
+      sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
+      updated_at: Date.parse(frontmatter.updated),
+      expires_at: frontmatter.expires ? Date.parse(frontmatter.expires) : null,
+      sealed: sealPage(keys, page),
+    };
+  }
+
+  async #update(key: number, columns: Updateable<Tables['pages']>): Promise<void> {
+    await this.sql
+      .updateTable('pages')
+      .set({ ...columns, last_change: await this.#nextChange() })
+      .where('context_id', '=', this.binding.contextId)
+      .where('key', '=', key)
+      .execute();
+  }
+
+  async #nextChange(): Promise<number> {
+    const { last_change } = await this.sql
+      .updateTable('contexts')
+      .set((eb) => ({ last_change: eb('last_change', '+', 1) }))
+      .where('id', '=', this.binding.contextId)
+      .returning('last_change')
+      .executeTakeFirstOrThrow();
+    return last_change;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Keyring } from '../../keys/keyring.ts';
+import type { Frontmatter } from '../../pcp/frontmatter.ts';
+import type { PageFile } from '../../pcp/page-file.ts';
+
+export interface PageContent extends PageFile {
+  path: string;
+}
+
+export interface Page extends PageContent {
+  /** Internal, and stable for the page's life. Never shown to a caller. */
+  key: number;
+  /** Counts every state that the page has had. Never shown either, as some may be hidden. */
+  version: number;
+}
+
+interface Header {
+  path: string;
+  /** The head, parsed: JSON reads far faster than YAML. */
+  frontmatter: Frontmatter;
+  head: string;
+}
+
+/** The identity holds the version, so a sealed page moves into history as it is. */
+function identityOf(page: { key: number; version: number }): string {
+  return `page/${page.key}/${page.version}`;
+}
+
+export function sealPage(keys: Keyring, page: Page): Buffer {
+  const header: Header = { path: page.path, frontmatter: page.frontmatter, head: page.head };
+  return keys.seal(identityOf(page), Buffer.from(`${JSON.stringify(header)}\n${page.body}`));
+}
+
+export function openPage(
+  keys: Keyring,
+  row: { key: number; version: number; sealed: Buffer },
+): Page {
+  const plain = keys.open(identityOf(row), row.sealed);
+  const headerEnd = plain.indexOf('\n');
+  const header: Header = JSON.parse(plain.toString('utf8', 0, headerEnd));
+  return {
+    ...header,
+    key: row.key,
+    version: row.version,
+    body: plain.toString('utf8', headerEnd + 1),
+  };
+}
+
+/** Lower-cased, because no two paths may differ only in case (PCP §5.1). */
+export function digestPath(keys: Keyring, path: string): Buffer {
+  return keys.digest('path', path.toLowerCase());
+}

@@ -1,0 +1,111 @@
+import type { JsonObject } from '../../pcp/json.ts';
+import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
+import type { Sql } from '../database/database.ts';
+import type { ContextBinding } from './binding.ts';
+
+export interface ProfileExtension {
+  namespace: string;
+  enabled: boolean;
+  /** The JSON Schema that the owner registered. PCP's own namespaces need none. */
+  schema?: JsonObject;
+}
+
+/** A line of the change log (PCP §4.3). */
+export interface ProfileChange {
+  at: string;
+  document: string;
+  principal?: string;
+  client?: string;
+  changed: string[];
+}
+
+export class ProfileRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  async document(namespace: string): Promise<JsonObject | undefined> {
+    const row = await this.sql
+      .selectFrom('profile_documents')
+      .select('sealed')
+      .where('context_id', '=', this.binding.contextId)
+      .where('namespace', '=', namespace)
+      .executeTakeFirst();
+    return row && this.#open(`profile/${namespace}`, row.sealed);
+  }
+
+  async saveDocument(document: JsonObject, change: ProfileChange): Promise<void> {
+    const namespace = change.document;
+    const sealed = this.#seal(`profile/${namespace}`, document, namespace);
+    await this.sql
+      .insertInto('profile_documents')
+      .values({ context_id: this.binding.contextId, namespace, sealed })
+      .onConflict((conflict) =>
+        conflict.columns(['context_id', 'namespace']).doUpdateSet({ sealed }),
+      )
+      .execute();
+    await this.#logChange(change);
+  }
+
+  /** Newest first. */
+  async changes(limit: number): Promise<ProfileChange[]> {
+    const rows = await this.#latestChanges().select('sealed').limit(limit).execute();
+    return rows.map((row) => this.#open(`profile-change/${row.position}`, row.sealed));
+  }
+
+  async extensions(): Promise<ProfileExtension[]> {
+    const rows = await this.sql
+      .selectFrom('profile_extensions')
+      .selectAll()
+      .where('context_id', '=', this.binding.contextId)
+      .execute();
+    const extensions = rows.map(({ namespace, enabled, sealed_schema }) => ({
+      namespace,
+      enabled: enabled === 1,
+      schema: sealed_schema
+        ? this.#open<JsonObject>(`profile-schema/${namespace}`, sealed_schema)
+        : undefined,
+    }));
+    return extensions.sort((a, b) => (a.namespace < b.namespace ? -1 : 1));
+  }
+
+  async saveExtension({ namespace, enabled, schema }: ProfileExtension): Promise<void> {
+    const columns = {
+      enabled: enabled ? (1 as const) : (0 as const),
+      sealed_schema: schema ? this.#seal(`profile-schema/${namespace}`, schema, namespace) : null,
+    };
+    await this.sql
+      .insertInto('profile_extensions')
+      .values({ context_id: this.binding.contextId, namespace, ...columns })
+      .onConflict((conflict) => conflict.columns(['context_id', 'namespace']).doUpdateSet(columns))
+      .execute();
+  }
+
+  async #logChange(change: ProfileChange): Promise<void> {
+    const latest = await this.#latestChanges().limit(1).executeTakeFirst();
+    const position = (latest?.position ?? 0) + 1;
+    const sealed = this.#seal(`profile-change/${position}`, change, change.document);
+    await this.sql
+      .insertInto('profile_changes')
+      .values({ context_id: this.binding.contextId, position, sealed })
+      .execute();
+  }
+
+  #latestChanges() {
+    return this.sql
+      .selectFrom('profile_changes')
+      .select('position')
+      .where('context_id', '=', this.binding.contextId)
+      .orderBy('position', 'desc');
+  }
+
+  #seal(identity: string, value: object, namespace: string): Buffer {
+    const purpose = namespace === HEALTH_NAMESPACE ? 'health' : 'content';
+    return this.binding.keys.seal(identity, Buffer.from(JSON.stringify(value)), purpose);
+  }
+
+  #open<T>(identity: string, sealed: Buffer): T {
+    return JSON.parse(this.binding.keys.open(identity, sealed).toString());
+  }
+}

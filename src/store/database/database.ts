@@ -1,0 +1,27 @@
+import type { Kysely } from 'kysely';
+import type { Tables } from '../tables.ts';
+
+export type Sql = Kysely<Tables>;
+export type Work<T> = (sql: Sql) => Promise<T>;
+
+/** What differs between SQLite and PostgreSQL. Every query above this is the same on both. */
+export interface Database {
+  readonly dialect: 'sqlite' | 'postgres';
+
+  /** For reads outside a transaction. Each statement sees the latest committed state. */
+  readonly sql: Sql;
+
+  /**
+   * Runs `work` all or nothing, and resolves once it is durable. Other writers wait meanwhile, so
+   * `work` must await nothing but its own `sql`. Refuses when the stored format is not `format`.
+   */
+  write<T>(format: number, work: Work<T>): Promise<T>;
+
+  /** Like `write`, but excludes every other writer on any machine and checks no format. */
+  exclusively<T>(work: Work<T>): Promise<T>;
+
+  /** Copies all stored data aside. Call it inside `exclusively`, before changing anything. */
+  backUp(sql: Sql, label: string): Promise<string>;
+
+  close(): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import { SetupError } from '../../pcp/errors.ts';
+import type { Database, Sql } from './database.ts';
+import { readFormat } from './format.ts';
+
+export type Migration = (sql: Sql, dialect: Database['dialect']) => Promise<void>;
+
+/**
+ * Brings the database to the format that `migrations` end in, all or nothing, after backing up
+ * what it holds. Returns where the backup is, if one was needed.
+ */
+export function migrate(
+  database: Database,
+  migrations: readonly Migration[],
+  now: number,
+): Promise<string | undefined> {
+  return database.exclusively(async (sql) => {
+    await sql.schema
+      .createTable('host_values')
+      .ifNotExists()
+      .addColumn('name', 'text', (column) => column.primaryKey())
+      .addColumn('value', 'text', (column) => column.notNull())
+      .execute();
+
+    const format = await readFormat(sql);
+    if (format > migrations.length) {
+      throw new SetupError(
+        `This database has format ${format}, but this Holdall knows only up to ` +
+          `${migrations.length}. Upgrade Holdall.`,
+      );
+    }
+    if (format === migrations.length) {
+      return undefined;
+    }
+
+    const backup = format > 0 ? await database.backUp(sql, `format-${format}-${now}`) : undefined;
+    for (const migration of migrations.slice(format)) {
+      await migration(sql, database.dialect);
+    }
+    const value = String(migrations.length);
+    await sql
+      .insertInto('host_values')
+      .values({ name: 'format', value })
+      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
+      .execute();
+    return backup;
+  });
+}

@@ -1,0 +1,69 @@
+import { Kysely, PostgresDialect, sql as raw } from 'kysely';
+import pg from 'pg';
+import { SetupError } from '../../pcp/errors.ts';
+import { SECOND } from '../../pcp/time.ts';
+import type { Database, Sql, Work } from './database.ts';
+import { checkFormat } from './format.ts';
+
+/** Writers share this advisory lock and a migration takes it alone. It spells "Hold". */
+const FORMAT_LOCK = 0x486f6c64;
+
+export async function openPostgres(url: string): Promise<Database> {
+  // Our 64-bit values are times and counters, all far below 2^53.
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+
+  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 10 * SECOND });
+  // A lost connection fails its own query and is replaced. Unheard, the event would end the process.
+  pool.on('error', () => {});
+  pool.on('connect', (client) => client.on('error', () => {}));
+
+  try {
+    await pool.query('SELECT 1');
+  } catch (cause) {
+    await pool.end();
+    const { message, code } = cause as NodeJS.ErrnoException;
+    throw new SetupError(
+      `Cannot reach PostgreSQL (${message || code}). Check HOLDALL_DATABASE_URL.`,
+    );
+  }
+  return new PostgresDatabase(new Kysely({ dialect: new PostgresDialect({ pool }) }));
+}
+
+class PostgresDatabase implements Database {
+  readonly dialect = 'postgres';
+
+  constructor(readonly sql: Sql) {}
+
+  write<T>(format: number, work: Work<T>): Promise<T> {
+    return this.sql.transaction().execute(async (sql) => {
+      await raw`SELECT pg_advisory_xact_lock_shared(${FORMAT_LOCK})`.execute(sql);
+      await checkFormat(sql, format);
+      return work(sql);
+    });
+  }
+
+  exclusively<T>(work: Work<T>): Promise<T> {
+    return this.sql.transaction().execute(async (sql) => {
+      await raw`SELECT pg_advisory_xact_lock(${FORMAT_LOCK})`.execute(sql);
+      return work(sql);
+    });
+  }
+
+  /** Copies the tables into a schema of their own, which needs no pg_dump on this machine. */
+  async backUp(sql: Sql, label: string): Promise<string> {
+    const schema = `holdall_${label.replaceAll('-', '_')}`;
+    const { rows } = await raw<{ name: string }>`
+      SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()
+    `.execute(sql);
+    await sql.schema.createSchema(schema).execute();
+    for (const { name } of rows) {
+      await raw`CREATE TABLE ${raw.id(schema, name)} AS TABLE ${raw.id(name)}`.execute(sql);
+    }
+    return `the schema ${schema}`;
+  }
+
+  close(): Promise<void> {
+    return this.sql.destroy();
+  }
+}

@@ -1,0 +1,74 @@
+import { splitScopes } from '../../pcp/scopes.ts';
+import { type Grant, toGrant } from '../context/grants.ts';
+import type { Sql } from '../database/database.ts';
+import { type Context, toContext } from './contexts.ts';
+
+/** A grant that is in force, with its context as it stands now. */
+export interface Admission {
+  context: Context;
+  grant: Grant;
+  /** The grant's scopes, less any that the presented token lacks. */
+  scopes: string[];
+}
+
+/** Asked on every request and never cached, so a revocation holds at once in every process. */
+export class AdmissionRecords {
+  constructor(private readonly sql: Sql) {}
+
+  async byTokenHash(hash: string, now: number): Promise<Admission | undefined> {
+    const row = await this.#liveGrants(now)
+      .innerJoin('access_tokens as token', 'token.grant_id', 'grants.id')
+      .select(['token.scopes as token_scopes', 'token.expires_at as token_expires_at'])
+      .where('token.hash', '=', hash)
+      .executeTakeFirst();
+    if (!row || (row.token_expires_at ?? Number.POSITIVE_INFINITY) <= now) {
+      return undefined;
+    }
+    const admission = toAdmission(row);
+    const tokenScopes = splitScopes(row.token_scopes ?? row.scopes);
+    return { ...admission, scopes: admission.scopes.filter((s) => tokenScopes.includes(s)) };
+  }
+
+  async byGrantId(id: string, now: number): Promise<Admission | undefined> {
+    const row = await this.#liveGrants(now).where('grants.id', '=', id).executeTakeFirst();
+    return row && toAdmission(row);
+  }
+
+  /** The active principal that an account is bound to in a context. */
+  async principalOf(accountId: string, contextId: string): Promise<string | undefined> {
+    const row = await this.sql
+      .selectFrom('principals')
+      .select('id')
+      .where('account_id', '=', accountId)
+      .where('context_id', '=', contextId)
+      .where('status', '=', 'active')
+      .executeTakeFirst();
+    return row?.id;
+  }
+
+  #liveGrants(now: number) {
+    return this.sql
+      .selectFrom('grants')
+      .innerJoin('contexts', 'contexts.id', 'grants.context_id')
+      .innerJoin('principals', (join) =>
+        join
+          .onRef('principals.context_id', '=', 'grants.context_id')
+          .onRef('principals.id', '=', 'grants.principal'),
+      )
+      .selectAll('grants')
+      .select(['handle', 'contexts.kind as context_kind', 'controller', 'custody'])
+      .select(['last_change', 'epoch'])
+      .where('principals.status', '=', 'active')
+      .where('grants.revoked_at', 'is', null)
+      .where((eb) => eb('grants.expires_at', 'is', null).or('grants.expires_at', '>', now));
+  }
+}
+
+type AdmissionRow = Parameters<typeof toGrant>[0] &
+  Omit<Parameters<typeof toContext>[0], 'id' | 'kind'> & { context_kind: Context['kind'] };
+
+function toAdmission(row: AdmissionRow): Admission {
+  const grant = toGrant(row);
+  const context = toContext({ ...row, id: row.context_id, kind: row.context_kind });
+  return { context, grant, scopes: grant.scopes };
+}

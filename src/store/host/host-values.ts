@@ -1,0 +1,27 @@
+import type { Sql } from '../database/database.ts';
+
+type Name = 'master_key_fingerprint' | 'first_context';
+
+/** Facts about the host that are settled once. */
+export class HostValues {
+  constructor(private readonly sql: Sql) {}
+
+  async get(name: Name): Promise<string | undefined> {
+    const row = await this.sql
+      .selectFrom('host_values')
+      .select('value')
+      .where('name', '=', name)
+      .executeTakeFirst();
+    return row?.value;
+  }
+
+  /** Sets the value unless another process did so first. Returns the value that stands. */
+  async settle(name: Name, value: string): Promise<string> {
+    await this.sql
+      .insertInto('host_values')
+      .values({ name, value })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    return (await this.get(name)) ?? value;
+  }
+}

@@ -1,0 +1,6 @@
+import type { Migration } from '../database/migrate.ts';
+import { contexts } from './001-contexts.ts';
+import { content } from './002-content.ts';
+
+/** In order. Once released, a migration is never edited: a change is a new one at the end. */
+export const MIGRATIONS: readonly Migration[] = [contexts, content];

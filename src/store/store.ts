@@ -1,0 +1,84 @@
+import type { ContextBinding } from './context/binding.ts';
+import { ContextRecords } from './context/context-records.ts';
+import type { Database } from './database/database.ts';
+import { migrate } from './database/migrate.ts';
+import { openSqlite } from './database/sqlite.ts';
+import { HostRecords } from './host/host-records.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+
+export type StoreLocation = { sqliteFile: string } | { postgresUrl: string };
+
+/**
+ * The way to all stored data. `host` reaches what belongs to no context, and holds no content.
+ * Content is reached only through a handle that is bound to one context and one caller's view.
+ */
+export class Store {
+  readonly host: HostRecords;
+
+  private constructor(private readonly database: Database) {
+    this.host = new HostRecords(database.sql);
+  }
+
+  static async open(
+    location: StoreLocation,
+    now: number,
+    onBackup: (place: string) => void,
+  ): Promise<Store> {
+    const database = await openDatabase(location);
+    try {
+      const backup = await migrate(database, MIGRATIONS, now);
+      if (backup) {
+        onBackup(backup);
+      }
+      return new Store(database);
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /** All or nothing, and durable once it resolves. `work` must await nothing but `host`. */
+  writeHost<T>(work: (host: HostRecords) => Promise<T>): Promise<T> {
+    return this.database.write(MIGRATIONS.length, (sql) => work(new HostRecords(sql)));
+  }
+
+  /** For reading. To change anything, use `writeContext`. */
+  context(binding: ContextBinding): ContextRecords {
+    return new ContextRecords(this.database.sql, binding);
+  }
+
+  /** As `writeHost`, under the context's lock: what `work` reads stays true until it commits. */
+  writeContext<T>(
+    binding: ContextBinding,
+    work: (records: ContextRecords) => Promise<T>,
+  ): Promise<T> {
+    return this.database.write(MIGRATIONS.length, async (sql) => {
+      // SQLite has one writer at a time anyway.
+      if (this.database.dialect === 'postgres') {
+        const context = sql.selectFrom('contexts').select('id').where('id', '=', binding.contextId);
+        await context.forNoKeyUpdate().execute();
+      }
+      return work(new ContextRecords(sql, binding));
+    });
+  }
+
+  /** As `writeContext` without the lock, for audit entries: readers need not queue behind it. */
+  appendToContext(
+    binding: ContextBinding,
+    work: (records: ContextRecords) => Promise<void>,
+  ): Promise<void> {
+    return this.database.write(MIGRATIONS.length, (sql) => work(new ContextRecords(sql, binding)));
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+}
+
+async function openDatabase(location: StoreLocation): Promise<Database> {
+  if ('sqliteFile' in location) {
+    return openSqlite(location.sqliteFile);
+  }
+  const { openPostgres } = await import('./database/postgres.ts');
+  return openPostgres(location.postgresUrl);
+}

@@ -1,0 +1,111 @@
+import type { Generated } from 'kysely';
+import type { KeyPurpose } from '../keys/keyring.ts';
+import type { ContextKind } from '../pcp/names.ts';
+
+export type Flag = 0 | 1;
+
+/** The rows that the migrations define. Columns named `sealed…` hold content; the rest do not. */
+export interface Tables {
+  host_values: { name: string; value: string };
+
+  contexts: {
+    id: string;
+    handle: string;
+    kind: ContextKind;
+    controller: string;
+    custody: 'host';
+    last_change: number;
+    epoch: number;
+    created_at: number;
+  };
+
+  context_keys: {
+    context_id: string;
+    holder: string;
+    id: number;
+    purpose: KeyPurpose;
+    wrapped: Buffer;
+  };
+
+  principals: {
+    context_id: string;
+    id: string;
+    status: 'active' | 'suspended' | 'removed';
+    account_id: string | null;
+  };
+
+  grants: {
+    id: string;
+    context_id: string;
+    principal: string;
+    kind: 'oauth' | 'token' | 'stdio';
+    client_id: string;
+    client_name: string;
+    scopes: string;
+    created_at: number;
+    last_used_at: number | null;
+    expires_at: number | null;
+    revoked_at: number | null;
+  };
+
+  access_tokens: {
+    hash: string;
+    grant_id: string;
+    /** Set where the token is narrower than its grant. */
+    scopes: string | null;
+    expires_at: number | null;
+  };
+
+  audit_entries: {
+    position: Generated<number>;
+    context_id: string;
+    at: number;
+    principal: string | null;
+    grant_id: string | null;
+    categories: string;
+    entry: string;
+  };
+
+  /**
+   * Also the context's change log: every change gives the row the next `last_change`, and a purged
+   * page leaves a row with nothing sealed, so whoever follows the log hears of it.
+   */
+  pages: {
+    context_id: string;
+    /** The change that created the page. Internal: it would tell how much else was written. */
+    key: number;
+    last_change: number;
+    version: number;
+    id: string | null;
+    /** Null once the page has given up its path. */
+    path_digest: Buffer | null;
+    partition: string;
+    sensitive: Flag;
+    updated_at: number;
+    expires_at: number | null;
+    deleted_at: number | null;
+    sealed: Buffer | null;
+  };
+
+  page_versions: {
+    context_id: string;
+    page_key: number;
+    version: number;
+    partition: string;
+    sensitive: Flag;
+    current_from: number;
+    current_until: number;
+    sealed: Buffer;
+  };
+
+  profile_documents: { context_id: string; namespace: string; sealed: Buffer };
+
+  profile_extensions: {
+    context_id: string;
+    namespace: string;
+    enabled: Flag;
+    sealed_schema: Buffer | null;
+  };
+
+  profile_changes: { context_id: string; position: number; sealed: Buffer };
+}

@@ -1,0 +1,22 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Host } from '../host/host.ts';
+import type { Context } from '../store/host/contexts.ts';
+
+/** What every HTTP route can rely on. */
+export interface SiteEnv {
+  Bindings: HttpBindings;
+  Variables: {
+    /** The origin to put in links and metadata: the public URL, or the checked loopback host. */
+    origin: string;
+  };
+}
+
+/** The context that an MCP endpoint's path names: `/mcp` or `/c/HANDLE/mcp`. */
+export async function contextAt(host: Host, path: string): Promise<Context | undefined> {
+  const [matched, handle] = /^(?:\/c\/([^/]+))?\/mcp\/?$/.exec(path) ?? [];
+  if (!matched) {
+    return undefined;
+  }
+  const { contexts } = host.store.host;
+  return handle ? contexts.byHandle(handle) : contexts.byId(host.firstContextId);
+}
