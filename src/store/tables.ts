@@ -56,6 +56,38 @@ export interface Tables {
     expires_at: number | null;
   };
 
+  accounts: {
+    id: string;
+    name: string;
+    folded_name: string;
+    password_hash: string;
+    created_at: number;
+  };
+
+  enrolment_links: { hash: string; context_id: string; principal: string; expires_at: number };
+
+  sign_ins: { hash: string; account_id: string; expires_at: number };
+
+  oauth_clients: {
+    id: string;
+    name: string;
+    /** A JSON array. */
+    redirect_uris: string;
+    secret_hash: string | null;
+    created_at: number;
+    approved_at: number | null;
+  };
+
+  oauth_credentials: {
+    hash: string;
+    kind: 'code' | 'refresh';
+    grant_id: string;
+    redirect_uri: string | null;
+    code_challenge: string | null;
+    expires_at: number;
+    spent_at: number | null;
+  };
+
   audit_entries: {
     position: Generated<number>;
     context_id: string;

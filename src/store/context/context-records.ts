@@ -1,7 +1,9 @@
 import type { Sql } from '../database/database.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
+import { EnrolmentRecords } from './enrolments.ts';
 import { GrantRecords } from './grants.ts';
+import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
 import { PageRecords } from './pages.ts';
 import { ProfileRecords } from './profiles.ts';
@@ -36,5 +38,13 @@ export class ContextRecords {
 
   get audit(): AuditRecords {
     return new AuditRecords(this.sql, this.binding);
+  }
+
+  get oauth(): OAuthRecords {
+    return new OAuthRecords(this.sql, this.binding);
+  }
+
+  get enrolments(): EnrolmentRecords {
+    return new EnrolmentRecords(this.sql, this.binding);
   }
 }

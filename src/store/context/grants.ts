@@ -96,6 +96,7 @@ export class GrantRecords {
   async revoke(grant: Grant): Promise<void> {
     await this.#update(grant).set({ revoked_at: this.binding.now }).execute();
     await this.sql.deleteFrom('access_tokens').where('grant_id', '=', grant.id).execute();
+    await this.sql.deleteFrom('oauth_credentials').where('grant_id', '=', grant.id).execute();
   }
 
   async markUsed(grant: Grant): Promise<void> {

@@ -1,7 +1,11 @@
 import type { Sql } from '../database/database.ts';
+import { AccountDirectory } from './accounts.ts';
 import { AdmissionRecords } from './admissions.ts';
 import { ContextDirectory } from './contexts.ts';
+import { EnrolmentLinks } from './enrolment-links.ts';
 import { HostValues } from './host-values.ts';
+import { OAuthClients } from './oauth-clients.ts';
+import { CredentialDirectory } from './oauth-credentials.ts';
 
 /** Everything that is looked up before a request has a context. None of it is content. */
 export class HostRecords {
@@ -17,5 +21,21 @@ export class HostRecords {
 
   get admissions(): AdmissionRecords {
     return new AdmissionRecords(this.sql);
+  }
+
+  get accounts(): AccountDirectory {
+    return new AccountDirectory(this.sql);
+  }
+
+  get enrolmentLinks(): EnrolmentLinks {
+    return new EnrolmentLinks(this.sql);
+  }
+
+  get oauthClients(): OAuthClients {
+    return new OAuthClients(this.sql);
+  }
+
+  get oauthCredentials(): CredentialDirectory {
+    return new CredentialDirectory(this.sql);
   }
 }

@@ -1,6 +1,7 @@
 import type { Migration } from '../database/migrate.ts';
 import { contexts } from './001-contexts.ts';
 import { content } from './002-content.ts';
+import { signIn } from './004-sign-in.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
-export const MIGRATIONS: readonly Migration[] = [contexts, content];
+export const MIGRATIONS: readonly Migration[] = [contexts, content, signIn];

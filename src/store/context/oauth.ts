@@ -1,0 +1,60 @@
+import type { Sql } from '../database/database.ts';
+import type { Credential } from '../host/oauth-credentials.ts';
+import type { ContextBinding } from './binding.ts';
+import type { Grant } from './grants.ts';
+
+export interface NewCredential extends Pick<Credential, 'hash' | 'kind'> {
+  expiresAt: number;
+  redirectUri?: string;
+  codeChallenge?: string;
+}
+
+/** What an OAuth grant has beyond other grants. Each method takes a grant of this context. */
+export class OAuthRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  /** The grant ends with its newest credential, so one that nobody uses does not stay active. */
+  async addCredential(grant: Grant, credential: NewCredential): Promise<void> {
+    await this.sql
+      .insertInto('oauth_credentials')
+      .values({
+        hash: credential.hash,
+        kind: credential.kind,
+        grant_id: grant.id,
+        redirect_uri: credential.redirectUri,
+        code_challenge: credential.codeChallenge,
+        expires_at: credential.expiresAt,
+      })
+      .execute();
+    await this.sql
+      .updateTable('grants')
+      .set({ expires_at: credential.expiresAt })
+      .where('context_id', '=', this.binding.contextId)
+      .where('id', '=', grant.id)
+      .execute();
+  }
+
+  /** True for exactly one of any number of callers, in any number of processes. */
+  async spendCredential(grant: Grant, hash: string): Promise<boolean> {
+    const { numUpdatedRows } = await this.sql
+      .updateTable('oauth_credentials')
+      .set({ spent_at: this.binding.now })
+      .where('hash', '=', hash)
+      .where('grant_id', '=', grant.id)
+      .where('spent_at', 'is', null)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+
+  async markClientApproved(grant: Grant): Promise<void> {
+    await this.sql
+      .updateTable('oauth_clients')
+      .set({ approved_at: this.binding.now })
+      .where('id', '=', grant.clientId)
+      .where('approved_at', 'is', null)
+      .execute();
+  }
+}

@@ -1,0 +1,49 @@
+import type { Sql } from '../database/database.ts';
+
+/** A person's sign-in on the host. It is bound to a principal in each of their contexts. */
+export interface Account {
+  id: string;
+  name: string;
+}
+
+/** Names that differ only in case or in Unicode spelling are the same name. */
+export function foldName(name: string): string {
+  return name.normalize('NFKC').trim().toLowerCase();
+}
+
+export class AccountDirectory {
+  constructor(private readonly sql: Sql) {}
+
+  byName(name: string): Promise<(Account & { passwordHash: string }) | undefined> {
+    return this.sql
+      .selectFrom('accounts')
+      .select(['id', 'name', 'password_hash as passwordHash'])
+      .where('folded_name', '=', foldName(name))
+      .executeTakeFirst();
+  }
+
+  bySignIn(hash: string, now: number): Promise<Account | undefined> {
+    return this.sql
+      .selectFrom('sign_ins')
+      .innerJoin('accounts', 'accounts.id', 'sign_ins.account_id')
+      .select(['id', 'name'])
+      .where('hash', '=', hash)
+      .where('expires_at', '>', now)
+      .executeTakeFirst();
+  }
+
+  async addSignIn(account: Account, hash: string, expiresAt: number): Promise<void> {
+    await this.sql
+      .insertInto('sign_ins')
+      .values({ hash, account_id: account.id, expires_at: expiresAt })
+      .execute();
+  }
+
+  async removeSignIn(hash: string): Promise<void> {
+    await this.sql.deleteFrom('sign_ins').where('hash', '=', hash).execute();
+  }
+
+  async removeExpiredSignIns(now: number): Promise<void> {
+    await this.sql.deleteFrom('sign_ins').where('expires_at', '<=', now).execute();
+  }
+}
