@@ -14,6 +14,10 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   throw invalidInput(result.error.issues.map(describeIssue));
 }
 
+export function violationsOf(schema: z.ZodType, value: unknown): string[] {
+  return schema.safeParse(value, { error: sayRequired }).error?.issues.map(describeIssue) ?? [];
+}
+
 export function invalidInput(found: readonly string[]): PcpError {
   const violations = found.slice(0, MAX_VIOLATIONS).map((text) => text.slice(0, 400));
   return new PcpError('invalid_input', violations.join('; '), { violations });

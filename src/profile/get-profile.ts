@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { type Call, defineOperation } from '../access/operation.ts';
+import { isJsonObject, type JsonObject } from '../pcp/json.ts';
+import { CORE_NAMESPACE } from '../pcp/profile-schemas.ts';
+import { profileCategory } from '../pcp/scopes.ts';
+import { admitForAny, mayRead, namesExtension } from './scopes.ts';
+
+export const documentSchema = z.record(z.string(), z.unknown());
+
+/** Null when there is none yet (PCP §4.4), and undefined when the caller may not read it. */
+export function readCoreProfile(call: Call): Promise<JsonObject | null | undefined> {
+  return readDocument(call, CORE_NAMESPACE);
+}
+
+async function readDocument(call: Call, namespace: string): Promise<JsonObject | null | undefined> {
+  if (!mayRead(call.caller, namespace)) {
+    return undefined;
+  }
+  call.trail.category(profileCategory(namespace));
+  return (await call.records.profiles.document(namespace)) ?? null;
+}
+
+export const getProfile = defineOperation({
+  action: 'profile_get',
+  input: z.object({
+    namespaces: z
+      .array(z.string().max(100))
+      .max(100)
+      .optional()
+      .describe('Extensions to include, such as pcp.health. Default: all that you may read.'),
+  }),
+  output: z.object({
+    profile_type: z.enum(['core']),
+    profile: documentSchema.nullable(),
+    extensions: z.record(z.string(), documentSchema),
+    omitted: z
+      .array(z.string())
+      .optional()
+      .describe('What was asked for, but is not enabled or not covered by your scopes.'),
+  }),
+  admit(caller, rawInput) {
+    const asked = isJsonObject(rawInput) ? [rawInput.namespaces].flat() : [];
+    return admitForAny(caller, 'read', asked.find(namesExtension));
+  },
+  categories: [],
+  async run(call, { namespaces }) {
+    const profile = await readCoreProfile(call);
+    const omitted = profile === undefined ? [profileCategory(CORE_NAMESPACE)] : [];
+
+    const enabled = (await call.records.profiles.extensions())
+      .filter((extension) => extension.enabled)
+      .map((extension) => extension.namespace);
+    const extensions: Record<string, JsonObject> = {};
+    for (const namespace of new Set(namespaces?.filter(isExtension) ?? enabled)) {
+      const document = enabled.includes(namespace)
+        ? await readDocument(call, namespace)
+        : undefined;
+      if (document) {
+        extensions[namespace] = document;
+      } else if (document === undefined && namespaces) {
+        omitted.push(profileCategory(namespace));
+      }
+    }
+
+    call.trail.count({ returned: Object.keys(extensions).length + (profile ? 1 : 0) });
+    return {
+      profile_type: 'core' as const,
+      profile: profile ?? null,
+      extensions,
+      ...(omitted.length > 0 && { omitted }),
+    };
+  },
+});
+
+/** Models often list the core profile too, which comes in any case. */
+function isExtension(namespace: string): boolean {
+  return namespace !== CORE_NAMESPACE;
+}
