@@ -20,6 +20,8 @@ export interface RunnerParts<Services> {
   services: Services;
 }
 
+type Audited = Pick<Operation, 'action' | 'categories'>;
+
 /** The one path from a door to the data, so that no door can skip a check or the access log. */
 export class Runner<Services> {
   readonly #limitCalls: RateLimit;
@@ -47,10 +49,22 @@ export class Runner<Services> {
       return output;
     } catch (cause) {
       const error = this.#toPcpError(cause, operation.action);
-      await call.finish(error.code).catch((err: unknown) => {
-        this.parts.log.error({ err, action: operation.action }, 'cannot audit a failed call');
-      });
+      await this.#auditFailure(call, error);
       throw error;
+    }
+  }
+
+  /** Audits a call that a door turns away before it can run. */
+  refuse(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
+    const { store, clock } = this.parts;
+    return this.#auditFailure(new AuditedCall(store, caller, operation, clock()), error);
+  }
+
+  async #auditFailure(call: AuditedCall, error: PcpError): Promise<void> {
+    try {
+      await call.finish(error.code);
+    } catch (err) {
+      this.parts.log.error({ err }, 'cannot audit a failed call');
     }
   }
 
@@ -83,7 +97,7 @@ class AuditedCall implements Call {
   constructor(
     private readonly store: Store,
     readonly caller: Caller,
-    operation: Pick<Operation, 'action' | 'categories'>,
+    operation: Audited,
     readonly now: number,
   ) {
     this.records = store.context(bindingOf(caller, now));

@@ -4,6 +4,7 @@ import type { Host } from '../host/host.ts';
 import type { SiteEnv } from '../web/site.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { checkHost } from './host-guard.ts';
+import { mcpRoutes } from './mcp-routes.ts';
 import { refuse } from './refuse.ts';
 
 export function createApp(host: Host): Hono<SiteEnv> {
@@ -13,6 +14,7 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
 
   app.use(checkHost(host.settings));
+  app.route('/', mcpRoutes(host));
   app.route('/', discoveryRoutes(host));
 
   app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));

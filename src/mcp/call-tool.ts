@@ -1,0 +1,53 @@
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/server';
+import type { Caller } from '../access/caller.ts';
+import type { Host } from '../host/host.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { frontmatterKeys } from '../pcp/frontmatter.ts';
+import type { JsonObject } from '../pcp/json.ts';
+import { invalidInput } from '../pcp/validation.ts';
+import { readLeniently, unknownArguments } from './lenient-arguments.ts';
+import { successResult } from './results.ts';
+import { findTool, type PublishedTool } from './toolset.ts';
+
+/** Every `tools/call` is audited from here, whatever its fate. A failure throws its `PcpError`. */
+export async function callTool(
+  host: Host,
+  caller: Caller,
+  name: string,
+  args: JsonObject,
+): Promise<CallToolResult> {
+  const tool = findTool(name);
+  if (!tool) {
+    // The name is the caller's own text, so the log does not get it.
+    const error = new PcpError('unsupported', 'Unknown tool. List the tools for their names.');
+    await host.runner.refuse(caller, { action: 'unknown_tool', categories: [] }, error);
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
+  }
+
+  // A misspelt option may cost a read some precision, but could make a write do something else.
+  const unknown = unknownArguments(tool.inputSchema, args).slice(0, 10);
+  if (unknown.length > 0 && !tool.hints.readOnlyHint) {
+    const error = tool.operation.admit(caller, args) ?? unknownArgumentsError(tool, unknown);
+    await host.runner.refuse(caller, tool.operation, error);
+    throw error;
+  }
+
+  const input = readLeniently(tool.inputSchema, args);
+  const output = await host.runner.run(caller, tool.operation, input);
+  return successResult(tool, output, unknown.length > 0 ? { ignored_arguments: unknown } : {});
+}
+
+function unknownArgumentsError(tool: PublishedTool, unknown: readonly string[]): PcpError {
+  const known = Object.keys(tool.inputSchema.properties ?? {});
+  return invalidInput(
+    unknown.map((name) =>
+      known.includes('frontmatter') && Object.hasOwn(frontmatterKeys, name)
+        ? `${name}: belongs inside frontmatter`
+        : `${name.slice(0, 64)}: is not an argument of this tool, which takes ${known.join(', ')}`,
+    ),
+  );
+}

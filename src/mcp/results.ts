@@ -1,0 +1,40 @@
+import type { CallToolResult, TextContent } from '@modelcontextprotocol/server';
+import type { PcpError } from '../pcp/errors.ts';
+import { DATA_NOTICE, frame } from '../pcp/framing.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import type { Tool } from './tool.ts';
+
+function text(content: string): TextContent {
+  return { type: 'text', text: content };
+}
+
+/** Each of the two forms is complete, because some clients show the model only one. */
+export function successResult(tool: Tool, output: object, extra: object): CallToolResult {
+  const { facts, stored } = tool.present?.(output) ?? { facts: output, stored: [] };
+  const json = JSON.stringify({ ...facts, ...extra });
+  if (stored.length === 0) {
+    return { content: [text(json)], structuredContent: { ...output, ...extra } };
+  }
+  return {
+    content: [text(`${frame(stored)}\n\n${json}`)],
+    structuredContent: { notice: DATA_NOTICE, ...output, ...extra },
+  };
+}
+
+export function errorBody({ code, message, details }: PcpError): { error: object } {
+  const { requiredScopes, violations, headings } = details;
+  return {
+    error: withoutAbsent({ code, message, required_scopes: requiredScopes, violations, headings }),
+  };
+}
+
+/** PCP §6.3. */
+export function errorResult(error: PcpError): CallToolResult {
+  const content = [text(`${error.code}: ${error.message}`)];
+  const { headings } = error.details;
+  if (headings) {
+    content.push(text(frame([{ attributes: { kind: 'page' }, text: headings.join('\n') }])));
+  }
+  const structuredContent = { ...errorBody(error), ...(headings && { notice: DATA_NOTICE }) };
+  return { isError: true, content, structuredContent };
+}
