@@ -1,4 +1,5 @@
-import type { PageSummary } from './page-summary.ts';
+import type { Frontmatter } from './frontmatter.ts';
+import { type PageSummary, summarize } from './page-summary.ts';
 
 /** Said once in each form of a result that carries stored text (PCP §9.6, in its words). */
 export const DATA_PREAMBLE =
@@ -51,6 +52,7 @@ export function pageItem(
     origin: page.source?.origin,
     principal: page.source?.principal,
     client: page.source?.client,
+    edited_by: page.edited_by,
     review: page.review_state ?? 'approved',
     partition: page.partition,
     updated: page.updated,
@@ -64,6 +66,19 @@ export function pageItem(
     ...more,
   };
   return { attributes, text };
+}
+
+/** As `pageItem`, with the title and every other frontmatter key among the attributes. */
+export function wholePageItem(
+  page: { path: string; frontmatter: Frontmatter },
+  body: string,
+): StoredItem {
+  const { attributes } = pageItem(summarize(page), body);
+  const { source, x_edited_by: _, ...keys } = page.frontmatter;
+  const others = Object.entries({ ...keys, basis: source?.basis, session: source?.session })
+    .filter(([name]) => !Object.hasOwn(attributes, name))
+    .map(([name, value]) => [name, typeof value === 'object' ? JSON.stringify(value) : value]);
+  return { attributes: { ...attributes, ...Object.fromEntries(others) }, text: body };
 }
 
 export function profileItem(namespace: string, document: object): StoredItem {

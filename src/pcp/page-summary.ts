@@ -5,7 +5,7 @@ import {
   reviewStateSchema,
   sourceSchema,
 } from './frontmatter.ts';
-import { withoutAbsent } from './json.ts';
+import { isJsonObject, withoutAbsent } from './json.ts';
 import { DEFAULT_PARTITION, pathSchema } from './names.ts';
 
 const { id, title, updated, type, tags, partition, sensitivity, lifecycle } = frontmatterKeys;
@@ -25,6 +25,7 @@ export const pageSummarySchema = z.object({
   valid_from: z.string().optional(),
   valid_until: z.string().optional(),
   source: sourceSchema.optional(),
+  edited_by: z.string().optional(),
 });
 
 export type PageSummary = z.infer<typeof pageSummarySchema>;
@@ -45,7 +46,13 @@ export function summarize(page: { path: string; frontmatter: Frontmatter }): Pag
     valid_from: frontmatter.valid_from,
     valid_until: frontmatter.valid_until,
     source: frontmatter.source,
+    edited_by: frontmatter.x_edited_by === undefined ? undefined : lastWriterOf(frontmatter),
   });
+}
+
+/** The client that made this state of a page. `source` names the one that created the page. */
+export function lastWriterOf({ x_edited_by, source }: Frontmatter): string | undefined {
+  return isJsonObject(x_edited_by) ? String(x_edited_by.client) : source?.client;
 }
 
 export function partitionOf(frontmatter: Pick<Frontmatter, 'partition'>): string {

@@ -1,6 +1,22 @@
 import type { Tool } from '../tool.ts';
 import { auditListTool } from './audit-tool.ts';
+import {
+  memoryReadTool,
+  memoryWriteTool,
+  pageDeleteTool,
+  pageMoveTool,
+  pageRestoreTool,
+} from './page-tools.ts';
 import { profileGetTool, profileUpdateTool } from './profile-tools.ts';
 
 /** In the order in which a conversation needs them. */
-export const PCP_TOOLSET: readonly Tool[] = [profileGetTool, profileUpdateTool, auditListTool];
+export const PCP_TOOLSET: readonly Tool[] = [
+  memoryReadTool,
+  memoryWriteTool,
+  pageMoveTool,
+  pageDeleteTool,
+  pageRestoreTool,
+  profileGetTool,
+  profileUpdateTool,
+  auditListTool,
+];

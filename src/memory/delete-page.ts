@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
+import { UNDO_DAYS } from '../pcp/limits.ts';
+import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
+import { toUtc } from '../pcp/time.ts';
+import { addressKeys, findInBin, findPage, noSuchPage, requirePage } from './locate.ts';
+import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
+import { checkMayChange, mayManagePages } from './save.ts';
+
+export const deletePage = defineOperation({
+  action: 'page_delete',
+  input: z.object(addressKeys),
+  output: receiptSchema,
+  admit: mayManagePages,
+  categories: ['memory', 'ext.page'],
+  run(call, address, services: MemoryServices) {
+    return commitPages(call, services, async (records) => {
+      const page = await requirePage(call, records, address);
+      checkMayChange(call.caller, page.frontmatter);
+      await records.pageChanges.moveToBin(page);
+      call.trail.count({ deleted: 1 });
+      return receiptFor(page, 'deleted', [`For ${UNDO_DAYS} days, its id can restore it.`]);
+    });
+  },
+});
+
+/** Only for people: no client is given a deleted page (PCP §8.10). */
+export const listDeletedPages = defineOperation({
+  action: 'memory.list_deleted',
+  input: z.object({ limit: z.int().min(1).max(10_000).default(100) }),
+  output: z.object({ pages: z.array(pageSummarySchema.extend({ deleted: z.string() })) }),
+  admit: inPerson,
+  categories: ['memory'],
+  async run(call, { limit }) {
+    const pages = await call.records.pages.inBin({ limit });
+    for (const page of pages) {
+      call.trail.page(page);
+    }
+    call.trail.count({ returned: pages.length });
+    return { pages: pages.map((page) => ({ ...summarize(page), deleted: toUtc(page.deletedAt) })) };
+  },
+});
+
+/** Removes a current or deleted page with its history and its traces in the index. No undo. */
+export const purgePage = defineOperation({
+  action: 'memory.purge',
+  input: z.object(addressKeys),
+  output: receiptSchema,
+  admit: controllerInPerson,
+  categories: ['memory'],
+  run(call, address, services: MemoryServices) {
+    return commitPages(call, services, async (records) => {
+      const page = (await findPage(records, address)) ?? (await findInBin(records, address));
+      if (!page) {
+        throw noSuchPage();
+      }
+      call.trail.page(page);
+      await records.pageChanges.purge(page);
+      call.trail.count({ deleted: 1 });
+      return receiptFor(page, 'deleted');
+    });
+  },
+});

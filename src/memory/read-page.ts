@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { defineOperation, withScopes } from '../access/operation.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { frontmatterSchema } from '../pcp/frontmatter.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import { MAX_FRONTMATTER_BYTES, MAX_RESULT_BYTES } from '../pcp/limits.ts';
+import { lastWriterOf } from '../pcp/page-summary.ts';
+import { startWithin } from '../pcp/text-size.ts';
+import { toUtc } from '../pcp/time.ts';
+import { invalidInput } from '../pcp/validation.ts';
+import type { Version } from '../store/context/versions.ts';
+import { addressKeys, requirePage, requireVersion } from './locate.ts';
+
+const LISTED_VERSIONS = 50;
+const BODY_BYTES = MAX_RESULT_BYTES - MAX_FRONTMATTER_BYTES / 2;
+
+const versionSchema = z.object({
+  version: z.int(),
+  updated: z.string(),
+  replaced: z.string(),
+  client: z.string().optional(),
+  characters: z.int(),
+});
+
+export const readPage = defineOperation({
+  action: 'memory_read',
+  input: z.object({
+    ...addressKeys,
+    offset: z.int().min(0).default(0).describe('To continue a long page: its next_offset.'),
+    history: z.boolean().default(false).describe("Also list the page's earlier versions."),
+    version: z.int().min(1).optional().describe('Read this earlier version; 1 is the oldest.'),
+    revision: z.string().optional().describe('The id of a proposal, in a context with review.'),
+  }),
+  output: z.object({
+    path: z.string(),
+    frontmatter: frontmatterSchema,
+    body: z.string(),
+    next_offset: z.int().optional(),
+    total_characters: z.int().optional(),
+    version: z.int().optional(),
+    versions: z.array(versionSchema).optional(),
+    notes: z.array(z.string()).optional(),
+  }),
+  admit: withScopes('memory:read'),
+  categories: ['memory'],
+  async run(call, input) {
+    const { records } = call;
+    const current = await requirePage(call, records, input);
+    if (input.revision !== undefined) {
+      throw new PcpError('not_found', 'the page has no such proposal; for history, use version');
+    }
+    const page = input.version
+      ? await requireVersion(call, records, current, input.version)
+      : current;
+
+    let versions: Version[] | undefined;
+    if (input.history) {
+      const last = input.version ?? (await records.versions.count(current));
+      const first = Math.max(1, last - LISTED_VERSIONS + 1);
+      versions = await records.versions.range(current, first, last - first + 1);
+    }
+
+    const part = partOf(page.body, input.offset);
+    call.trail.count({ returned: 1 });
+    return withoutAbsent({
+      path: current.path,
+      frontmatter: page.frontmatter,
+      ...part,
+      version: input.version,
+      versions: versions?.map(describeVersion),
+    });
+  },
+});
+
+interface Part {
+  body: string;
+  next_offset?: number;
+  total_characters?: number;
+  notes?: string[];
+}
+
+function partOf(whole: string, offset: number): Part {
+  const rest = whole.slice(offset);
+  if (offset > whole.length || !rest.isWellFormed()) {
+    throw invalidInput([`offset: use 0 or a next_offset; the page has ${whole.length} characters`]);
+  }
+  const body = startWithin(rest, BODY_BYTES);
+  if (body.length === rest.length) {
+    return { body };
+  }
+  const next_offset = offset + body.length;
+  const note =
+    `This is part of a long page. Read on with offset ${next_offset}. To change it, use an ` +
+    'edit mode: replacing it with this part would drop the rest.';
+  return { body, next_offset, total_characters: whole.length, notes: [note] };
+}
+
+function describeVersion(version: Version): z.infer<typeof versionSchema> {
+  return withoutAbsent({
+    version: version.number,
+    updated: version.frontmatter.updated,
+    replaced: toUtc(version.currentUntil),
+    client: lastWriterOf(version.frontmatter),
+    characters: version.body.length,
+  });
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { Call } from '../access/operation.ts';
+import { sensitivitySchema } from '../pcp/frontmatter.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Page } from '../store/context/page-sealing.ts';
+import type { Context } from '../store/host/contexts.ts';
+
+/** What a caller is told of a change. It holds no stored text. */
+export const receiptSchema = z.object({
+  path: z.string(),
+  id: z.string().optional(),
+  applied: z.boolean(),
+  change: z.enum(['created', 'replaced', 'edited', 'moved', 'restored', 'deleted', 'unchanged']),
+  updated: z.string(),
+  sensitivity: sensitivitySchema.optional(),
+  notes: z.array(z.string()).optional(),
+});
+
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export function receiptFor(page: Page, change: Receipt['change'], notes: string[] = []): Receipt {
+  const { id, updated, sensitivity } = page.frontmatter;
+  return withoutAbsent({
+    path: page.path,
+    id,
+    applied: true,
+    change,
+    updated,
+    sensitivity,
+    notes: notes.length > 0 ? notes : undefined,
+  });
+}
+
+export interface MemoryServices {
+  search?: { pagesChanged(context: Context): void };
+}
+
+/** Commits a change to pages, then lets the index get ahead of the next search. */
+export async function commitPages<T>(
+  call: Call,
+  { search }: MemoryServices,
+  work: (records: ContextRecords) => Promise<T>,
+): Promise<T> {
+  const result = await call.commit(work);
+  search?.pagesChanged(call.caller.context);
+  return result;
+}
