@@ -13,6 +13,8 @@ export interface Settings {
   allowedOrigins: string[];
   embedder?: string;
   modelsFolder?: string;
+  /** Picks the grant that `holdall stdio` runs under. */
+  token?: string;
   rateLimit: boolean;
   logLevel: string;
 }
@@ -36,6 +38,7 @@ export function readSettings(environment: Environment): Settings {
     allowedOrigins: setting('HOLDALL_ALLOWED_ORIGINS', toOrigins) ?? [],
     embedder: setting('HOLDALL_EMBEDDER', expandHome),
     modelsFolder: setting('HOLDALL_MODELS', toFolder),
+    token: setting('HOLDALL_TOKEN', String),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
   };

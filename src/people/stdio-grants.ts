@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
+import { labelSchema } from '../pcp/names.ts';
+import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Grant } from '../store/context/grants.ts';
+import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
+
+const clientSchema = z.object({ name: labelSchema });
+
+/** The grant in force for a stdio client, or else its latest. A change of case is no new client. */
+async function grantOf(call: Call, records: ContextRecords, name: string) {
+  const grants = (await records.grants.all()).filter(
+    (grant) =>
+      grant.kind === 'stdio' &&
+      grant.principal === call.caller.principal &&
+      grant.clientName.toLowerCase() === name.toLowerCase(),
+  );
+  return grants.find((grant) => statusOf(grant, call.now) === 'active') ?? grants.at(-1);
+}
+
+function addStdioGrant(
+  call: Call,
+  records: ContextRecords,
+  name: string,
+  scopes: readonly string[],
+): Promise<Grant> {
+  return addGrant(call, records, {
+    kind: 'stdio',
+    clientId: name,
+    clientName: name,
+    scopes: [...new Set(scopes)],
+    expiresAt: null,
+  });
+}
+
+export const findStdioGrant = defineOperation({
+  action: 'grant.find',
+  input: clientSchema,
+  output: z.object({ grant: grantViewSchema.optional() }),
+  admit: inPerson,
+  categories: ['grant'],
+  async run(call, { name }) {
+    const grant = await grantOf(call, call.records, name);
+    return { grant: grant && viewGrant(grant, call.now) };
+  },
+});
+
+/** Records the default grant for a new name (PCP §3.1). It never replaces a revoked one. */
+export const recordStdioClient = defineOperation({
+  action: 'grant.create',
+  input: clientSchema,
+  output: grantViewSchema,
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { name }) {
+    return call.commit(async (records) => {
+      // Another process may have recorded it since this one looked.
+      const known = await grantOf(call, records, name);
+      const grant = known ?? (await addStdioGrant(call, records, name, DEFAULT_SCOPES));
+      return viewGrant(grant, call.now);
+    });
+  },
+});
+
+/** Replaces a stdio client's grant. Without `scopes`, it gets those that it last had. */
+export const allowStdioClient = defineOperation({
+  action: 'grant.create',
+  input: clientSchema.extend({ scopes: z.array(scopeSchema).min(1).optional() }),
+  output: grantViewSchema,
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { name, scopes }) {
+    return call.commit(async (records) => {
+      const known = await grantOf(call, records, name);
+      if (known && statusOf(known, call.now) === 'active') {
+        if (!scopes) {
+          return viewGrant(known, call.now);
+        }
+        call.trail.object(known.id);
+        await records.grants.revoke(known);
+      }
+      const granted = scopes ?? known?.scopes ?? DEFAULT_SCOPES;
+      return viewGrant(await addStdioGrant(call, records, name, granted), call.now);
+    });
+  },
+});
