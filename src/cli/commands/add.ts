@@ -1,0 +1,89 @@
+import { type Command, Option } from 'commander';
+import { addPage } from '../../memory/add-page.ts';
+import { titleFrom } from '../../memory/titles.ts';
+import { writePage } from '../../memory/write-page.ts';
+import { PcpError } from '../../pcp/errors.ts';
+import { withoutAbsent } from '../../pcp/json.ts';
+import { splitFrontmatter } from '../../pcp/page-file.ts';
+import { UsageError } from '../failure.ts';
+import { commaList, type JsonOption, jsonOption } from '../options.ts';
+import { printReceipt } from '../page-reference.ts';
+import { withSession } from '../session.ts';
+import { readText } from '../text-input.ts';
+
+interface Options extends JsonOption {
+  file?: string;
+  title?: string;
+  path?: string;
+  tags?: string[];
+  sensitive?: boolean;
+  append?: boolean;
+  replace?: boolean;
+}
+
+export function addAddCommand(program: Command): void {
+  program
+    .command('add [text...]')
+    .description('save a page, from the arguments, a file or standard input')
+    .option('--file <file>', 'a text or Markdown file')
+    .option('--title <title>', 'default: the first line')
+    .option('--path <path>', 'default: made from the title, under notes/')
+    .option('--tags <tags>', 'separated by commas', commaList)
+    .option('--sensitive', 'hide it from clients that lack memory.sensitive:read')
+    .option('--append', 'add to the page at --path')
+    .addOption(new Option('--replace', 'replace the page at --path').conflicts('append'))
+    .addOption(jsonOption())
+    .action(add);
+}
+
+async function add(words: string[], options: Options, command: Command): Promise<void> {
+  const { path } = options;
+  const mode = modeOf(options);
+  if (mode !== 'create' && path === undefined) {
+    throw new UsageError(`--${mode} needs --path, to say which page.`);
+  }
+  const page = withOptions(await textOf(words, options), options);
+
+  await withSession(command, async ({ run }) => {
+    const saving =
+      path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
+    const receipt = await saving.catch((error: unknown) => {
+      const isTaken = mode === 'create' && error instanceof PcpError && error.code === 'conflict';
+      throw isTaken ? new UsageError('that path is taken. Add --append or --replace.') : error;
+    });
+    await printReceipt(receipt, options);
+  });
+}
+
+function modeOf({ append, replace }: Options): 'create' | 'append' | 'replace' {
+  if (append) {
+    return 'append';
+  }
+  return replace ? 'replace' : 'create';
+}
+
+async function textOf(words: string[], { file }: Options): Promise<string> {
+  const given = words.join(' ');
+  const isGiven = words.length > 0 && given !== '-';
+  if (isGiven && file !== undefined) {
+    throw new UsageError('give the text either as arguments or with --file.');
+  }
+  const text = isGiven ? given : await readText(file);
+  if (text.trim() === '') {
+    throw new UsageError(
+      'there is no text to save. Give it as arguments, on stdin or with --file.',
+    );
+  }
+  return text;
+}
+
+/** Options win over a frontmatter block that opens the text. */
+function withOptions(text: string, options: Options) {
+  const { path, title, tags, sensitive } = options;
+  const { data, body } = splitFrontmatter(text);
+  // A page that exists keeps its title.
+  const defaults = path && modeOf(options) === 'create' ? { title: titleFrom(body) ?? path } : {};
+  const sensitivity = sensitive ? 'sensitive' : undefined;
+  const frontmatter = { ...defaults, ...data, ...withoutAbsent({ title, tags, sensitivity }) };
+  return Object.keys(frontmatter).length > 0 ? { body, frontmatter } : { body };
+}

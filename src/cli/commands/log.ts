@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import type { AuditEntry } from '../../pcp/audit-entry.ts';
+import { toUtc } from '../../pcp/time.ts';
+import { listAudit } from '../../people/audit.ts';
+import { duration, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { localTime, printListing, type Row } from '../output.ts';
+import { collect } from '../paging.ts';
+import { withSession } from '../session.ts';
+
+interface Options extends JsonOption {
+  limit: number;
+  since?: number;
+  grant?: string;
+  category?: string;
+}
+
+export function addLogCommand(program: Command): void {
+  program
+    .command('log')
+    .description('show who read or changed what, newest first')
+    .option('--limit <count>', 'how many entries', wholeNumber(1), 50)
+    .option('--since <time>', 'how far back, such as 12h or 30d', duration)
+    .option('--grant <id>', "only this grant's calls")
+    .option('--category <name>', 'such as memory.sensitive or profile.health')
+    .addOption(jsonOption())
+    .action((options: Options, command: Command) =>
+      withSession(command, async ({ host, run }) => {
+        const { grant, category } = options;
+        const since = options.since === undefined ? undefined : toUtc(host.clock() - options.since);
+        const { items: entries } = await collect(options.limit, async (position) => {
+          const found = await run(listAudit, { since, grant, category, ...position });
+          return { items: found.entries, cursor: found.next_cursor };
+        });
+        await printListing(options, {
+          json: { entries },
+          heading: ['WHEN', 'WHO', 'ACTION', 'RESULT', 'TOUCHED'],
+          rows: entries.map(describe),
+          whenEmpty: 'The log has no such entries.',
+        });
+      }),
+    );
+}
+
+function describe(entry: AuditEntry): Row {
+  const counts = Object.entries(entry.counts ?? {}).map(([name, count]) => `${count} ${name}`);
+  // A client chooses its own name, so the channel tells it from the owner's own commands.
+  const who = `${entry.client ?? entry.principal ?? 'unknown'} (${entry.channel})`;
+  return [
+    localTime(entry.at),
+    who,
+    entry.action,
+    [entry.outcome, ...counts].join(', '),
+    entry.categories.join(', '),
+  ];
+}

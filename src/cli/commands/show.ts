@@ -1,0 +1,76 @@
+import type { Command } from 'commander';
+import { stringify } from 'yaml';
+import type { PageAddress } from '../../memory/locate.ts';
+import { readPage } from '../../memory/read-page.ts';
+import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { localTime, print, printJson, printListing } from '../output.ts';
+import { atPage } from '../page-reference.ts';
+import { type Session, withSession } from '../session.ts';
+
+interface Options extends JsonOption {
+  version?: number;
+  history?: boolean;
+}
+
+export function addShowCommand(program: Command): void {
+  program
+    .command('show <path-or-id>')
+    .description('print a whole page')
+    .option('--version <number>', 'an earlier version; 1 is the oldest', wholeNumber(1))
+    .option('--history', 'list its earlier versions instead')
+    .addOption(jsonOption())
+    .action((reference: string, options: Options, command: Command) =>
+      withSession(command, (session) =>
+        atPage(reference, (address) =>
+          (options.history ? history : show)(session, address, options),
+        ),
+      ),
+    );
+}
+
+async function show(session: Session, address: PageAddress, options: Options): Promise<void> {
+  const page = await readWhole(session, { ...address, version: options.version });
+  await (options.json
+    ? printJson(page)
+    : print(`---\n${stringify(page.frontmatter)}---\n${page.body}`));
+}
+
+async function readWhole(
+  session: Session,
+  request: object,
+): Promise<{ path: string; frontmatter: object; body: string }> {
+  const first = await session.run(readPage, request);
+  let { body, next_offset: offset } = first;
+  while (offset !== undefined) {
+    const part = await session.run(readPage, { ...request, offset });
+    // Parts of two versions must not be joined.
+    if (part.frontmatter.updated !== first.frontmatter.updated) {
+      return readWhole(session, request);
+    }
+    body += part.body;
+    offset = part.next_offset;
+  }
+  return { path: first.path, frontmatter: first.frontmatter, body };
+}
+
+async function history({ run }: Session, address: PageAddress, options: Options): Promise<void> {
+  const upTo = async (version?: number) =>
+    (await run(readPage, { ...address, history: true, version })).versions ?? [];
+
+  const versions = await upTo(options.version);
+  for (let oldest = versions[0]; oldest && oldest.version > 1; oldest = versions[0]) {
+    versions.unshift(...(await upTo(oldest.version - 1)));
+  }
+  await printListing(options, {
+    json: { versions },
+    heading: ['VERSION', 'WRITTEN', 'REPLACED', 'BY', 'CHARACTERS'],
+    rows: versions.map(({ version, updated, replaced, client, characters }) => [
+      version,
+      localTime(updated),
+      localTime(replaced),
+      client,
+      characters,
+    ]),
+    whenEmpty: 'The page has no earlier versions.',
+  });
+}

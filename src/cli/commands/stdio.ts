@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { type Session, withSession } from '../session.ts';
+import { stopRequested } from '../signals.ts';
+import { writeResult } from '../stdout.ts';
+
+export function addStdioCommand(program: Command): void {
+  program
+    .command('stdio')
+    .description('serve MCP to the assistant that starts this command')
+    .option('--client <name>', 'the name of its grant, unless HOLDALL_TOKEN picks one', 'stdio')
+    .action(({ client }: { client: string }, command: Command) =>
+      withSession(command, (session) => serve(session, client, command)),
+    );
+}
+
+async function serve({ host, context }: Session, client: string, command: Command): Promise<void> {
+  const { asStdioClient, asTokenHolder, serveOverStdio } = await import('../../mcp/stdio.ts');
+  const { token } = host.settings;
+  const authenticate = token
+    ? asTokenHolder(host, token, command.optsWithGlobals().context ? context : undefined)
+    : await asStdioClient(host, context, client);
+  // An ended grant is reported now, on stderr, which assistants show when a server does not start.
+  await authenticate();
+
+  await Promise.race([
+    serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
+    stopRequested(),
+  ]);
+}

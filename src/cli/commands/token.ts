@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { createToken } from '../../people/tokens.ts';
+import { printGrants, revokeByName } from '../grant-views.ts';
+import { duration, jsonOption, scopesOption } from '../options.ts';
+import { localTime, print, say } from '../output.ts';
+import { withSession } from '../session.ts';
+
+interface CreateOptions {
+  scopes?: string[];
+  expires?: number;
+}
+
+export function addTokenCommand(program: Command): void {
+  const token = program.command('token').description('make, list and revoke access tokens');
+
+  token
+    .command('create <name>')
+    .description('print a new token, which is shown only this once')
+    .addOption(scopesOption('such as "memory:read audit:read" (default: the default grant)'))
+    .option('--expires <time>', 'such as 12h or 30d (default: never)', duration)
+    .action((name: string, { scopes, expires }: CreateOptions, command: Command) =>
+      withSession(command, async ({ run }) => {
+        const made = await run(createToken, { name, scopes, lifetime_ms: expires });
+        await print(made.token);
+        const until = made.grant.expires ? localTime(made.grant.expires) : 'you revoke it';
+        say(
+          `Copy it now: it is not shown again. It has ${made.grant.scopes.join(' ')} until ${until}.`,
+        );
+      }),
+    );
+
+  token
+    .command('list')
+    .description('list the tokens in force')
+    .option('--all', 'include expired and revoked ones')
+    .addOption(jsonOption())
+    .action((options, command: Command) =>
+      withSession(command, (session) => printGrants(session, options, 'token')),
+    );
+
+  token
+    .command('revoke <name>')
+    .description('end a token, from its next request on')
+    .action((name: string, _options, command: Command) =>
+      withSession(command, (session) => revokeByName(session, name, 'token')),
+    );
+}

@@ -1,0 +1,53 @@
+import { type GrantView, listGrants, revokeGrant } from '../people/grants.ts';
+import { UsageError } from './failure.ts';
+import type { JsonOption } from './options.ts';
+import { localTime, printListing, say } from './output.ts';
+import type { Session } from './session.ts';
+
+/** `token` and `grants` share these: a token is one kind of grant. */
+type Kind = 'token' | undefined;
+
+async function grantsOf(session: Session, kind: Kind, all = false): Promise<GrantView[]> {
+  const { grants } = await session.run(listGrants, { include_ended: all });
+  return grants.filter((grant) => !kind || grant.kind === kind);
+}
+
+export async function printGrants(
+  session: Session,
+  options: JsonOption & { all?: boolean },
+  kind?: Kind,
+): Promise<void> {
+  const grants = await grantsOf(session, kind, options.all);
+  await printListing(options, {
+    json: { grants },
+    heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'SCOPES'],
+    rows: grants.map((grant) => [
+      grant.client.name,
+      grant.kind,
+      grant.status,
+      grant.last_used ? localTime(grant.last_used) : 'never',
+      grant.expires ? localTime(grant.expires) : 'never',
+      grant.id,
+      grant.scopes.join(' '),
+    ]),
+    whenEmpty: `No ${kind ?? 'grant'} is in force.`,
+  });
+}
+
+export async function revokeByName(session: Session, nameOrId: string, kind?: Kind): Promise<void> {
+  const grants = await grantsOf(session, kind);
+  // The id comes first: a client chooses its own name, and could pick another's id.
+  const byId = grants.find((grant) => grant.id === nameOrId);
+  const matches = byId ? [byId] : grants.filter((grant) => grant.client.name === nameOrId.trim());
+  const [grant] = matches;
+  if (!grant) {
+    const listing = kind ? 'holdall token list' : 'holdall grants';
+    throw new UsageError(`no ${kind ?? 'grant'} in force has that name or id. See: ${listing}`);
+  }
+  if (matches.length > 1) {
+    const ids = matches.map((match) => match.id).join(', ');
+    throw new UsageError(`several grants have that name. Revoke one by its id: ${ids}`);
+  }
+  await session.run(revokeGrant, { id: grant.id });
+  say(`Revoked ${grant.client.name}. Its next request is refused.`);
+}

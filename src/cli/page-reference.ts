@@ -1,0 +1,43 @@
+import type { PageAddress } from '../memory/locate.ts';
+import type { Receipt } from '../memory/receipt.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { objectIdSchema, pathSchema } from '../pcp/names.ts';
+import type { JsonOption } from './options.ts';
+import { print, printJson, say } from './output.ts';
+
+/** A person names a page by its path or its id. Where the word could be either, both are tried. */
+export async function atPage<T>(
+  reference: string,
+  act: (address: PageAddress) => Promise<T>,
+): Promise<T> {
+  const [path, id] = [{ path: reference }, { id: reference }];
+  if (!objectIdSchema.safeParse(reference).success) {
+    return act(path);
+  }
+  if (!pathSchema.safeParse(reference).success) {
+    return act(id);
+  }
+  const [likely, other] = reference.startsWith('pg_') ? [id, path] : [path, id];
+  return act(likely).catch((first: unknown) => {
+    if (!isNotFound(first)) {
+      throw first;
+    }
+    return act(other).catch((second: unknown) =>
+      Promise.reject(isNotFound(second) ? first : second),
+    );
+  });
+}
+
+function isNotFound(error: unknown): boolean {
+  return error instanceof PcpError && error.code === 'not_found';
+}
+
+/** The page's path is the result, so that a script can go on with it. */
+export async function printReceipt(receipt: Receipt, options: JsonOption): Promise<void> {
+  if (options.json) {
+    return printJson(receipt);
+  }
+  await print(receipt.path);
+  const marked = receipt.sensitivity === 'sensitive' ? ' It is marked sensitive.' : '';
+  say([`The page is ${receipt.change}.${marked}`, ...(receipt.notes ?? [])].join(' '));
+}

@@ -1,0 +1,77 @@
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../host/version.ts';
+import { addAddCommand } from './commands/add.ts';
+import { addDeleteCommand } from './commands/delete.ts';
+import { addGrantsCommand } from './commands/grants.ts';
+import { addLogCommand } from './commands/log.ts';
+import { addMoveCommand } from './commands/move.ts';
+import { addProfileCommand } from './commands/profile.ts';
+import { addRevertCommand } from './commands/revert.ts';
+import { addServeCommand } from './commands/serve.ts';
+import { addShowCommand } from './commands/show.ts';
+import { addStdioCommand } from './commands/stdio.ts';
+import { addTokenCommand } from './commands/token.ts';
+import { addUndeleteCommand } from './commands/undelete.ts';
+import { explain } from './failure.ts';
+import { oneLine, say } from './output.ts';
+import { writeResult } from './stdout.ts';
+
+/** In the order in which help lists them. */
+const COMMANDS = [
+  addServeCommand,
+  addStdioCommand,
+  addAddCommand,
+  addShowCommand,
+  addMoveCommand,
+  addDeleteCommand,
+  addUndeleteCommand,
+  addRevertCommand,
+  addProfileCommand,
+  addTokenCommand,
+  addGrantsCommand,
+  addLogCommand,
+];
+
+/** Runs one command line, and gives its exit code. */
+export async function run(args: readonly string[]): Promise<number> {
+  let help = '';
+  const program = new Command('holdall')
+    .description('Your own memory for every AI assistant.')
+    .version(VERSION)
+    // So that `show --version 2` is not taken for the program's --version.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut(text) {
+        help += text;
+      },
+      outputError: (text) => fail(`${text.replace(/^error: /, '')} (--help lists what it takes)`),
+    });
+  for (const addCommand of COMMANDS) {
+    addCommand(program);
+  }
+  addCommonOptions(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      await writeResult(help);
+      return error.exitCode;
+    }
+    fail(explain(error));
+    return 1;
+  }
+}
+
+function addCommonOptions(command: Command): void {
+  command
+    .option('--context <handle>', 'act on this context (default: the first)')
+    .option('-y, --yes', 'answer any confirmation with yes');
+  command.commands.forEach(addCommonOptions);
+}
+
+function fail(message: string): void {
+  say(`holdall: ${oneLine(message)}`);
+}

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import type { Settings } from '../host/settings.ts';
+
+/** Where the data lies, fit to be shown. A password may also hide in a URL's query. */
+export function describeDatabase({ databaseUrl, dataFolder }: Settings): string {
+  if (!databaseUrl) {
+    return join(dataFolder, 'holdall.db');
+  }
+  if (!URL.canParse(databaseUrl)) {
+    return 'PostgreSQL';
+  }
+  const { protocol, username, host, pathname } = new URL(databaseUrl);
+  return `${protocol}//${username && `${username}@`}${host}${pathname}`;
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Settings } from '../host/settings.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import { describeDatabase } from './storage.ts';
+
+export interface Started {
+  origin: string;
+  /** Absent for the first context. */
+  handle?: string;
+  enrolmentLink?: string;
+  settings: Settings;
+}
+
+/** What `serve` prints: where things are, and what to do next. */
+export function welcome({ origin, handle, enrolmentLink, settings }: Started): string {
+  const places = [
+    `MCP URL      ${origin}${handle ? `/c/${handle}` : ''}/mcp`,
+    `Data folder  ${settings.dataFolder}`,
+    `Database     ${describeDatabase(settings)}`,
+  ];
+  const steps = [
+    ...(enrolmentLink
+      ? [`To choose your password, open this link (it works once):\n${indent(enrolmentLink)}`]
+      : []),
+    'Paste the MCP URL into an assistant, and approve it on the page that opens.',
+    'For an assistant that starts its own servers, put this in its MCP config, with the\n' +
+      `   assistant's name after --client:\n${indent(stdioConfig(settings, handle))}`,
+  ];
+  return [
+    'Holdall is running.',
+    indent(places.join('\n')),
+    ...steps.map((step, index) => `${index + 1}. ${step}`),
+    'Press Ctrl+C to stop.',
+  ].join('\n\n');
+}
+
+/** Desktop assistants have no shell's PATH, settings or working folder, so all is spelt out. */
+function stdioConfig(settings: Settings, handle: string | undefined): string {
+  const { embedder } = settings;
+  const main = fileURLToPath(new URL('main.js', import.meta.url));
+  const holdall = {
+    command: process.execPath,
+    args: [main, 'stdio', '--client', 'desktop', ...(handle ? ['--context', handle] : [])],
+    env: withoutAbsent({
+      HOLDALL_DATA: settings.dataFolder,
+      // This output may end up in a log, so secrets are left for the owner to fill in.
+      HOLDALL_DATABASE_URL: settings.databaseUrl && '<as set for this server>',
+      HOLDALL_MASTER_KEY: settings.masterKey && '<as set for this server>',
+      HOLDALL_EMBEDDER: embedder && existsSync(embedder) ? resolve(embedder) : embedder,
+      HOLDALL_MODELS: settings.modelsFolder,
+    }),
+  };
+  const members = Object.entries(holdall).map(
+    ([name, value]) => `  "${name}": ${JSON.stringify(value)}`,
+  );
+  return `{"mcpServers": {"holdall": {\n${members.join(',\n')}\n}}}`;
+}
+
+function indent(text: string): string {
+  return text.replace(/^/gm, '   ');
+}
