@@ -30,8 +30,13 @@ export async function compileSchema(schema: JsonObject): Promise<Check> {
 
   try {
     const isValid = ajv.compile(schema);
+    // A schema that only refers to itself compiles, and then overflows the stack.
+    isValid({});
     return (document) => (isValid(document) ? [] : (isValid.errors ?? []).map(describe));
   } catch (cause) {
+    if (cause instanceof RangeError) {
+      throw invalidInput(['schema: it refers to itself without end']);
+    }
     const hint = cause instanceof Ajv2020.MissingRefError ? '; put what it names in $defs' : '';
     throw invalidInput([`schema: ${(cause as Error).message}${hint}`]);
   }
