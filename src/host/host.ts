@@ -8,12 +8,17 @@ import { Runner } from '../access/runner.ts';
 import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
 import type { Clock } from '../pcp/time.ts';
+import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
+import type { Embedder } from '../search/embedder/embedder.ts';
+import { SearchService } from '../search/search-service.ts';
 import { Store, type StoreLocation } from '../store/store.ts';
 import type { Settings } from './settings.ts';
 import { loadMasterKey } from './unlock.ts';
 
 /** What operations need besides their call. */
-export type Services = Record<string, never>;
+export interface Services {
+  search: SearchService;
+}
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -23,6 +28,8 @@ export interface Host {
   store: Store;
   gate: Gate;
   runner: Runner<Services>;
+  search: SearchService;
+  embedder: Embedder;
   rateLimits: RateLimits;
   /** The context that is also served at `/mcp`, and that commands act on by default. */
   firstContextId: string;
@@ -31,6 +38,10 @@ export interface Host {
 
 export async function openHost(settings: Settings, clock: Clock = Date.now): Promise<Host> {
   const log = createLog(settings.logLevel);
+  const embedder = createEmbedder({
+    choice: settings.embedder,
+    modelsFolder: settings.modelsFolder ?? defaultModelsFolder(),
+  });
   const store = await Store.open(locate(settings), clock(), (backup) => {
     log.warn({ backup }, 'upgraded the database after backing it up');
   });
@@ -38,7 +49,8 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const custody = new Custody(store.host, await loadMasterKey(settings, store));
     const firstContextId = await ensureFirstContext(store, custody, clock());
     const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
-    const services: Services = {};
+    const search = new SearchService({ store, custody, embedder, clock, log });
+    const services: Services = { search };
     return {
       settings,
       clock,
@@ -46,9 +58,12 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       store,
       gate: new Gate(store.host, custody, clock),
       runner: new Runner({ store, clock, log, rateLimits, services }),
+      search,
+      embedder,
       rateLimits,
       firstContextId,
       async close() {
+        await search.close();
         await store.close();
       },
     };

@@ -130,6 +130,26 @@ export interface Tables {
     sealed: Buffer;
   };
 
+  index_segments: {
+    context_id: string;
+    format: number;
+    after_change: number;
+    last_change: number;
+    page_keys: Buffer;
+    sealed: Buffer;
+  };
+
+  index_vectors: {
+    position: Generated<number>;
+    context_id: string;
+    model: string;
+    is_full: Flag;
+    page_keys: Buffer;
+    sealed: Buffer;
+  };
+
+  index_leases: { context_id: string; model: string; holder: string; expires_at: number };
+
   profile_documents: { context_id: string; namespace: string; sealed: Buffer };
 
   profile_extensions: {

@@ -8,10 +8,13 @@ import {
   pageRestoreTool,
 } from './page-tools.ts';
 import { profileGetTool, profileUpdateTool } from './profile-tools.ts';
+import { memoryListTool, memorySearchTool } from './search-tools.ts';
 
 /** In the order in which a conversation needs them. */
 export const PCP_TOOLSET: readonly Tool[] = [
+  memorySearchTool,
   memoryReadTool,
+  memoryListTool,
   memoryWriteTool,
   pageMoveTool,
   pageDeleteTool,

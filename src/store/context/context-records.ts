@@ -3,6 +3,7 @@ import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { EnrolmentRecords } from './enrolments.ts';
 import { GrantRecords } from './grants.ts';
+import { IndexRecords } from './index-records.ts';
 import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
 import { PageRecords } from './pages.ts';
@@ -26,6 +27,10 @@ export class ContextRecords {
 
   get versions(): VersionRecords {
     return new VersionRecords(this.sql, this.binding);
+  }
+
+  get index(): IndexRecords {
+    return new IndexRecords(this.sql, this.binding);
   }
 
   get profiles(): ProfileRecords {

@@ -1,7 +1,8 @@
 import type { Migration } from '../database/migrate.ts';
 import { contexts } from './001-contexts.ts';
 import { content } from './002-content.ts';
+import { searchIndex } from './003-index.ts';
 import { signIn } from './004-sign-in.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
-export const MIGRATIONS: readonly Migration[] = [contexts, content, signIn];
+export const MIGRATIONS: readonly Migration[] = [contexts, content, searchIndex, signIn];

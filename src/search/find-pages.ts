@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { withoutAbsent } from '../pcp/json.ts';
+import { CHARACTERS_PER_TOKEN } from '../pcp/limits.ts';
+import { limitSchema, partitionSchema } from '../pcp/names.ts';
+import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
+import { startOf, utcSchema } from '../pcp/time.ts';
+import type { Page } from '../store/context/page-sealing.ts';
+import { readCursor, writeCursor } from './cursor.ts';
+import { choosePassages, excerptOf } from './excerpts.ts';
+import { filterSchema, selectionFor } from './filters.ts';
+import { prepareMeaning } from './meaning.ts';
+import type { Selection } from './ranking/mask.ts';
+import { type Hit, rank } from './ranking/rank.ts';
+import { readIndexed } from './read-indexed.ts';
+import { ResultRoom } from './result-room.ts';
+import type { SearchService } from './search-service.ts';
+import { queryTermsOf } from './text/terms.ts';
+
+const DEFAULT_LIMIT = 10;
+const DEFAULT_TOKEN_BUDGET = 2000;
+const SNIPPET_LENGTH = 200;
+
+const requestSchema = z.object({
+  query: z
+    .string()
+    .min(1)
+    .max(2000)
+    .describe(
+      'What to look for, as a question or a few words. Plain text: there are no operators.',
+    ),
+  limit: limitSchema.optional().describe(`The most pages to return. Default ${DEFAULT_LIMIT}.`),
+  token_budget: z
+    .int()
+    .min(0)
+    .optional()
+    .describe(`The most tokens of passages in all, best first. Default ${DEFAULT_TOKEN_BUDGET}.`),
+  partitions: z.array(partitionSchema).optional().describe('Only pages in these partitions.'),
+  include_stale: z
+    .boolean()
+    .optional()
+    .describe('Also pages that are stale or outside their validity, after the others.'),
+  as_of: utcSchema
+    .optional()
+    .describe('Only pages that were recorded by this UTC time, and valid at it.'),
+  ...filterSchema.shape,
+});
+
+const resultSchema = pageSummarySchema.extend({
+  snippet: z.string(),
+  score: z.number(),
+  passages: z.array(z.object({ text: z.string(), score: z.number() })),
+});
+
+const outputSchema = z.object({
+  results: z.array(resultSchema),
+  mode: z.enum(['hybrid', 'keywords']),
+  notes: z.array(z.string()),
+  as_of_exact: z.boolean().optional(),
+  next_cursor: z.string().optional(),
+});
+
+const positionSchema = z.tuple([z.literal('search'), z.int().min(1)]);
+
+export type SearchRequest = z.infer<typeof requestSchema>;
+export type SearchResult = z.infer<typeof resultSchema>;
+
+export interface FoundPages extends Omit<z.infer<typeof outputSchema>, 'results'> {
+  found: { page: Page; result: SearchResult }[];
+}
+
+/** Audits nothing: whoever shows a page puts it on the call's trail. */
+export async function findPages(
+  call: Call,
+  search: SearchService,
+  request: SearchRequest,
+): Promise<FoundPages> {
+  const { limit = DEFAULT_LIMIT, token_budget = DEFAULT_TOKEN_BUDGET, cursor } = request;
+  const offset = cursor ? readCursor(positionSchema, cursor)[1] : 0;
+  const includeStale = request.include_stale ?? false;
+  const terms = queryTermsOf(request.query);
+  const selection = selectionAsOf(call, request);
+
+  const open = await search.indexFor(call);
+  const { vector, notes } = await prepareMeaning(open, search.embedder, request.query, selection);
+  const { found, hits, hasMore } = await readIndexed(call, open, () =>
+    rank(open.index, { terms, vector, selection, includeStale, offset, limit }),
+  );
+
+  const room = new ResultRoom();
+  const described = found.map((hit) => ({ hit, result: describe(hit, terms) }));
+  const shown = room.takeLeading(described, ({ result }) => result);
+  const { chosen, leftOut } = choosePassages(
+    shown.map(({ hit: { page, passages } }) =>
+      passages.map(({ start, end, score }) => ({ text: page.body.slice(start, end), score })),
+    ),
+    { characters: token_budget * CHARACTERS_PER_TOKEN, room, terms },
+  );
+
+  const isCut = shown.length < found.length;
+  if (!includeStale && found[0]?.isStale) {
+    notes.push('No current page matches. These are stale or outside their dates of validity.');
+  }
+  if (isCut) {
+    notes.push('More pages match than fit in one result. Continue with next_cursor.');
+  }
+  if (leftOut > 0) {
+    notes.push(
+      `Matching passages left out for lack of room: ${leftOut}. Read a page for all of it.`,
+    );
+  }
+  const next = offset + (isCut ? shown.length : hits.length);
+  return withoutAbsent({
+    found: shown.map(({ hit, result }, position) => ({
+      page: hit.page,
+      result: { ...result, passages: chosen[position] ?? [] },
+    })),
+    mode: vector ? ('hybrid' as const) : ('keywords' as const),
+    notes,
+    as_of_exact: request.as_of ? false : undefined,
+    next_cursor: hasMore || isCut ? writeCursor(['search', next]) : undefined,
+  });
+}
+
+function selectionAsOf(call: Call, request: SearchRequest): Selection {
+  const selection = selectionFor(call, request);
+  if (!request.as_of) {
+    return selection;
+  }
+  const asOf = startOf(request.as_of);
+  return { ...selection, recordedBy: asOf, validAt: asOf, onlyValid: !request.include_stale };
+}
+
+function describe(hit: Hit & { page: Page }, terms: readonly string[]): SearchResult {
+  const [best] = hit.passages;
+  const snippet = excerptOf(hit.page.body.slice(best?.start, best?.end), terms, SNIPPET_LENGTH);
+  return { ...summarize(hit.page), snippet, score: hit.score, passages: [] };
+}
+
+export const searchMemory = defineOperation({
+  action: 'memory_search',
+  input: requestSchema,
+  output: outputSchema,
+  admit: withScopes('memory:read'),
+  categories: ['memory'],
+  async run(call, request, { search }: { search: SearchService }) {
+    const { found, ...facts } = await findPages(call, search, request);
+    for (const { page } of found) {
+      call.trail.page(page);
+    }
+    call.trail.count({ returned: found.length });
+    return { results: found.map(({ result }) => result), ...facts };
+  },
+});

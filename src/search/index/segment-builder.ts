@@ -1,0 +1,136 @@
+import type { PageChange } from '../../store/context/index-records.ts';
+import type { ChangeRange } from '../../store/context/index-segments.ts';
+import type { Page } from '../../store/context/page-sealing.ts';
+import { cutPassages, hashText, textToEmbed } from '../text/passages.ts';
+import { termsOf } from '../text/terms.ts';
+import type { Pace } from './pace.ts';
+import { FLAGS, factsOf, labelsOf } from './page-facts.ts';
+import { PostingsBuilder } from './postings.ts';
+import {
+  cell,
+  PAGE_COLUMNS,
+  PASSAGE_COLUMNS,
+  type PageColumn,
+  type PassageColumn,
+  passagesOf,
+  pathOf,
+  Segment,
+} from './segment.ts';
+import { packStrings } from './string-table.ts';
+
+/** A page's title, path and tags count in each passage. Beyond this many, only in the first. */
+const MAX_REPEATED_TERMS = 64;
+
+export class SegmentBuilder {
+  readonly #pages = new Table<PageColumn>(PAGE_COLUMNS);
+  readonly #passages = new Table<PassageColumn>(PASSAGE_COLUMNS);
+  readonly #paths: string[] = [];
+  readonly #firstPassage = [0];
+  readonly #terms = new PostingsBuilder();
+  readonly #labels = new PostingsBuilder();
+
+  constructor(private readonly pace: Pace) {}
+
+  get size(): number {
+    return Math.max(this.#pages.length, this.#passages.length);
+  }
+
+  async add({ key, change, state }: PageChange): Promise<void> {
+    if (typeof state === 'string') {
+      this.#addPage('', { key, change, flags: FLAGS.gone });
+      return;
+    }
+    const { path, frontmatter, version } = state;
+    const length = await this.#addPassages(state);
+    const row = this.#addPage(path, { key, change, version, length, ...factsOf(frontmatter) });
+    this.#labels.add(row, labelsOf(frontmatter));
+  }
+
+  /** Takes over a segment's current pages without analysing their text again. */
+  async copy(segment: Segment): Promise<void> {
+    const { pages, passages, terms, labels } = segment.data;
+    const newPages = new Int32Array(segment.pageCount).fill(-1);
+    const newPassages = new Int32Array(segment.passageCount).fill(-1);
+    for (let row = 0; row < segment.pageCount; row++) {
+      if (segment.superseded[row]) {
+        continue;
+      }
+      for (const passage of passagesOf({ segment, row })) {
+        newPassages[passage] = this.#passages.add((name) => passages[name][passage]);
+      }
+      newPages[row] = this.#pages.add((name) => pages[name][row]);
+      this.#endPage(pathOf({ segment, row }));
+      if (this.pace.isDue) {
+        await this.pace.rest();
+      }
+    }
+    await this.#terms.copy(terms, newPassages, this.pace);
+    await this.#labels.copy(labels, newPages, this.pace);
+  }
+
+  finish(range: ChangeRange): Segment {
+    const pages = this.#pages.finish();
+    const rows = Uint32Array.from(this.#paths.keys());
+    return new Segment(range, {
+      pages,
+      paths: packStrings(this.#paths),
+      byKey: rows.sort((a, b) => cell(pages.key, a) - cell(pages.key, b)),
+      firstPassage: Uint32Array.from(this.#firstPassage),
+      passages: this.#passages.finish(),
+      terms: this.#terms.finish(),
+      labels: this.#labels.finish(),
+    });
+  }
+
+  /** Returns how many terms they hold. */
+  async #addPassages({ path, frontmatter, body }: Page): Promise<number> {
+    const { title, tags = [] } = frontmatter;
+    let shared = termsOf([title, path, ...tags].join('\n'));
+    let total = 0;
+    for (const span of cutPassages(body)) {
+      const text = body.slice(span.start, span.end);
+      const terms = shared.concat(termsOf(text));
+      const passage = { ...span, length: terms.length, hash: hashText(textToEmbed(title, text)) };
+      const row = this.#passages.add((name) => passage[name]);
+      this.#terms.add(row, terms);
+      total += terms.length;
+      shared = shared.slice(0, MAX_REPEATED_TERMS);
+      if (this.pace.isDue) {
+        await this.pace.rest();
+      }
+    }
+    return total;
+  }
+
+  #addPage(path: string, cells: Partial<Record<PageColumn, number>>): number {
+    this.#endPage(path);
+    return this.#pages.add((name) => cells[name]);
+  }
+
+  #endPage(path: string): void {
+    this.#paths.push(path);
+    this.#firstPassage.push(this.#passages.length);
+  }
+}
+
+/** Numeric columns that grow a row at a time. */
+class Table<Name extends string> {
+  readonly #columns: [Name, number[]][];
+  length = 0;
+
+  constructor(names: readonly Name[]) {
+    this.#columns = names.map((name) => [name, []]);
+  }
+
+  add(cellOf: (name: Name) => number | undefined): number {
+    for (const [name, cells] of this.#columns) {
+      cells.push(cellOf(name) ?? 0);
+    }
+    return this.length++;
+  }
+
+  finish(): Record<Name, Float64Array> {
+    const columns = this.#columns.map(([name, cells]) => [name, new Float64Array(cells)]);
+    return Object.fromEntries(columns);
+  }
+}

@@ -1,0 +1,106 @@
+import type { ChangeRange } from '../../store/context/index-segments.ts';
+import { FACT_NAMES } from './page-facts.ts';
+import type { Postings } from './postings.ts';
+import { type StringTable, stringAt } from './string-table.ts';
+
+/**
+ * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
+ * and terms. Stored segments of another format are ignored, and rebuilt from pages.
+ */
+export const SEGMENT_FORMAT = 1;
+
+/** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
+export const MAX_SEGMENT_SIZE = 16_384;
+
+export const NO_SLOT = -1;
+
+/** `length` counts terms, in a page as in a passage. */
+export const PAGE_COLUMNS = ['key', 'change', 'version', 'length', ...FACT_NAMES] as const;
+export const PASSAGE_COLUMNS = ['start', 'end', 'length', 'hash'] as const;
+export type PageColumn = (typeof PAGE_COLUMNS)[number];
+export type PassageColumn = (typeof PASSAGE_COLUMNS)[number];
+
+/** The part of a segment that is stored. */
+export interface SegmentData {
+  pages: Record<PageColumn, Float64Array>;
+  paths: StringTable;
+  /** The pages' rows in the order of their keys. */
+  byKey: Uint32Array;
+  /** Where each page's passages start, and where the last page's end. */
+  firstPassage: Uint32Array;
+  passages: Record<PassageColumn, Float64Array>;
+  /** Over passages. */
+  terms: Postings;
+  /** Over pages. */
+  labels: Postings;
+}
+
+/** A page, as the index knows it. */
+export interface PageRef {
+  segment: Segment;
+  row: number;
+}
+
+/** Reads a cell that is known to exist. */
+export function cell(column: ArrayLike<number>, row: number): number {
+  return column[row] as number;
+}
+
+export function factOf({ segment, row }: PageRef, column: PageColumn): number {
+  return cell(segment.data.pages[column], row);
+}
+
+export function pathOf({ segment, row }: PageRef): string {
+  return stringAt(segment.data.paths, row);
+}
+
+export function passagesOf({ segment, row }: PageRef): number[] {
+  const first = cell(segment.data.firstPassage, row);
+  const length = cell(segment.data.firstPassage, row + 1) - first;
+  return Array.from({ length }, (_, index) => first + index);
+}
+
+/** The pages whose latest change lay in one stretch of the change log when it was read. */
+export class Segment {
+  readonly pageCount: number;
+  readonly passageCount: number;
+  /** Per page: 1 once another segment holds a later state of it. */
+  readonly superseded: Uint8Array;
+  /** Per passage: where the vector table holds its vector. */
+  readonly slots: Int32Array;
+  isStored = false;
+
+  constructor(
+    readonly range: ChangeRange,
+    readonly data: SegmentData,
+  ) {
+    this.pageCount = data.byKey.length;
+    this.passageCount = data.passages.hash.length;
+    this.superseded = new Uint8Array(this.pageCount);
+    this.slots = new Int32Array(this.passageCount).fill(NO_SLOT);
+  }
+
+  /** A deleted page has no passage, but still takes a row. */
+  get size(): number {
+    return Math.max(this.pageCount, this.passageCount);
+  }
+
+  rowOf(key: number): number | undefined {
+    const { byKey, pages } = this.data;
+    let low = 0;
+    let high = byKey.length - 1;
+    if (high < 0 || key > cell(pages.key, cell(byKey, high))) {
+      return undefined;
+    }
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (cell(pages.key, cell(byKey, middle)) < key) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    const row = cell(byKey, low);
+    return pages.key[row] === key ? row : undefined;
+  }
+}

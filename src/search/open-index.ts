@@ -1,0 +1,66 @@
+import type { Log } from '../access/log.ts';
+import type { Keyring } from '../keys/keyring.ts';
+import type { Clock } from '../pcp/time.ts';
+import type { ContextBinding } from '../store/context/binding.ts';
+import type { Context } from '../store/host/contexts.ts';
+import type { Store } from '../store/store.ts';
+import type { Embedder } from './embedder/embedder.ts';
+import { ContextIndex } from './index/context-index.ts';
+import { IndexKeeper, type IndexStorage } from './index/index-keeper.ts';
+import { buildMask, type Selection } from './ranking/mask.ts';
+import { type Backlog, backlogOf } from './vectors/backlog.ts';
+import { VectorKeeper } from './vectors/vector-keeper.ts';
+import { VectorTable } from './vectors/vector-table.ts';
+
+export interface IndexParts {
+  store: Store;
+  embedder: Embedder;
+  clock: Clock;
+  log: Log;
+}
+
+/** One context's index with what feeds it. It starts empty, and loads when asked to catch up. */
+export class OpenIndex {
+  readonly index: ContextIndex;
+  readonly storage: IndexStorage;
+  readonly keeper: IndexKeeper;
+  /** Undefined when the embedder is off. */
+  readonly vectors: VectorKeeper | undefined;
+
+  constructor(parts: IndexParts, context: Context, keys: Keyring) {
+    const { embedder } = parts;
+    const { model } = embedder;
+    this.index = new ContextIndex(context.epoch, model && new VectorTable(model.dimensions));
+    this.storage = storageOf(parts, context, keys);
+    this.keeper = new IndexKeeper(this.index, this.storage);
+    this.vectors = model && new VectorKeeper(this.keeper, this.storage, embedder, model);
+  }
+
+  /** The selected passages that no process has embedded yet, with the first `limit` of them. */
+  async backlog(selection: Selection, limit: number): Promise<Backlog> {
+    const look = () => backlogOf(buildMask(this.index, selection), limit);
+    if (!this.vectors) {
+      return { pages: 0, passages: 0, next: [] };
+    }
+    const known = look();
+    if (known.passages === 0) {
+      return known;
+    }
+    await this.vectors.catchUp();
+    return look();
+  }
+}
+
+function storageOf(parts: IndexParts, context: Context, keys: Keyring): IndexStorage {
+  const { store, clock, log } = parts;
+  const visibility = { partitions: [], sensitive: false };
+  const binding = (): ContextBinding => ({ contextId: context.id, keys, visibility, now: clock() });
+  return {
+    log,
+    records: store.context(binding()).index,
+    write: (work) =>
+      store.writeContext(binding(), async ({ index }) =>
+        (await index.isAtEpoch(context.epoch)) ? work(index) : undefined,
+      ),
+  };
+}

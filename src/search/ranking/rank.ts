@@ -1,0 +1,120 @@
+import type { ContextIndex } from '../index/context-index.ts';
+import { FLAGS } from '../index/page-facts.ts';
+import { cell, factOf, type PageRef, passagesOf } from '../index/segment.ts';
+import type { Span } from '../text/passages.ts';
+import { scoreKeywords } from './bm25.ts';
+import { fuse } from './fusion.ts';
+import { buildMask, isValid, type Mask, type Selection } from './mask.ts';
+import { newestFirst, Top } from './top.ts';
+
+export interface QueryVector {
+  values: Float32Array;
+  noiseFloor: number;
+}
+
+export interface Query {
+  terms: readonly string[];
+  vector?: QueryVector;
+  selection: Selection;
+  includeStale: boolean;
+  offset: number;
+  limit: number;
+}
+
+export interface Hit {
+  key: number;
+  version: number;
+  /** That of its best passage. */
+  score: number;
+  isStale: boolean;
+  /** Those that match, best first. */
+  passages: (Span & { score: number })[];
+}
+
+interface Candidate extends PageRef {
+  score: number;
+  scores: Float64Array;
+}
+
+export function rank(index: ContextIndex, query: Query): { hits: Hit[]; hasMore: boolean } {
+  const { vector, selection, offset, limit } = query;
+  const mask = buildMask(index, selection);
+  const keywords = scoreKeywords(mask, query.terms);
+  let unit = keywords.best;
+  if (vector && index.vectors) {
+    const { values, noiseFloor } = vector;
+    fuse(mask, keywords, { cosineOf: index.vectors.compare(values), noiseFloor });
+    unit = 1;
+  }
+
+  const end = offset + limit;
+  const { current, stale, lowestCurrent } = bestPages(mask, selection.validAt, end + 1);
+  // Current pages come first (PCP §5.5), and stale ones get scores that say so.
+  const staleFactor = Math.min(lowestCurrent / unit, 1) / 2;
+  const ordered = query.includeStale || current.length === 0 ? [...current, ...stale] : current;
+  const hits = ordered.slice(offset, end).map((candidate, position) => {
+    const isStale = offset + position >= current.length;
+    return toHit(candidate, isStale, (isStale ? staleFactor : 1) / unit);
+  });
+  return { hits, hasMore: ordered.length > end };
+}
+
+function bestPages(
+  mask: Mask,
+  validAt: number,
+  count: number,
+): { current: Candidate[]; stale: Candidate[]; lowestCurrent: number } {
+  const byScore = (a: Candidate, b: Candidate) => b.score - a.score || newestFirst(a, b);
+  const current = new Top(count, byScore);
+  const stale = new Top(count, byScore);
+  let lowestCurrent = Infinity;
+
+  // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
+  for (const { segment, rows, scores } of mask.parts.toReversed()) {
+    const { firstPassage, pages } = segment.data;
+    for (let index = rows.length - 1; index >= 0; index--) {
+      const row = cell(rows, index);
+      const score = highest(scores, cell(firstPassage, row), cell(firstPassage, row + 1));
+      if (score === 0) {
+        continue;
+      }
+      const isCurrent = !(cell(pages.flags, row) & FLAGS.stale) && isValid(segment, row, validAt);
+      const top = isCurrent ? current : stale;
+      if (isCurrent) {
+        lowestCurrent = Math.min(lowestCurrent, score);
+      }
+      if (score >= (top.cutoff?.score ?? 0)) {
+        top.offer({ segment, row, score, scores });
+      }
+    }
+  }
+  return { current: current.inOrder(), stale: stale.inOrder(), lowestCurrent };
+}
+
+function highest(scores: Float64Array, start: number, end: number): number {
+  let best = 0;
+  for (let passage = start; passage < end; passage++) {
+    best = Math.max(best, cell(scores, passage));
+  }
+  return best;
+}
+
+function toHit(candidate: Candidate, isStale: boolean, factor: number): Hit {
+  const { start, end } = candidate.segment.data.passages;
+  const shown = (score: number) => Number((score * factor).toPrecision(4));
+  const passages = passagesOf(candidate)
+    .filter((passage) => cell(candidate.scores, passage) > 0)
+    .sort((a, b) => cell(candidate.scores, b) - cell(candidate.scores, a))
+    .map((passage) => ({
+      start: cell(start, passage),
+      end: cell(end, passage),
+      score: shown(cell(candidate.scores, passage)),
+    }));
+  return {
+    key: factOf(candidate, 'key'),
+    version: factOf(candidate, 'version'),
+    score: shown(candidate.score),
+    isStale,
+    passages,
+  };
+}

@@ -1,0 +1,36 @@
+import { factOf, type PageRef, pathOf } from '../index/segment.ts';
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Breaks ties by what a caller can see: never by key, change or row. */
+export function newestFirst(a: PageRef, b: PageRef): number {
+  return factOf(b, 'updated') - factOf(a, 'updated') || compareText(pathOf(a), pathOf(b));
+}
+
+/** Keeps the first `count` of many items without sorting them all. */
+export class Top<Item> {
+  #items: Item[] = [];
+  /** An item that comes after this one cannot be among the first. */
+  cutoff: Item | undefined;
+
+  constructor(
+    private readonly count: number,
+    private readonly compare: (a: Item, b: Item) => number,
+  ) {}
+
+  offer(item: Item): void {
+    if (this.cutoff !== undefined && this.compare(item, this.cutoff) > 0) {
+      return;
+    }
+    if (this.#items.push(item) >= 2 * this.count) {
+      this.#items = this.inOrder();
+      this.cutoff = this.#items.at(-1);
+    }
+  }
+
+  inOrder(): Item[] {
+    return this.#items.sort(this.compare).slice(0, this.count);
+  }
+}

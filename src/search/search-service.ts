@@ -1,0 +1,133 @@
+import type { Custody } from '../access/custody.ts';
+import type { Call } from '../access/operation.ts';
+import type { Keyring } from '../keys/keyring.ts';
+import { SECOND } from '../pcp/time.ts';
+import type { Context } from '../store/host/contexts.ts';
+import { Chore } from './chore.ts';
+import type { Embedder } from './embedder/embedder.ts';
+import { selectionFor } from './filters.ts';
+import { type IndexParts, OpenIndex } from './open-index.ts';
+import { Upkeep } from './upkeep.ts';
+
+const WATCH_INTERVAL_MS = 2 * SECOND;
+
+export interface SearchParts extends IndexParts {
+  custody: Custody;
+}
+
+/** This process's search indexes, and the background work on them. */
+export class SearchService {
+  readonly embedder: Embedder;
+  readonly #indexes = new Map<string, OpenIndex>();
+  readonly #upkeeps = new Map<string, Upkeep>();
+  readonly #watch: Chore;
+  /** Per context: how things stood when `keepUp` last looked. */
+  readonly #lastSeen = new Map<string, string>();
+  #isClosed = false;
+
+  constructor(private readonly parts: SearchParts) {
+    this.embedder = parts.embedder;
+    this.#watch = new Chore((err) => parts.log.warn({ err }, 'cannot look for changed pages'));
+  }
+
+  /** The caller's index, with every write that was acknowledged before its request began. */
+  async indexFor({ caller: { context, keys } }: Call): Promise<OpenIndex> {
+    const open = this.#open(context, keys);
+    const before = open.index.lastChange;
+    await open.keeper.catchUp(context.lastChange);
+    if (open.index.lastChange !== before) {
+      this.#upkeepOf(context)?.scheduleFolding();
+    }
+    return open;
+  }
+
+  /** Schedules indexing and embedding. It costs next to nothing, so call it after every commit. */
+  pagesChanged(context: Context): void {
+    this.#upkeepOf(context)?.schedule();
+  }
+
+  /** For a process that stays: works off backlogs, and notices other processes' writes. */
+  keepUp(): void {
+    this.#watch.schedule(0, () => this.#lookForWork());
+  }
+
+  /** How many of the pages that the caller can read lack a vector. 0 when the embedder is off. */
+  async pendingEmbeddings(call: Call): Promise<number> {
+    if (!this.embedder.model) {
+      return 0;
+    }
+    const open = await this.indexFor(call);
+    return (await open.backlog(selectionFor(call, { include_archived: true }), 0)).pages;
+  }
+
+  /** Indexes and, if the model is on disk, embeds all that is waiting, in every context. */
+  async drain(): Promise<void> {
+    for (const context of await this.parts.store.host.contexts.all()) {
+      await this.#upkeepOf(context)?.drain();
+    }
+  }
+
+  /** Also closes the embedder, and stores what has been indexed, for the next process. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const chores = [this.#watch, ...this.#upkeeps.values()];
+    await Promise.all([...chores.map((chore) => chore.stop()), this.embedder.close()]);
+    for (const { keeper } of this.#indexes.values()) {
+      await keeper.fold().catch((err: unknown) => {
+        this.parts.log.warn({ err }, 'cannot store the search index');
+      });
+    }
+    this.#indexes.clear();
+  }
+
+  #open(context: Context, keys: Keyring): OpenIndex {
+    const kept = this.#indexes.get(context.id);
+    if (kept && kept.index.epoch >= context.epoch) {
+      return kept;
+    }
+    const open = new OpenIndex(this.parts, context, keys);
+    if (this.parts.custody.allowsUnattendedUse(context)) {
+      this.#indexes.set(context.id, open);
+    } else {
+      this.#indexes.delete(context.id);
+    }
+    return open;
+  }
+
+  #upkeepOf(context: Context): Upkeep | undefined {
+    if (this.#isClosed || !this.parts.custody.allowsUnattendedUse(context)) {
+      return undefined;
+    }
+    const { id } = context;
+    const upkeep = this.#upkeeps.get(id) ?? new Upkeep(this.parts, () => this.#latest(id));
+    this.#upkeeps.set(id, upkeep);
+    return upkeep;
+  }
+
+  async #latest(contextId: string): Promise<OpenIndex | undefined> {
+    const { store, custody } = this.parts;
+    const context = await store.host.contexts.byId(contextId);
+    if (!context || !custody.allowsUnattendedUse(context)) {
+      this.#indexes.delete(contextId);
+      return undefined;
+    }
+    const open = this.#open(context, await custody.keysOf(context));
+    await open.keeper.catchUp(context.lastChange);
+    return open;
+  }
+
+  async #lookForWork(): Promise<void> {
+    if (this.#isClosed) {
+      return;
+    }
+    this.#watch.schedule(WATCH_INTERVAL_MS, () => this.#lookForWork());
+    const model = this.embedder.state().kind;
+    for (const context of await this.parts.store.host.contexts.all()) {
+      const state = `${context.epoch}/${context.lastChange}/${model}`;
+      if (this.#lastSeen.get(context.id) !== state) {
+        this.#lastSeen.set(context.id, state);
+        this.pagesChanged(context);
+      }
+    }
+  }
+}

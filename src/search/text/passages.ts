@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+
+const MAX_LENGTH = 900;
+/** Shorter paragraphs are joined to the next: alone they say too little to be ranked well. */
+const MIN_LENGTH = 300;
+
+const HEADING = /\n#{1,6}[ \t]/;
+const LEADING_HEADINGS = /^(?:#{1,6}[ \t].*\s*)*/;
+const PARAGRAPH_BREAK = /\n[ \t\r]*\n/;
+/** Each matches up to the last such place, and they are tried in this order. */
+const LESSER_BREAKS = [/^.*\n/s, /^.*(?:[.!?]["')\]]?\s|[。！？।])/s, /^.*\s/s];
+
+/** A part of a page's body, as offsets for `slice`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/**
+ * Cuts a body at headings, then paragraphs, lines and sentences. Cuts are chosen from the start
+ * onwards, so an append moves only the last. An empty body is one empty passage.
+ */
+export function cutPassages(body: string): Span[] {
+  const spans: Span[] = [];
+  const nonSpace = /\S/g;
+  for (let found = nonSpace.exec(body); found; found = nonSpace.exec(body)) {
+    const start = found.index;
+    const window = body.slice(start, start + MAX_LENGTH);
+    const length = firstCut(window, start + MAX_LENGTH >= body.length);
+    spans.push({ start, end: start + window.slice(0, length).trimEnd().length });
+    nonSpace.lastIndex = start + length;
+  }
+  return spans.length > 0 ? spans : [{ start: 0, end: 0 }];
+}
+
+function firstCut(window: string, reachesEnd: boolean): number {
+  const afterHeadings = LEADING_HEADINGS.exec(window)?.[0].length ?? 0;
+  const cut = Math.min(
+    find(HEADING, window, afterHeadings),
+    find(PARAGRAPH_BREAK, window, Math.max(afterHeadings, MIN_LENGTH)),
+  );
+  if (cut < window.length || reachesEnd) {
+    return Math.min(cut, window.length);
+  }
+  for (const pattern of LESSER_BREAKS) {
+    const length = pattern.exec(window)?.[0].length ?? 0;
+    if (length >= MIN_LENGTH) {
+      return length;
+    }
+  }
+  return window.isWellFormed() ? window.length : window.length - 1;
+}
+
+function find(pattern: RegExp, text: string, from: number): number {
+  const index = text.slice(from).search(pattern);
+  return index < 0 ? Infinity : from + index;
+}
+
+/** What the model reads for a passage. The path is left out, so a move keeps the vectors. */
+export function textToEmbed(title: string, passage: string): string {
+  return `${title}\n${passage}`;
+}
+
+/** 48 bits are plenty, since hashes are compared only within one page. */
+export function hashText(text: string): number {
+  return createHash('sha256').update(text).digest().readUIntLE(0, 6);
+}

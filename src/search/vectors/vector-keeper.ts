@@ -1,0 +1,125 @@
+import type { StoredVector, VectorBlock } from '../../store/context/index-vectors.ts';
+import type { Page } from '../../store/context/page-sealing.ts';
+import type { Embedder, ModelInfo } from '../embedder/embedder.ts';
+import type { IndexKeeper, IndexStorage } from '../index/index-keeper.ts';
+import { Pace } from '../index/pace.ts';
+import { hashText, textToEmbed } from '../text/passages.ts';
+import type { WaitingPassage } from './backlog.ts';
+import { quantize } from './vector-table.ts';
+
+const BLOCKS_PER_READ = 16;
+const BLOCKS_PER_MERGE = 16;
+
+/** Gets an index its vectors: from the database if any process has made them, or from the model. */
+export class VectorKeeper {
+  #position = 0;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly keeper: IndexKeeper,
+    private readonly storage: IndexStorage,
+    private readonly embedder: Embedder,
+    readonly model: ModelInfo,
+  ) {}
+
+  /** Loads the blocks that have been stored since the last call. */
+  catchUp(): Promise<void> {
+    const turn = this.#lastTurn.then(() => this.#readNewBlocks());
+    this.#lastTurn = turn.catch(() => {});
+    return turn;
+  }
+
+  /** Embeds passages and stores their vectors. Returns how many it could. */
+  async embed(waiting: readonly WaitingPassage[]): Promise<number> {
+    const passages = await this.#withTexts(waiting);
+    const embedded = await this.embedder.embedPassages(passages.map(({ text }) => text));
+    const vectors = passages.flatMap(({ pageKey, hash }, index) => {
+      const vector = embedded[index];
+      return vector ? { pageKey, hash, ...quantize(vector) } : [];
+    });
+    if (vectors.length > 0) {
+      await this.storage.write((records) => records.vectors.add(this.model.id, vectors));
+    }
+    for (const vector of vectors) {
+      this.keeper.index.attach(vector);
+    }
+    return vectors.length;
+  }
+
+  /**
+   * Joins small blocks, without the vectors of text that has since changed. The oldest block goes
+   * along each time, so that in the end every block is swept.
+   */
+  async compact(): Promise<void> {
+    const { id } = this.model;
+    const small = await this.storage.records.vectors.partlyFilled(id, BLOCKS_PER_MERGE);
+    if (small.length === 0) {
+      return;
+    }
+    const blocks = [...small, ...(await this.storage.records.vectors.after(id, 0, 1))];
+    const wanted = await this.#attach(blocks);
+    await this.storage.write(async ({ vectors }) => {
+      const kept = new Map<string, StoredVector>();
+      for (const block of blocks) {
+        // A block that has gone was merged by another process, with its vectors.
+        const taken = (await vectors.discard(block.position)) ? block.vectors : undefined;
+        for (const vector of taken?.filter((candidate) => wanted.has(candidate)) ?? []) {
+          kept.set(`${vector.pageKey}/${vector.hash}`, vector);
+        }
+      }
+      await vectors.add(id, [...kept.values()]);
+    });
+  }
+
+  async #readNewBlocks(): Promise<void> {
+    const { records, log } = this.storage;
+    const pace = new Pace();
+    for (let hasMore = true; hasMore; ) {
+      const blocks = await records.vectors.after(this.model.id, this.#position, BLOCKS_PER_READ);
+      if (blocks.length === 0) {
+        return;
+      }
+      await this.#attach(blocks);
+      for (const { position, vectors } of blocks) {
+        this.#position = position;
+        if (!vectors) {
+          log.warn({ position }, 'a block of vectors is damaged; embedding its passages again');
+          await this.storage.write((writable) => writable.vectors.discard(position));
+        }
+      }
+      hasMore = blocks.length === BLOCKS_PER_READ;
+      if (pace.isDue) {
+        await pace.rest();
+      }
+    }
+  }
+
+  /** Returns the vectors that belong to a current passage. */
+  async #attach(blocks: readonly VectorBlock[]): Promise<Set<StoredVector>> {
+    // Whoever stored a block may have been further along the change log.
+    await this.keeper.catchUp();
+    const vectors = blocks.flatMap((block) => block.vectors ?? []);
+    return new Set(vectors.filter((vector) => this.keeper.index.attach(vector)));
+  }
+
+  /** Leaves out passages that have changed since they were indexed. */
+  async #withTexts(
+    waiting: readonly WaitingPassage[],
+  ): Promise<(WaitingPassage & { text: string })[]> {
+    const pages = new Map<number, Page>();
+    for (const key of new Set(waiting.map(({ pageKey }) => pageKey))) {
+      const { state } = await this.storage.records.latestChangeOf(key);
+      if (state === 'damaged') {
+        this.keeper.dropDamaged(key);
+      } else if (state !== 'deleted') {
+        pages.set(key, state);
+      }
+    }
+    return waiting.flatMap((passage) => {
+      const page = pages.get(passage.pageKey);
+      const text =
+        page && textToEmbed(page.frontmatter.title, page.body.slice(passage.start, passage.end));
+      return text && hashText(text) === passage.hash ? { ...passage, text } : [];
+    });
+  }
+}

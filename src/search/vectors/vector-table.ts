@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { StoredVector } from '../../store/context/index-vectors.ts';
+
+const WASM_PAGE_BYTES = 65_536;
+const LANES = 16;
+/** A query keeps more precision than a passage. Products of 8,192 dimensions still fit 32 bits. */
+const QUERY_RANGE = 2047;
+const PASSAGE_RANGE = 127;
+
+export type Quantized = Pick<StoredVector, 'scale' | 'values'>;
+type Kernel = (width: number, vectors: number, count: number, results: number) => void;
+
+let kernelModule: WebAssembly.Module | undefined;
+
+export function quantize(vector: Float32Array): Quantized {
+  const scale = scaleFor(vector, PASSAGE_RANGE);
+  return { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) };
+}
+
+function scaleFor(vector: Float32Array, range: number): number {
+  return Math.fround(vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / range);
+}
+
+/** Vectors in numbered slots. The kernel's memory holds the query, the slots, then the products. */
+export class VectorTable {
+  readonly #width: number;
+  readonly #memory = new WebAssembly.Memory({ initial: 1 });
+  readonly #dotProducts: Kernel;
+  readonly #scales: number[] = [];
+  readonly #freeSlots: number[] = [];
+  #bytes = new Int8Array(this.#memory.buffer);
+
+  constructor(dimensions: number) {
+    this.#width = Math.ceil(dimensions / LANES) * LANES;
+    kernelModule ??= new WebAssembly.Module(
+      readFileSync(
+        createRequire(import.meta.url).resolve('#dist/search/vectors/dot-products.wasm'),
+      ),
+    );
+    const { exports } = new WebAssembly.Instance(kernelModule, { table: { memory: this.#memory } });
+    this.#dotProducts = exports.dotProducts as Kernel;
+  }
+
+  add({ scale, values }: Quantized): number {
+    const slot = this.#freeSlots.pop() ?? this.#scales.length;
+    this.#reserve(this.#addressOf(slot + 1));
+    this.#bytes.set(values, this.#addressOf(slot));
+    this.#scales[slot] = scale;
+    return slot;
+  }
+
+  duplicate(slot: number): number {
+    const values = this.#bytes.slice(this.#addressOf(slot), this.#addressOf(slot + 1));
+    return this.add({ scale: this.#scales[slot] ?? 0, values });
+  }
+
+  release(slot: number): void {
+    this.#freeSlots.push(slot);
+  }
+
+  /** Gives the cosine of the query with any slot, until the table is next used. */
+  compare(query: Float32Array): (slot: number) => number {
+    const scales = this.#scales;
+    const results = this.#addressOf(scales.length);
+    this.#reserve(results + scales.length * Int32Array.BYTES_PER_ELEMENT);
+
+    const { buffer } = this.#memory;
+    const queryScale = scaleFor(query, QUERY_RANGE);
+    new Int16Array(buffer).set(query.map((value) => Math.round(value / queryScale)));
+    this.#dotProducts(this.#width, this.#addressOf(0), scales.length, results);
+
+    const products = new Int32Array(buffer, results, scales.length);
+    return (slot) => (products[slot] ?? 0) * (scales[slot] ?? 0) * queryScale;
+  }
+
+  #addressOf(slot: number): number {
+    return this.#width * (Int16Array.BYTES_PER_ELEMENT + slot);
+  }
+
+  #reserve(bytes: number): void {
+    const { length } = this.#bytes;
+    if (bytes > length) {
+      this.#memory.grow(Math.ceil(Math.max(bytes - length, length / 4) / WASM_PAGE_BYTES));
+      this.#bytes = new Int8Array(this.#memory.buffer);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { DamagedDataError } from '../../keys/cipher.ts';
+import type { Sql } from '../database/database.ts';
+import type { ContextBinding } from './binding.ts';
+import { type ChangeRange, IndexSegments } from './index-segments.ts';
+import { IndexVectors } from './index-vectors.ts';
+import { openPage, type Page } from './page-sealing.ts';
+
+/** A page's latest change. */
+export interface PageChange {
+  key: number;
+  change: number;
+  state: Page | 'deleted' | 'damaged';
+}
+
+/**
+ * What the search index is made from and kept in. One index serves all of a context's callers, so
+ * this handle alone ignores the caller's visibility: nothing read here may reach a result unmasked.
+ */
+export class IndexRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  get segments(): IndexSegments {
+    return new IndexSegments(this.sql, this.binding);
+  }
+
+  get vectors(): IndexVectors {
+    return new IndexVectors(this.sql, this.binding);
+  }
+
+  /** The change log, oldest first. */
+  async changes({ after, last }: ChangeRange, limit: number): Promise<PageChange[]> {
+    const rows = await this.#pages()
+      .where('last_change', '>', after)
+      .where('last_change', '<=', last)
+      .orderBy('last_change')
+      .limit(limit)
+      .execute();
+    return rows.map((row) => this.#toChange(row));
+  }
+
+  async latestChangeOf(key: number): Promise<PageChange> {
+    return this.#toChange(await this.#pages().where('key', '=', key).executeTakeFirstOrThrow());
+  }
+
+  /** Check it under the lock before storing anything: what was purged must not come back. */
+  async isAtEpoch(epoch: number): Promise<boolean> {
+    const context = await this.sql
+      .selectFrom('contexts')
+      .select('epoch')
+      .where('id', '=', this.binding.contextId)
+      .executeTakeFirst();
+    return context?.epoch === epoch;
+  }
+
+  /** Removes all that was derived from a page. The same transaction must raise the epoch. */
+  async forget(page: Pick<Page, 'key'>): Promise<void> {
+    await this.segments.forget(page.key);
+    await this.vectors.forget(page.key);
+  }
+
+  /** Takes or renews the turn to embed the backlog. False while another process has it. */
+  async takeLease(model: string, holder: string, duration: number): Promise<boolean> {
+    const { contextId, now } = this.binding;
+    const lease = { holder, expires_at: now + duration };
+    const taken = await this.sql
+      .insertInto('index_leases')
+      .values({ context_id: contextId, model, ...lease })
+      .onConflict((conflict) =>
+        conflict
+          .columns(['context_id', 'model'])
+          .doUpdateSet(lease)
+          .where((eb) =>
+            eb('index_leases.holder', '=', holder).or('index_leases.expires_at', '<=', now),
+          ),
+      )
+      .returning('holder')
+      .executeTakeFirst();
+    return taken !== undefined;
+  }
+
+  async releaseLease(holder: string): Promise<void> {
+    await this.sql
+      .deleteFrom('index_leases')
+      .where('context_id', '=', this.binding.contextId)
+      .where('holder', '=', holder)
+      .execute();
+  }
+
+  #pages() {
+    return this.sql
+      .selectFrom('pages')
+      .select(['key', 'last_change as change', 'version', 'deleted_at', 'sealed'])
+      .where('context_id', '=', this.binding.contextId);
+  }
+
+  #toChange(row: PageRow): PageChange {
+    const { key, change, version, sealed } = row;
+    if (row.deleted_at !== null || sealed === null) {
+      return { key, change, state: 'deleted' };
+    }
+    try {
+      return { key, change, state: openPage(this.binding.keys, { key, version, sealed }) };
+    } catch (error) {
+      if (error instanceof DamagedDataError) {
+        return { key, change, state: 'damaged' };
+      }
+      throw error;
+    }
+  }
+}
+
+interface PageRow {
+  key: number;
+  change: number;
+  version: number;
+  deleted_at: number | null;
+  sealed: Buffer | null;
+}
