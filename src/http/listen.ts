@@ -14,6 +14,7 @@ export interface Listener {
   /** The public URL, or else the loopback address with the port that was bound. */
   origin: string;
   port: number;
+  addresses: string[];
   close(): Promise<void>;
 }
 
@@ -31,6 +32,7 @@ export async function listen(host: Host, requestedPort: number): Promise<Listene
   return {
     origin: host.settings.publicUrl ?? `http://localhost:${port}`,
     port,
+    addresses: servers.map((server) => (server.address() as AddressInfo).address),
     async close() {
       await Promise.all(servers.map(stop));
     },

@@ -13,7 +13,7 @@ const CREDENTIAL_SHAPES = [
   new RegExp(String.raw`://[^\s/:@]{1,64}:${LITERAL}[^\s/@]{4,128}@`),
   new RegExp(String.raw`(?:_KEY|SECRET|TOKEN|PASSWORD|PASSPHRASE) ?= ?${LITERAL}[^\s"']{8}`),
   new RegExp(
-    String.raw`(?:password|passwd|(?:api|secret)[ _-]?key|(?:access|auth)[ _-]?token|client_secret)` +
+    '(?:password|passwd|(?:api|secret)[ _-]?key|(?:access|auth)[ _-]?token|client_secret)' +
       String.raw`["']? ?[:=] ?${LITERAL}(?=[^\s"']{0,60}\d)[^\s"']{6}`,
     'i',
   ),

@@ -69,5 +69,17 @@ export async function startHoldall({ database, settings, place } = {}) {
     return connectOverHttp(url, await newToken(scopes, name), options);
   }
 
-  return { host, clock, place: environment, origin, url, asOwner, newToken, connect, stop };
+  const { addresses } = listener;
+  return {
+    addresses,
+    host,
+    clock,
+    place: environment,
+    origin,
+    url,
+    asOwner,
+    newToken,
+    connect,
+    stop,
+  };
 }

@@ -87,8 +87,16 @@ export class PageChanges {
       .where('key', '=', page.key);
     await this.sql
       .insertInto('page_versions')
-      .columns(['context_id', 'page_key', 'version', 'partition', 'sensitive', 'sealed'])
-      .columns(['current_from', 'current_until'])
+      .columns([
+        'context_id',
+        'page_key',
+        'version',
+        'partition',
+        'sensitive',
+        'sealed',
+        'current_from',
+        'current_until',
+      ])
       .expression(state)
       .execute();
   }
