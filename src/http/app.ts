@@ -1,6 +1,9 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Host } from '../host/host.ts';
+import { oauthRoutes } from '../oauth/routes.ts';
+import { accountRoutes } from '../web/account-routes.tsx';
+import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { checkHost } from './host-guard.ts';
@@ -16,6 +19,9 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.use(checkHost(host.settings));
   app.route('/', mcpRoutes(host));
   app.route('/', discoveryRoutes(host));
+  app.route('/', oauthRoutes(host));
+  app.route('/', accountRoutes(host));
+  app.route('/', enrolmentRoutes(host));
 
   app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));
   app.onError((err, c) => {

@@ -1,4 +1,5 @@
 import type { HttpBindings } from '@hono/node-server';
+import type { Context as RequestContext } from 'hono';
 import type { Host } from '../host/host.ts';
 import type { Context } from '../store/host/contexts.ts';
 
@@ -11,6 +12,8 @@ export interface SiteEnv {
   };
 }
 
+export type SiteContext = RequestContext<SiteEnv>;
+
 /** The context that an MCP endpoint's path names: `/mcp` or `/c/HANDLE/mcp`. */
 export async function contextAt(host: Host, path: string): Promise<Context | undefined> {
   const [matched, handle] = /^(?:\/c\/([^/]+))?\/mcp\/?$/.exec(path) ?? [];
@@ -19,4 +22,8 @@ export async function contextAt(host: Host, path: string): Promise<Context | und
   }
   const { contexts } = host.store.host;
   return handle ? contexts.byHandle(handle) : contexts.byId(host.firstContextId);
+}
+
+export function isSecure(c: SiteContext): boolean {
+  return c.var.origin.startsWith('https:');
 }

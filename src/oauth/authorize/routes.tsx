@@ -1,0 +1,130 @@
+import type { Hono } from 'hono';
+import type { Caller } from '../../access/caller.ts';
+import type { Host } from '../../host/host.ts';
+import { endpointAt } from '../../pcp/discovery.ts';
+import {
+  approveClient,
+  type Offer,
+  offerScopes,
+  withoutStrandedQualifiers,
+} from '../../people/consent.ts';
+import type { Account } from '../../store/host/accounts.ts';
+import { askToSignIn } from '../../web/account-routes.tsx';
+import { formTokenOf, readForm } from '../../web/form.ts';
+import { allowFormsToLeave } from '../../web/headers.ts';
+import { throttle } from '../../web/limits.ts';
+import { ownPath, PageError, pageRoutes, render } from '../../web/page-routes.tsx';
+import { signedInAccount } from '../../web/session.ts';
+import type { SiteContext, SiteEnv } from '../../web/site.ts';
+import { OAuthError } from '../errors.ts';
+import { PATHS } from '../metadata.ts';
+import { Parameters } from '../parameters.ts';
+import { answer, answerFaultyRequest, explain } from './answer.ts';
+import { ConsentPage, NoAccessPage } from './consent-page.tsx';
+import { type AuthorizationRequest, readCallback, readRequest } from './request.ts';
+
+/** A sound request, before a person who may decide on it. */
+interface Consent {
+  request: AuthorizationRequest;
+  account: Account;
+  caller: Caller;
+  offer: Offer;
+}
+
+/** The authorization endpoint. GET asks; only the person's own POST can produce a code. */
+export function authorizeRoutes(host: Host): Hono<SiteEnv> {
+  const limitClient = throttle(host, 60);
+  const limitAccount = throttle(host, 60);
+
+  /** The checks of both methods, in order. A response means that one of them did not pass. */
+  async function prepare(c: SiteContext): Promise<Consent | Response> {
+    const parameters = new Parameters(new URL(c.req.url).searchParams);
+    const callback = await readCallback(host, parameters).catch(keepRefusal);
+    if (callback instanceof OAuthError) {
+      throw explain(callback);
+    }
+    await limitClient(callback.client.id);
+
+    const request = await readRequest(host, c.var.origin, parameters, callback).catch(keepRefusal);
+    if (request instanceof OAuthError) {
+      return answerFaultyRequest(host, c, callback, request);
+    }
+
+    const account = await signedInAccount(host, c);
+    if (!account) {
+      return askToSignIn(host, c, 'Then you choose what the app may do.');
+    }
+    await limitAccount(account.id);
+
+    const caller = await host.gate.byAccount(account.id, request.context);
+    if (!caller) {
+      const page = <NoAccessPage account={account} path={ownPath(c)} formToken={formTokenOf(c)} />;
+      return render(c, page, 403);
+    }
+    const offer = await host.runner.run(caller, offerScopes, { asked: request.askedScopes });
+    return { request, account, caller, offer };
+  }
+
+  async function decide(c: SiteContext, consent: Consent, form: URLSearchParams) {
+    const { request, caller, offer } = consent;
+    if (form.get('decision') === 'deny') {
+      const refusal = new OAuthError('access_denied', 'The person declined.');
+      return answer(host, c, request, refusal.toParameters());
+    }
+    if (form.get('decision') !== 'allow') {
+      throw new PageError(400, 'No decision arrived', 'Go back, and choose Allow or Cancel.');
+    }
+
+    const ticked = [...offer.requested, ...offer.others].filter((scope) =>
+      form.getAll('scope').includes(scope),
+    );
+    const scopes = withoutStrandedQualifiers(ticked);
+    if (scopes.length === 0) {
+      return ask(c, consent, ticked, 'That would allow nothing. Tick more, or cancel.');
+    }
+    const result = await host.runner.run(caller, approveClient, {
+      client: request.client,
+      scopes,
+      redirect_uri: request.redirectUri,
+      code_challenge: request.codeChallenge,
+    });
+    return answer(host, c, request, result);
+  }
+
+  const routes = pageRoutes(host, [PATHS.authorize]);
+  routes.get(PATHS.authorize, async (c) => {
+    const consent = await prepare(c);
+    return consent instanceof Response ? consent : ask(c, consent, consent.offer.requested);
+  });
+  routes.post(PATHS.authorize, async (c) => {
+    const form = await readForm(c);
+    const consent = await prepare(c);
+    return consent instanceof Response ? consent : decide(c, consent, form);
+  });
+  return routes;
+}
+
+function ask(c: SiteContext, consent: Consent, ticked: string[], problem?: string) {
+  const { request, account, offer } = consent;
+  allowFormsToLeave(c);
+  const page = (
+    <ConsentPage
+      request={request}
+      contextUrl={endpointAt(c.var.origin, `/c/${request.context.handle}`).mcp}
+      account={account}
+      offer={offer}
+      ticked={ticked}
+      problem={problem}
+      path={ownPath(c)}
+      formToken={formTokenOf(c)}
+    />
+  );
+  return render(c, page, problem ? 400 : 200);
+}
+
+function keepRefusal(error: unknown): OAuthError {
+  if (error instanceof OAuthError) {
+    return error;
+  }
+  throw error;
+}

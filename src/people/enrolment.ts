@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { defineOperation, inPerson } from '../access/operation.ts';
+import { hashSecret } from '../keys/random.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { labelSchema } from '../pcp/names.ts';
+import { hashPassword, passwordSchema } from './passwords.ts';
+
+/** Spends an enrolment link on a new account, bound to the principal that the link is for. */
+export const enrol = defineOperation({
+  action: 'principal.enrol',
+  input: z.object({ key: z.string(), name: labelSchema, password: passwordSchema }),
+  output: z.object({ id: z.string(), name: z.string() }),
+  admit: inPerson,
+  categories: ['principal'],
+  async run(call, { key, name, password }) {
+    const passwordHash = await hashPassword(password);
+    return call.commit(async ({ enrolments }) => {
+      const principal = await enrolments.principalOfLink(hashSecret(key));
+      if (principal !== call.caller.principal) {
+        throw new PcpError('not_found', 'that link was used or has expired');
+      }
+      return enrolments.createAccount(principal, name, passwordHash);
+    });
+  },
+});

@@ -1,0 +1,33 @@
+import { hash, verify } from '@node-rs/argon2';
+import { z } from 'zod';
+
+export const MIN_PASSWORD_LENGTH = 12;
+const MAX_PASSWORD_LENGTH = 256;
+
+/** RFC 9106's choice for machines with little memory, on one lane. The variant is Argon2id. */
+const COST = { memoryCost: 64 * 1024, timeCost: 3, parallelism: 1 };
+
+/** Length is the only rule: rules about symbols make passwords harder to recall, not to guess. */
+export const passwordSchema = z
+  .string()
+  .min(MIN_PASSWORD_LENGTH, `must have at least ${MIN_PASSWORD_LENGTH} characters`)
+  .max(MAX_PASSWORD_LENGTH, `must have at most ${MAX_PASSWORD_LENGTH} characters`);
+
+/** Slow on purpose, so never call it inside a transaction. */
+export function hashPassword(password: string): Promise<string> {
+  return hash(normalized(password), COST);
+}
+
+/** Does the same work without a stored hash, so that timing does not tell which names exist. */
+export async function isPassword(password: string, stored: string | undefined): Promise<boolean> {
+  if (stored === undefined) {
+    await hashPassword(password);
+    return false;
+  }
+  return verify(stored, normalized(password));
+}
+
+/** Keyboards differ in how they spell an accented letter. */
+function normalized(password: string): string {
+  return password.normalize('NFKC');
+}

@@ -1,0 +1,71 @@
+import type { Hono } from 'hono';
+import type { Host } from '../host/host.ts';
+import { hashSecret } from '../keys/random.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { enrol } from '../people/enrolment.ts';
+import type { Context } from '../store/host/contexts.ts';
+import { ENROLMENT_PATH } from './enrolment-link.ts';
+import { formTokenOf, readForm } from './form.ts';
+import { ownPath, PageError, pageRoutes, render } from './page-routes.tsx';
+import { EnrolPage } from './pages/enrol.tsx';
+import { signIn } from './session.ts';
+import type { SiteContext, SiteEnv } from './site.ts';
+
+export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
+  const routes = pageRoutes(host, [ENROLMENT_PATH]);
+
+  // Terminals and chat apps fetch a link to preview it, so opening it spends nothing.
+  routes.get(ENROLMENT_PATH, async (c) => {
+    await checkLink(host, c);
+    return render(c, <EnrolPage path={ownPath(c)} formToken={formTokenOf(c)} />);
+  });
+
+  routes.post(ENROLMENT_PATH, async (c) => {
+    const form = await readForm(c);
+    const { key, context } = await checkLink(host, c);
+    const name = form.get('name') ?? '';
+    const password = form.get('password') ?? '';
+
+    // The link was printed for the operator, and carries the operator's standing.
+    const caller = { ...(await host.gate.asOperator(context)), client: 'web' };
+    try {
+      await signIn(host, c, await host.runner.run(caller, enrol, { key, name, password }));
+      return c.redirect('/', 303);
+    } catch (error) {
+      if (error instanceof PcpError && error.code === 'invalid_input') {
+        const page = (
+          <EnrolPage
+            path={ownPath(c)}
+            formToken={formTokenOf(c)}
+            name={name}
+            problem={`Check the ${error.message}.`}
+          />
+        );
+        return render(c, page, 400);
+      }
+      throw error instanceof PcpError && error.code === 'not_found' ? deadLink() : error;
+    }
+  });
+
+  return routes;
+}
+
+async function checkLink(host: Host, c: SiteContext): Promise<{ key: string; context: Context }> {
+  const { enrolmentLinks, contexts } = host.store.host;
+  const key = c.req.query('key') ?? '';
+  const contextId = await enrolmentLinks.contextIdOf(hashSecret(key), host.clock());
+  const context = contextId && (await contexts.byId(contextId));
+  if (!context) {
+    throw deadLink();
+  }
+  return { key, context };
+}
+
+function deadLink(): PageError {
+  return new PageError(
+    404,
+    'This link no longer works',
+    'It was used, has expired or was not copied whole. If you have made your account, sign in on ' +
+      'the home page. If not, start Holdall again, and it prints a new link.',
+  );
+}

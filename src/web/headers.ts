@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import type { Next } from 'hono';
+import { STYLES } from './pages/styles.ts';
+import { isSecure, type SiteContext } from './site.ts';
+
+const POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`,
+  'img-src data:',
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** What every page is sent with (PCP §9.3). */
+export function pageHeaders(c: SiteContext, next: Next): Promise<void> {
+  c.header('Content-Security-Policy', `${POLICY}; form-action 'self'`);
+  c.header('X-Frame-Options', 'DENY');
+  c.header('X-Content-Type-Options', 'nosniff');
+  c.header('Cache-Control', 'no-store');
+  // Keeps our URLs from other sites. Under no-referrer, our own forms would post `Origin: null`.
+  c.header('Referrer-Policy', 'same-origin');
+  if (isSecure(c)) {
+    c.header('Strict-Transport-Security', 'max-age=31536000');
+  }
+  return next();
+}
+
+/** Chromium holds every redirect after a form to `form-action`, and a client may redirect again. */
+export function allowFormsToLeave(c: SiteContext): void {
+  c.header('Content-Security-Policy', POLICY);
+}

@@ -1,0 +1,53 @@
+import type { FC } from 'hono/jsx';
+import { Form, Layout, NameField, Problem } from './layout.tsx';
+
+interface SignInProps {
+  next: string;
+  formToken: string;
+  lead?: string;
+  name?: string;
+  problem?: string;
+}
+
+export const SignInPage: FC<SignInProps> = ({ next, formToken, lead, name, problem }) => (
+  <Layout title="Sign in">
+    <h1>Sign in</h1>
+    {lead && <p class="lead">{lead}</p>}
+    <Form action="/sign-in" token={formToken}>
+      <input type="hidden" name="next" value={next} />
+      <Problem text={problem} />
+      <NameField value={name} />
+      <label class="field">
+        Password
+        <input type="password" name="password" autocomplete="current-password" required />
+      </label>
+      <div class="actions">
+        <button type="submit" class="primary">
+          Sign in
+        </button>
+      </div>
+    </Form>
+  </Layout>
+);
+
+export const NotEnrolledPage: FC<{ next: string }> = ({ next }) => (
+  <Layout title="Create your account first">
+    <h1>Create your account first</h1>
+    <p class="lead">
+      This Holdall has no owner yet. Only the person who started it can become that.
+    </p>
+    <ol>
+      <li>
+        Go to the terminal where Holdall runs. It printed a link that has <code>/enrol</code> in it.
+        If that is gone, start Holdall again for a new one.
+      </li>
+      <li>Open the link in a new tab, and pick a name and a password.</li>
+      <li>Come back to this tab and continue.</li>
+    </ol>
+    <div class="actions">
+      <a class="primary" href={next}>
+        Continue
+      </a>
+    </div>
+  </Layout>
+);

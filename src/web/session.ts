@@ -1,0 +1,60 @@
+import { getCookie, setCookie } from 'hono/cookie';
+import type { Host } from '../host/host.ts';
+import { hashSecret, newSecret } from '../keys/random.ts';
+import { HOUR } from '../pcp/time.ts';
+import type { Account } from '../store/host/accounts.ts';
+import { isSecure, type SiteContext } from './site.ts';
+
+const SIGN_IN_LIFETIME = 12 * HOUR;
+
+/** Cookies ignore ports, so without one in the name, two Holdalls would sign each other out. */
+function cookieName(c: SiteContext): string {
+  const name = ['holdall', new URL(c.var.origin).port].filter(Boolean).join('-');
+  return isSecure(c) ? `__Host-${name}` : name;
+}
+
+/** The browser's cookie. Forms are tied to it; it is a sign-in only while its hash is stored. */
+export function browserSecret(c: SiteContext): string | undefined {
+  return getCookie(c, cookieName(c)) || undefined;
+}
+
+export function renewBrowserSecret(c: SiteContext): string {
+  const secret = newSecret('browser');
+  setCookie(c, cookieName(c), secret, {
+    path: '/',
+    httpOnly: true,
+    sameSite: 'Lax',
+    secure: isSecure(c),
+  });
+  return secret;
+}
+
+export async function signedInAccount(host: Host, c: SiteContext): Promise<Account | undefined> {
+  const secret = browserSecret(c);
+  return secret ? host.store.host.accounts.bySignIn(hashSecret(secret), host.clock()) : undefined;
+}
+
+/** Always under a new secret, so that a cookie planted beforehand gains nothing. */
+export async function signIn(host: Host, c: SiteContext, account: Account): Promise<void> {
+  await signOut(host, c);
+  const hash = hashSecret(renewBrowserSecret(c));
+  const expiresAt = host.clock() + SIGN_IN_LIFETIME;
+  await host.store.writeHost(({ accounts }) => accounts.addSignIn(account, hash, expiresAt));
+}
+
+export async function signOut(host: Host, c: SiteContext): Promise<void> {
+  const secret = browserSecret(c);
+  if (secret) {
+    await host.store.writeHost(({ accounts }) => accounts.removeSignIn(hashSecret(secret)));
+  }
+}
+
+/**
+ * A browser sends our cookie to every port of our host name. So a client that listens on
+ * localhost beside us would be handed the sign-in, and could approve itself for anything.
+ */
+export async function signOutBeforeVisiting(host: Host, c: SiteContext, url: URL): Promise<void> {
+  if (url.hostname === new URL(c.var.origin).hostname) {
+    await signOut(host, c);
+  }
+}
