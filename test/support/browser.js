@@ -1,0 +1,57 @@
+import { chromium } from 'playwright-core';
+import { onTestFinished } from 'vitest';
+import { chromiumPath } from './parts.js';
+
+export const OWNER = { name: 'Owner', password: 'four plain words together' };
+
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  // Whatever a page does, the browser stays on this machine.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+];
+
+/** A tab in a real Chromium, which closes when the test ends. `options` are Playwright's. */
+export async function openBrowser(options = {}) {
+  const browser = await chromium.launch({ executablePath: chromiumPath, args: FLAGS });
+  onTestFinished(() => browser.close());
+  const context = await browser.newContext(options);
+  return context.newPage();
+}
+
+async function submitAccount(page, button, { name, password }) {
+  await page.getByLabel('Name').fill(name);
+  await page.getByLabel('Password').fill(password);
+  await press(page, button);
+}
+
+/** Presses a button or link, and waits for the page that it leads to. */
+export async function press(page, name) {
+  const control = page.getByRole('button', { name, exact: true });
+  const loaded = page.waitForEvent('load');
+  await control.or(page.getByRole('link', { name, exact: true })).click();
+  await loaded;
+}
+
+/** Creates the owner's account through the link that `holdall serve` prints. */
+export async function enrol(page, link, account = OWNER) {
+  await page.goto(link);
+  await submitAccount(page, 'Create account', account);
+}
+
+export function signIn(page, account = OWNER) {
+  return submitAccount(page, 'Sign in', account);
+}
+
+/** Opens an authorization URL, signs in if asked to, and allows what the client requests. */
+export async function approve(page, authorizationUrl) {
+  await page.goto(String(authorizationUrl));
+  if (await page.getByRole('heading', { name: 'Sign in' }).isVisible()) {
+    await signIn(page);
+  }
+  await press(page, 'Allow');
+}
