@@ -4,24 +4,25 @@ import { say } from './output.ts';
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Fetches the model if it is missing, telling of it on stderr. Never rejects. */
-export async function downloadModel(embedder: Embedder): Promise<void> {
+/** Fetches the model if it is missing, telling of it on stderr. Never rejects, and never delays `ended`. */
+export async function downloadModel(embedder: Embedder, ended: Promise<void>): Promise<void> {
   if (embedder.state().kind !== 'absent') {
     return;
   }
   say(`Downloading ${embedder.model?.name}, once. Until it is here, search runs on keywords.`);
   const { isTTY } = process.stderr;
-  await embedder.download(isTTY ? inSteps(100, drawBar) : inSteps(4, sayShare));
+  const download = embedder.download(isTTY ? inSteps(100, drawBar) : inSteps(4, sayShare));
+  await Promise.race([download, ended.catch(() => {})]);
   if (isTTY) {
     process.stderr.write(CLEAR_LINE);
   }
 
   const state = embedder.state();
-  say(
-    state.kind === 'failed'
-      ? `${state.reason} Search runs on keywords, and the next start tries again.`
-      : 'The model is here: search now also finds by meaning.',
-  );
+  if (state.kind === 'failed') {
+    say(`${state.reason} Search runs on keywords, and the next start tries again.`);
+  } else if (state.kind === 'available') {
+    say('The model is here: search now also finds by meaning.');
+  }
 }
 
 type Report = (progress: DownloadProgress) => void;

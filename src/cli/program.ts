@@ -3,12 +3,15 @@ import { VERSION } from '../host/version.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addGrantsCommand } from './commands/grants.ts';
+import { addListCommand } from './commands/list.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addMoveCommand } from './commands/move.ts';
 import { addProfileCommand } from './commands/profile.ts';
 import { addRevertCommand } from './commands/revert.ts';
+import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShowCommand } from './commands/show.ts';
+import { addStatusCommand } from './commands/status.ts';
 import { addStdioCommand } from './commands/stdio.ts';
 import { addTokenCommand } from './commands/token.ts';
 import { addUndeleteCommand } from './commands/undelete.ts';
@@ -20,7 +23,10 @@ import { writeResult } from './stdout.ts';
 const COMMANDS = [
   addServeCommand,
   addStdioCommand,
+  addStatusCommand,
   addAddCommand,
+  addSearchCommand,
+  addListCommand,
   addShowCommand,
   addMoveCommand,
   addDeleteCommand,

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { downloadModel } from '../model-download.ts';
 import { wholeNumber } from '../options.ts';
 import { print } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
@@ -30,6 +31,8 @@ async function serve({ host, context }: Session, port: number | undefined): Prom
         settings: host.settings,
       }),
     );
+    host.search.keepUp();
+    void downloadModel(host.embedder, stopped);
     await stopped;
   } finally {
     await listener.close();

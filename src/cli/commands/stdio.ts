@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { downloadModel } from '../model-download.ts';
 import { type Session, withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
 import { writeResult } from '../stdout.ts';
@@ -20,10 +21,13 @@ async function serve({ host, context }: Session, client: string, command: Comman
     ? asTokenHolder(host, token, command.optsWithGlobals().context ? context : undefined)
     : await asStdioClient(host, context, client);
   // An ended grant is reported now, on stderr, which assistants show when a server does not start.
-  await authenticate();
+  const caller = await authenticate();
 
-  await Promise.race([
+  const ended = Promise.race([
     serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
     stopRequested(),
   ]);
+  // One pass over any backlog. Dozens of these processes may be idle, so none of them polls.
+  void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(caller.context));
+  await ended;
 }

@@ -1,0 +1,69 @@
+import { type Command, Option } from 'commander';
+import { listDeletedPages } from '../../memory/delete-page.ts';
+import { listMemory } from '../../search/list-pages.ts';
+import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { localTime, printListing, say } from '../output.ts';
+import { collect } from '../paging.ts';
+import { type Session, withSession } from '../session.ts';
+
+const MOST_DELETED = 10_000;
+
+interface Options extends JsonOption {
+  prefix?: string;
+  limit?: number;
+  tags?: string[];
+  recent?: boolean;
+  all?: boolean;
+  deleted?: boolean;
+}
+
+export function addListCommand(program: Command): void {
+  const deleted = new Option('--deleted', 'the deleted pages that can still be brought back');
+  program
+    .command('list [prefix]')
+    .description('list the pages, or those whose path starts with a prefix')
+    .option('--limit <count>', 'how many pages (default: all)', wholeNumber(1))
+    .option('--tags <tags>', 'only pages with these tags, separated by commas', commaList)
+    .option('--recent', 'the most recently changed first')
+    .option('--all', 'include archived pages')
+    .addOption(deleted.conflicts('tags'))
+    .addOption(jsonOption())
+    .action((prefix: string | undefined, options: Options, command: Command) =>
+      withSession(command, (session) =>
+        (options.deleted ? listDeleted : listCurrent)(session, { ...options, prefix }),
+      ),
+    );
+}
+
+async function listCurrent({ run }: Session, options: Options): Promise<void> {
+  const { prefix, tags, recent, all, limit = Number.POSITIVE_INFINITY } = options;
+  const filter = { prefix, tags, include_archived: all, order: recent ? 'recent' : 'path' };
+  const { items: pages, hasMore } = await collect(limit, async (position) => {
+    const found = await run(listMemory, { ...filter, ...position });
+    return { items: found.pages, cursor: found.next_cursor };
+  });
+  await printListing(options, {
+    json: { pages },
+    heading: ['PATH', 'UPDATED', 'TITLE'],
+    rows: pages.map((page) => [page.path, localTime(page.updated), page.title]),
+    whenEmpty: 'There are no such pages. Save one with: holdall add TEXT',
+  });
+  if (hasMore) {
+    say('There are more. Raise --limit to see them.');
+  }
+}
+
+async function listDeleted({ run }: Session, options: Options): Promise<void> {
+  const { prefix = '', limit } = options;
+  const { pages: inBin } = await run(listDeletedPages, { limit: MOST_DELETED });
+  const pages = inBin.filter((page) => page.path.startsWith(prefix)).slice(0, limit);
+  await printListing(options, {
+    json: { pages },
+    heading: ['ID', 'PATH', 'DELETED', 'TITLE'],
+    rows: pages.map((page) => [page.id, page.path, localTime(page.deleted), page.title]),
+    whenEmpty: 'There are no such deleted pages.',
+  });
+  if (inBin.length === MOST_DELETED) {
+    say(`Only the latest ${MOST_DELETED} deletions were looked at.`);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { type SearchResult, searchMemory } from '../../search/find-pages.ts';
+import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { oneLine, print, printJson, say } from '../output.ts';
+import { withSession } from '../session.ts';
+
+interface Options extends JsonOption {
+  limit: number;
+  tags?: string[];
+  all?: boolean;
+}
+
+export function addSearchCommand(program: Command): void {
+  program
+    .command('search <words...>')
+    .description('find pages by keyword and by meaning, best first')
+    .option('--limit <count>', 'how many pages', wholeNumber(1, 100), 10)
+    .option('--tags <tags>', 'only pages with these tags, separated by commas', commaList)
+    .option('--all', 'include stale and archived pages')
+    .addOption(jsonOption())
+    .action(search);
+}
+
+function search(words: string[], options: Options, command: Command): Promise<void> {
+  const { limit, tags, all } = options;
+  const request = {
+    query: words.join(' '),
+    limit,
+    tags,
+    include_stale: all,
+    include_archived: all,
+  };
+  return withSession(command, async ({ run }) => {
+    const found = await run(searchMemory, request);
+    if (options.json) {
+      return printJson(found);
+    }
+    if (found.results.length > 0) {
+      await print(found.results.map(describe).join('\n\n'));
+    } else {
+      say('No page matches.');
+    }
+    found.notes.forEach(say);
+  });
+}
+
+function describe({ path, title, snippet }: SearchResult): string {
+  return `${path}  ${oneLine(title)}\n    ${oneLine(snippet)}`;
+}

@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { VERSION } from '../../host/version.ts';
+import type { EmbedderState } from '../../search/embedder/embedder.ts';
+import { memoryStatus } from '../../search/memory-status.ts';
+import { type JsonOption, jsonOption } from '../options.ts';
+import { print, printJson, table } from '../output.ts';
+import { type Session, withSession } from '../session.ts';
+import { describeDatabase } from '../storage.ts';
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command('status')
+    .description('show what is stored, where, and how search stands')
+    .addOption(jsonOption())
+    .action((options: JsonOption, command: Command) =>
+      withSession(command, (session) => showStatus(session, options)),
+    );
+}
+
+async function showStatus({ host, context, run }: Session, options: JsonOption): Promise<void> {
+  const counts = await run(memoryStatus);
+  const state = host.embedder.state();
+  const status = {
+    version: VERSION,
+    context: context.handle,
+    ...counts,
+    embedder: state.kind === 'available' ? (host.embedder.model?.name ?? null) : null,
+    embedder_state: state.kind,
+    data_folder: host.settings.dataFolder,
+    database: describeDatabase(host.settings),
+  };
+  if (options.json) {
+    return printJson(status);
+  }
+  const rows = [
+    ['Version', status.version],
+    ['Context', status.context],
+    ['Pages', status.pages],
+    ['Not yet embedded', status.pending_embeddings],
+    ['Embedder', status.embedder ?? `none, so search runs on keywords. ${whyNoModel(state)}`],
+    ['Data folder', status.data_folder],
+    ['Database', status.database],
+  ];
+  await print(table(rows));
+}
+
+function whyNoModel(state: EmbedderState): string {
+  if (state.kind === 'failed') {
+    return state.reason;
+  }
+  return state.kind === 'off'
+    ? 'HOLDALL_EMBEDDER is none.'
+    : '`holdall serve` downloads the model.';
+}
