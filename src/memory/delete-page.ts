@@ -56,6 +56,7 @@ export const purgePage = defineOperation({
       }
       call.trail.page(page);
       await records.pageChanges.purge(page);
+      await records.index.forget(page);
       call.trail.count({ deleted: 1 });
       return receiptFor(page, 'deleted');
     });

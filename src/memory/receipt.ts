@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Call } from '../access/operation.ts';
 import { sensitivitySchema } from '../pcp/frontmatter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
+import type { SearchService } from '../search/search-service.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-import type { Context } from '../store/host/contexts.ts';
 
 /** What a caller is told of a change. It holds no stored text. */
 export const receiptSchema = z.object({
@@ -33,7 +33,7 @@ export function receiptFor(page: Page, change: Receipt['change'], notes: string[
 }
 
 export interface MemoryServices {
-  search?: { pagesChanged(context: Context): void };
+  search: SearchService;
 }
 
 /** Commits a change to pages, then lets the index get ahead of the next search. */
@@ -43,6 +43,6 @@ export async function commitPages<T>(
   work: (records: ContextRecords) => Promise<T>,
 ): Promise<T> {
   const result = await call.commit(work);
-  search?.pagesChanged(call.caller.context);
+  search.pagesChanged(call.caller.context);
   return result;
 }

@@ -29,15 +29,16 @@ function escapeText(text: string): string {
   return text.replace(/[&<>"']/g, (character) => REFERENCES[character] ?? character);
 }
 
-/** Frames items so that no stored text can close its element or fake another. */
+/** No stored text can close its element or fake another. */
+export function frameItem({ attributes, text }: StoredItem): string {
+  const pairs = Object.entries(attributes)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}="${escapeText(String(value))}"`);
+  return `<memory_data ${pairs.join(' ')}>${escapeText(text)}</memory_data>`;
+}
+
 export function frame(items: readonly StoredItem[]): string {
-  const elements = items.map(({ attributes, text }) => {
-    const pairs = Object.entries(attributes)
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => `${name}="${escapeText(String(value))}"`);
-    return `<memory_data ${pairs.join(' ')}>${escapeText(text)}</memory_data>`;
-  });
-  return [DATA_PREAMBLE, ...elements].join('\n\n');
+  return [DATA_PREAMBLE, ...items.map(frameItem)].join('\n\n');
 }
 
 export function pageItem(

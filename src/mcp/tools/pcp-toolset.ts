@@ -1,5 +1,6 @@
 import type { Tool } from '../tool.ts';
 import { auditListTool } from './audit-tool.ts';
+import { contextBriefTool } from './brief-tool.ts';
 import {
   memoryReadTool,
   memoryWriteTool,
@@ -12,6 +13,7 @@ import { memoryListTool, memorySearchTool } from './search-tools.ts';
 
 /** In the order in which a conversation needs them. */
 export const PCP_TOOLSET: readonly Tool[] = [
+  contextBriefTool,
   memorySearchTool,
   memoryReadTool,
   memoryListTool,

@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { anyone, type Call, defineOperation } from '../access/operation.ts';
+import { frameItem, pageItem } from '../pcp/framing.ts';
+import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
+import { CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES } from '../pcp/limits.ts';
+import { type PageSummary, pageSummarySchema, summarize } from '../pcp/page-summary.ts';
+import { startWithin, textSize } from '../pcp/text-size.ts';
+import { documentSchema, readCoreProfile } from '../profile/get-profile.ts';
+import { findPages } from '../search/find-pages.ts';
+import { listPages } from '../search/list-pages.ts';
+import type { SearchService } from '../search/search-service.ts';
+import type { Page } from '../store/context/page-sealing.ts';
+
+const DEFAULT_TOKEN_BUDGET = 2500;
+const EXCERPT_BYTES = 300;
+const MAX_PAGES = 100;
+
+/** For the preamble, the notes and the members that every brief has. */
+const RESERVED_BYTES = 480;
+
+/** About what a page's summary takes, with the element that frames it. */
+const SUMMARY_BYTES = 250;
+
+const entrySchema = pageSummarySchema.extend({ excerpt: z.string() });
+
+interface Candidate {
+  page: Page;
+  text: string;
+}
+
+export const contextBrief = defineOperation({
+  action: 'context_brief',
+  input: z.object({
+    focus: z.string().max(2000).optional().describe('What the conversation is about.'),
+    token_budget: z.int().min(200).max(50_000).default(DEFAULT_TOKEN_BUDGET),
+  }),
+  output: z.object({
+    kind: z.enum(['personal', 'work', 'team']),
+    profile_type: z.enum(['core']),
+    profile: documentSchema.nullable().optional(),
+    memory: z.array(entrySchema),
+    omitted: z.array(z.string()),
+    truncated: z.boolean(),
+    notes: z.array(z.string()),
+  }),
+  // A brief never fails for scopes: it names what it left out (PCP §6.2).
+  admit: anyone,
+  categories: [],
+  async run(call, { focus, token_budget }, { search }: { search: SearchService }) {
+    const { caller } = call;
+    const mayReadMemory = caller.scopes.has('memory:read');
+    let room = Math.min(token_budget * CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES) - RESERVED_BYTES;
+
+    const wholeProfile = await readCoreProfile(call);
+    const profile = wholeProfile && fitProfile(wholeProfile, room);
+    room -= profile ? sizeOfProfile(profile) : 0;
+
+    const limit = Math.min(MAX_PAGES, Math.max(1, Math.floor(room / SUMMARY_BYTES)));
+    const { candidates, hasMore } = mayReadMemory
+      ? await choosePages(call, search, focus, limit)
+      : { candidates: [], hasMore: false };
+    const memory = fitPages(call, candidates, room);
+
+    const notes = [
+      ...(profile !== wholeProfile ? ['The profile is cut short: see profile_get.'] : []),
+      ...(hasMore || memory.length < candidates.length ? ['There is more: search or list.'] : []),
+    ];
+    return {
+      kind: caller.context.kind,
+      profile_type: 'core' as const,
+      ...(profile !== undefined && { profile }),
+      memory,
+      omitted: [
+        ...(wholeProfile === undefined ? ['profile.core'] : []),
+        ...(mayReadMemory ? [] : ['memory']),
+      ],
+      truncated: notes.length > 0,
+      notes,
+    };
+  },
+});
+
+/** What bears on the focus, or else what changed last. */
+async function choosePages(
+  call: Call,
+  search: SearchService,
+  focus: string | undefined,
+  limit: number,
+): Promise<{ candidates: Candidate[]; hasMore: boolean }> {
+  call.trail.category('memory');
+  if (focus) {
+    const { found, next_cursor } = await findPages(call, search, { query: focus, limit });
+    if (found.length > 0) {
+      const candidates = found.map(({ page, result }) => ({ page, text: result.snippet }));
+      return { candidates, hasMore: next_cursor !== undefined };
+    }
+  }
+  const recent = await listPages(call, search, { order: 'recent', include_stale: false, limit });
+  const candidates = recent.pages.map((page) => ({ page, text: page.body }));
+  return { candidates, hasMore: recent.next_cursor !== undefined };
+}
+
+function fitPages(
+  call: Call,
+  candidates: readonly Candidate[],
+  bytes: number,
+): z.infer<typeof entrySchema>[] {
+  const entries = [];
+  let room = bytes;
+  for (const { page, text } of candidates) {
+    const summary = summarize(page);
+    const summarySize = sizeOfSummary(summary);
+    if (summarySize > room) {
+      break;
+    }
+    const excerpt = startWithin(text, Math.min(EXCERPT_BYTES, room - summarySize));
+    room -= summarySize + textSize(excerpt);
+    entries.push({ ...summary, excerpt });
+    call.trail.page(page);
+  }
+  call.trail.count({ returned: entries.length });
+  return entries;
+}
+
+/** In the larger of a result's two forms. */
+function sizeOfSummary(summary: PageSummary): number {
+  const framed = frameItem(pageItem(summary, summary.title));
+  return Math.max(Buffer.byteLength(framed), Buffer.byteLength(JSON.stringify(summary))) + 16;
+}
+
+function sizeOfProfile(profile: unknown): number {
+  return textSize(JSON.stringify(profile));
+}
+
+/** Drops the largest optional members until the rest fits, so that it stays a valid profile. */
+function fitProfile(profile: JsonObject, bytes: number): JsonObject | undefined {
+  if (sizeOfProfile(profile) <= bytes) {
+    return profile;
+  }
+  const [largest] = Object.keys(profile)
+    .filter((name) => name !== 'name' && name !== 'pcp_version')
+    .sort((a, b) => sizeOfProfile(profile[b]) - sizeOfProfile(profile[a]));
+  return largest
+    ? fitProfile(withoutAbsent({ ...profile, [largest]: undefined }), bytes)
+    : undefined;
+}
