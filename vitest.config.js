@@ -4,6 +4,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     globalSetup: ['test/support/global-setup.js'],
+    reporters: ['default', './test/support/summary-reporter.js'],
+    // Vitest would leave one core idle, which on two is half the machine.
+    maxWorkers: '100%',
     // Limits against hangs only: no test asserts on speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
+import { modelsFolder } from '../support/parts.js';
+import { onEachDatabase } from '../support/places.js';
+
+// Few words, so that hidden pages shift every frequency, average and rank if they count at all.
+const word = fc.constantFrom('tea', 'garden', 'visa', 'doctor', 'budget', 'train', 'piano', '杭州');
+const words = (maxLength) =>
+  fc.array(word, { minLength: 1, maxLength, size: 'max' }).map((all) => all.join(' '));
+
+const page = fc.record({
+  body: fc.oneof(words(6), words(6), words(250)),
+  frontmatter: fc.record(
+    {
+      title: words(3),
+      tags: fc.uniqueArray(word, { minLength: 1, maxLength: 2 }),
+      type: fc.constantFrom('semantic', 'episodic'),
+      lifecycle: fc.constantFrom('active', 'active', 'stale', 'archived'),
+      importance: fc.constantFrom(0.1, 1),
+    },
+    { requiredKeys: ['title'] },
+  ),
+});
+
+const hiddenChange = fc.record({
+  action: fc.constantFrom('write', 'write', 'write', 'append', 'move', 'delete'),
+  slot: fc.nat(30),
+  page,
+});
+
+const limit = fc.integer({ min: 1, max: 6 });
+const optionally = (members, ...requiredKeys) => fc.record(members, { requiredKeys });
+const filters = {
+  tags: fc.tuple(word),
+  include_stale: fc.boolean(),
+  include_archived: fc.boolean(),
+};
+
+const read = fc.oneof(
+  fc.tuple(
+    fc.constant('memory_search'),
+    optionally({ query: words(3), limit, ...filters }, 'query'),
+  ),
+  fc.tuple(
+    fc.constant('memory_search'),
+    fc.record({ query: words(3), token_budget: fc.constant(200) }),
+  ),
+  fc.tuple(
+    fc.constant('memory_list'),
+    optionally({ limit, order: fc.constant('recent'), ...filters }),
+  ),
+  fc.tuple(
+    fc.constant('context_brief'),
+    optionally({ focus: words(2), token_budget: fc.constant(400) }),
+  ),
+  fc.tuple(
+    fc.constant('memory_read'),
+    fc.record({ path: fc.nat(30).map((slot) => `p/${slot}-hidden`) }),
+  ),
+  fc.tuple(fc.constant('memory_read'), fc.constant({ path: 'p/0', history: true })),
+);
+
+/** Everything that the reads give, in both forms, following cursors for a while. */
+async function observe({ raw }, reads) {
+  const seen = [];
+  for (const [tool, args] of reads) {
+    let cursor;
+    for (let pages = 0; pages === 0 || (cursor && pages < 3); pages++) {
+      const result = await raw(tool, { ...args, cursor });
+      seen.push(result);
+      cursor = result.structuredContent.next_cursor;
+    }
+  }
+  return seen;
+}
+
+async function applyHidden({ raw }, { action, slot, page }) {
+  const path = `p/${slot}-hidden`;
+  const frontmatter = { ...page.frontmatter, sensitivity: 'sensitive' };
+  const [tool, args] = {
+    write: ['memory_write', { path, body: page.body, frontmatter }],
+    append: ['memory_write', { path, body: page.body, frontmatter, mode: 'append' }],
+    move: ['page_move', { path, to: `p/${slot + 1}-hidden` }],
+    delete: ['page_delete', { path }],
+  }[action];
+  await raw(tool, args);
+}
+
+/** One world grows through all the runs, so that the index folds and merges along the way. */
+async function checkNonInterference(holdall, { runs, settle }) {
+  holdall.clock.stop();
+  const [observer, insider] = await Promise.all([holdall.connect(), holdall.connect(EVERY_SCOPE)]);
+  const steps = fc.record({
+    visible: fc.array(page, { minLength: 3, maxLength: 6 }),
+    hidden: fc.array(hiddenChange, { minLength: 10, maxLength: 20 }),
+    reads: fc.array(read, { minLength: 8, maxLength: 10 }),
+  });
+  let written = 0;
+  let insiderSawChange = false;
+
+  await fc.assert(
+    fc.asyncProperty(steps, async ({ visible, hidden, reads }) => {
+      for (const content of visible) {
+        await observer.call('memory_write', { path: `p/${written++}`, ...content });
+      }
+      await settle?.();
+      const before = await observe(observer, reads);
+      const insiderBefore = await observe(insider, reads);
+
+      for (const change of hidden) {
+        await applyHidden(insider, change);
+      }
+
+      expect(await observe(observer, reads)).toEqual(before);
+      await settle?.();
+      expect(await observe(observer, reads)).toEqual(before);
+      insiderSawChange ||=
+        JSON.stringify(await observe(insider, reads)) !== JSON.stringify(insiderBefore);
+    }),
+    { seed: 20260301, numRuns: runs, endOnFailure: true },
+  );
+  expect(insiderSawChange).toBe(true);
+}
+
+onEachDatabase('pages that a caller cannot read', (database) => {
+  it('change nothing in what it gets, scores and cursors included', async () => {
+    await checkNonInterference(await startHoldall({ database }), { runs: 12 });
+  });
+});
+
+it.skipIf(!modelsFolder)('hidden pages change nothing in a search by meaning either', async () => {
+  const holdall = await startHoldall({
+    settings: { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder },
+  });
+  const settle = () => holdall.host.search.drain();
+
+  await checkNonInterference(holdall, { runs: 4, settle });
+
+  const { call } = await holdall.connect();
+  expect((await call('memory_search', { query: 'tea' })).mode).toBe('hybrid');
+});
