@@ -20,6 +20,8 @@ import { queryTermsOf } from './text/terms.ts';
 const DEFAULT_LIMIT = 10;
 const DEFAULT_TOKEN_BUDGET = 2000;
 const SNIPPET_LENGTH = 200;
+/** Just above the model's noise floor, true matches and chance ones score alike. */
+const WEAK_SCORE = 0.15;
 
 const requestSchema = z.object({
   query: z
@@ -100,6 +102,9 @@ export async function findPages(
   const isCut = shown.length < found.length;
   if (!includeStale && found[0]?.isStale) {
     notes.push('No current page matches. These are stale or outside their dates of validity.');
+  }
+  if (vector && offset === 0 && found[0] && !found[0].isStale && found[0].score < WEAK_SCORE) {
+    notes.push('Even the best match is weak. Perhaps nothing is stored about this.');
   }
   if (isCut) {
     notes.push('More pages match than fit in one result. Continue with next_cursor.');

@@ -7,16 +7,13 @@ import type { Page } from '../store/context/page-sealing.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { filterSchema, selectionFor } from './filters.ts';
 import { FLAGS } from './index/page-facts.ts';
-import { factOf, pathOf } from './index/segment.ts';
-import { buildMask, type Mask, type Selection } from './ranking/mask.ts';
-import { compareText, Top } from './ranking/top.ts';
+import { firstEntries, type Order, type Position } from './ranking/listing.ts';
+import { buildMask, type Selection } from './ranking/mask.ts';
 import { readIndexed } from './read-indexed.ts';
 import { ResultRoom } from './result-room.ts';
 import type { SearchService } from './search-service.ts';
 
 const DEFAULT_LIMIT = 50;
-
-const orderSchema = z.enum(['path', 'recent']);
 
 const requestSchema = z.object({
   prefix: z
@@ -24,7 +21,8 @@ const requestSchema = z.object({
     .max(MAX_PATH_LENGTH)
     .optional()
     .describe('Only pages whose path starts with this, such as projects/.'),
-  order: orderSchema
+  order: z
+    .enum(['path', 'recent'])
     .optional()
     .describe('By path (the default), or the most recently updated first.'),
   limit: limitSchema.optional().describe(`The most pages to return. Default ${DEFAULT_LIMIT}.`),
@@ -48,27 +46,10 @@ const positionSchemas = {
 };
 
 export type ListRequest = z.infer<typeof requestSchema>;
-type Order = z.infer<typeof orderSchema>;
 
 export interface ListedPages extends Omit<z.infer<typeof outputSchema>, 'pages'> {
   pages: Page[];
 }
-
-/** A place in a listing. Unlike an offset, it stays put when pages come and go before it. */
-interface Position {
-  updated: number;
-  path: string;
-}
-
-interface Entry extends Position {
-  key: number;
-  version: number;
-}
-
-const COMPARE: Record<Order, (a: Position, b: Position) => number> = {
-  path: (a, b) => compareText(a.path, b.path),
-  recent: (a, b) => b.updated - a.updated || compareText(a.path, b.path),
-};
 
 /** Audits nothing: whoever shows a page puts it on the call's trail. */
 export async function listPages(
@@ -108,26 +89,6 @@ function selectionOf(call: Call, request: ListRequest): Selection {
   const selection = selectionFor(call, { ...request, partitions: partition ? [partition] : [] });
   const without = selection.without | (include_stale ? 0 : FLAGS.stale);
   return { ...selection, prefix, without, onlyValid: !include_stale };
-}
-
-function firstEntries(mask: Mask, order: Order, after: Position | undefined, count: number) {
-  const compare = COMPARE[order];
-  const top = new Top<Entry>(count, compare);
-  for (const { segment, rows } of mask.parts) {
-    for (const row of rows) {
-      const page = { segment, row };
-      const entry = {
-        key: factOf(page, 'key'),
-        version: factOf(page, 'version'),
-        updated: factOf(page, 'updated'),
-        path: pathOf(page),
-      };
-      if (!after || compare(entry, after) > 0) {
-        top.offer(entry);
-      }
-    }
-  }
-  return top.inOrder();
 }
 
 export const listMemory = defineOperation({

@@ -125,6 +125,8 @@ test.skipIf(!modelsFolder)('a damaged file is explained, then fetched again', as
   expect(embedder.state()).toEqual({ kind: 'failed', reason: expect.stringMatching(/damaged/) });
 
   await embedder.download();
-  expect(hub.requests).toEqual(['/Xenova/all-MiniLM-L6-v2/resolve/main/onnx/model_quantized.onnx']);
+  expect(hub.requests).toEqual([
+    '/Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9/onnx/model_quantized.onnx',
+  ]);
   expect(await embedder.embedQuery('key')).toHaveLength(384);
 });

@@ -68,7 +68,8 @@ describe.skipIf(!modelsFolder)('with the model', () => {
     expect([result.results[0].path, result.mode, result.notes]).toEqual(['n1', 'hybrid', []]);
     const [best] = (await search('how to unlock my door when locked out')).results;
     expect(best.passages[0].text).toBe('The spare key is under the gnome.');
-    expect(await find('quantum chromodynamics lattice')).toEqual([]);
+    expect(await find('football scores')).toEqual([]);
+    expect((await search('xqzv blorf wug')).notes.join()).toContain('best match is weak');
     expect(await find('zeppelin hangar')).toEqual(['old']);
   });
 

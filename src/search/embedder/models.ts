@@ -26,16 +26,18 @@ export interface Model extends Recipe {
 
 interface HubModel extends Recipe {
   repository: string;
+  commit: string;
   dimensions: number;
   noiseFloor: number;
 }
 
 export const DEFAULT_MODEL = 'all-MiniLM-L6-v2';
 
-/** The hashes are the pin: some mirrors of the hub serve a branch, but no commit. */
+/** The commit keeps the files there, and the hashes prove that they are the same. */
 const HUB_MODELS: Record<string, HubModel> = {
   [DEFAULT_MODEL]: {
     repository: 'Xenova/all-MiniLM-L6-v2',
+    commit: '751bff37182d3f1213fa05d7196b954e230abad9',
     tokenizer: {
       path: 'tokenizer.json',
       bytes: 711_661,
@@ -62,11 +64,11 @@ export function hubModel(name: string, modelsFolder: string): Model | undefined 
   if (!model) {
     return undefined;
   }
-  const { repository, dimensions, noiseFloor, ...recipe } = model;
+  const { repository, commit, dimensions, noiseFloor, ...recipe } = model;
   const cached = (file: ModelFile): ModelFile => ({
     ...file,
     path: join(modelsFolder, name, file.path),
-    source: `${repository}/resolve/main/${file.path}`,
+    source: `${repository}/resolve/${commit}/${file.path}`,
   });
   return {
     ...recipe,

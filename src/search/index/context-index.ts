@@ -1,7 +1,7 @@
 import type { StoredVector } from '../../store/context/index-vectors.ts';
 import type { VectorTable } from '../vectors/vector-table.ts';
 import { FLAGS } from './page-facts.ts';
-import { cell, factOf, NO_SLOT, type PageRef, passagesOf, type Segment } from './segment.ts';
+import { cell, factOf, NO_SLOT, type PageRef, passagesOf, type Segment, uint } from './segment.ts';
 
 /**
  * One context's index in memory, for one epoch. It holds every page, whoever may read it. Each
@@ -79,9 +79,9 @@ export class ContextIndex {
       return false;
     }
     const { slots, data } = page.segment;
-    const end = cell(data.firstPassage, page.row + 1);
+    const end = uint(data.firstPassage, page.row + 1);
     let isWanted = false;
-    for (let passage = cell(data.firstPassage, page.row); passage < end; passage++) {
+    for (let passage = uint(data.firstPassage, page.row); passage < end; passage++) {
       if (data.passages.hash[passage] === vector.hash) {
         isWanted = true;
         if (slots[passage] === NO_SLOT) {
@@ -107,7 +107,7 @@ export class ContextIndex {
       to.segment.slots[passage] = slot === undefined ? NO_SLOT : vectors.duplicate(slot);
     }
     for (const passage of old) {
-      vectors.release(cell(from.segment.slots, passage));
+      vectors.release(from.segment.slots[passage] ?? NO_SLOT);
       from.segment.slots[passage] = NO_SLOT;
     }
   }

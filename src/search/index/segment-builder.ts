@@ -16,7 +16,7 @@ import {
   pathOf,
   Segment,
 } from './segment.ts';
-import { packStrings } from './string-table.ts';
+import { compareText, packStrings } from './string-table.ts';
 
 /** A page's title, path and tags count in each passage. Beyond this many, only in the first. */
 const MAX_REPEATED_TERMS = 64;
@@ -70,11 +70,13 @@ export class SegmentBuilder {
 
   finish(range: ChangeRange): Segment {
     const pages = this.#pages.finish();
-    const rows = Uint32Array.from(this.#paths.keys());
+    const paths = this.#paths;
+    const rows = Uint32Array.from(paths.keys());
     return new Segment(range, {
       pages,
-      paths: packStrings(this.#paths),
-      byKey: rows.sort((a, b) => cell(pages.key, a) - cell(pages.key, b)),
+      paths: packStrings(paths),
+      byKey: rows.toSorted((a, b) => cell(pages.key, a) - cell(pages.key, b)),
+      byPath: rows.toSorted((a, b) => compareText(paths[a] ?? '', paths[b] ?? '')),
       firstPassage: Uint32Array.from(this.#firstPassage),
       passages: this.#passages.finish(),
       terms: this.#terms.finish(),

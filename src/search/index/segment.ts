@@ -7,7 +7,7 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 1;
+export const SEGMENT_FORMAT = 2;
 
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;
@@ -26,6 +26,8 @@ export interface SegmentData {
   paths: StringTable;
   /** The pages' rows in the order of their keys. */
   byKey: Uint32Array;
+  /** The same, in the order of their paths. */
+  byPath: Uint32Array;
   /** Where each page's passages start, and where the last page's end. */
   firstPassage: Uint32Array;
   passages: Record<PassageColumn, Float64Array>;
@@ -42,7 +44,12 @@ export interface PageRef {
 }
 
 /** Reads a cell that is known to exist. */
-export function cell(column: ArrayLike<number>, row: number): number {
+export function cell(column: Float64Array, row: number): number {
+  return column[row] as number;
+}
+
+/** As `cell`. Each takes one kind of array, or V8 would make every read several times slower. */
+export function uint(column: Uint32Array, row: number): number {
   return column[row] as number;
 }
 
@@ -55,8 +62,8 @@ export function pathOf({ segment, row }: PageRef): string {
 }
 
 export function passagesOf({ segment, row }: PageRef): number[] {
-  const first = cell(segment.data.firstPassage, row);
-  const length = cell(segment.data.firstPassage, row + 1) - first;
+  const first = uint(segment.data.firstPassage, row);
+  const length = uint(segment.data.firstPassage, row + 1) - first;
   return Array.from({ length }, (_, index) => first + index);
 }
 
@@ -89,18 +96,18 @@ export class Segment {
     const { byKey, pages } = this.data;
     let low = 0;
     let high = byKey.length - 1;
-    if (high < 0 || key > cell(pages.key, cell(byKey, high))) {
+    if (high < 0 || key > cell(pages.key, uint(byKey, high))) {
       return undefined;
     }
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (cell(pages.key, cell(byKey, middle)) < key) {
+      if (cell(pages.key, uint(byKey, middle)) < key) {
         low = middle + 1;
       } else {
         high = middle;
       }
     }
-    const row = cell(byKey, low);
+    const row = uint(byKey, low);
     return pages.key[row] === key ? row : undefined;
   }
 }

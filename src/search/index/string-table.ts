@@ -13,6 +13,11 @@ export function stringAt({ text, offsets }: StringTable, index: number): string 
   return text.slice(offsets[index], offsets[index + 1]);
 }
 
+/** By code units, so that the order is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
 /** Where each list starts when they are laid end to end, and where the last one ends. */
 export function offsetsOf(lists: readonly { length: number }[]): Uint32Array {
   const offsets = new Uint32Array(lists.length + 1);

@@ -1,5 +1,5 @@
 import { countOf, entriesOf, rowOf } from '../index/postings.ts';
-import { cell } from '../index/segment.ts';
+import { cell, uint } from '../index/segment.ts';
 import type { Mask, MaskPart } from './mask.ts';
 
 const K1 = 1.2;
@@ -40,7 +40,7 @@ export function scoreKeywords(mask: Mask, terms: readonly string[]): KeywordScal
 function countInside({ passages }: MaskPart, entries: Uint32Array): number {
   let count = 0;
   for (let index = 0; index < entries.length; index++) {
-    count += cell(passages, rowOf(cell(entries, index)));
+    count += passages[rowOf(uint(entries, index))] ?? 0;
   }
   return count;
 }
@@ -51,7 +51,7 @@ function addTerm(part: MaskPart, entries: Uint32Array, rarity: number, average: 
   const lengths = part.segment.data.passages.length;
   let best = 0;
   for (let index = 0; index < entries.length; index++) {
-    const entry = cell(entries, index);
+    const entry = uint(entries, index);
     const passage = rowOf(entry);
     if (passages[passage] === 1) {
       const count = countOf(entry);

@@ -26,7 +26,7 @@ export function fuse(mask: Mask, keywords: KeywordScale, meaning: Meaning): void
   for (const { segment, passages, scores } of mask.parts) {
     for (let passage = 0; passage < passages.length; passage++) {
       if (passages[passage] === 1) {
-        const slot = cell(segment.slots, passage);
+        const slot = segment.slots[passage] ?? NO_SLOT;
         const cosine = slot === NO_SLOT ? 0 : cosineOf(slot);
         const byKeywords = cell(scores, passage) / keywordUnit;
         if (byKeywords > 0 || cosine >= bestCosine * MIN_SHARE_OF_BEST_COSINE) {
@@ -42,7 +42,7 @@ function bestCosineInside(mask: Mask, { cosineOf }: Meaning): number {
   let best = 0;
   for (const { segment, passages } of mask.parts) {
     for (let passage = 0; passage < passages.length; passage++) {
-      const slot = cell(segment.slots, passage);
+      const slot = segment.slots[passage] ?? NO_SLOT;
       if (passages[passage] === 1 && slot !== NO_SLOT) {
         best = Math.max(best, cosineOf(slot));
       }

@@ -1,7 +1,7 @@
 import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
 import { entriesOf, rowOf } from '../index/postings.ts';
-import { cell, type Segment } from '../index/segment.ts';
+import { cell, type Segment, uint } from '../index/segment.ts';
 import { stringAt } from '../index/string-table.ts';
 
 /** Which pages a query is about. Times are in milliseconds. */
@@ -73,9 +73,9 @@ export function buildMask(index: ContextIndex, selection: Selection): Mask {
     const rows = selectRows(segment, selection, workspace);
     passages.fill(0);
     for (let index = 0; index < rows.length; index++) {
-      const row = cell(rows, index);
-      const end = cell(firstPassage, row + 1);
-      for (let passage = cell(firstPassage, row); passage < end; passage++) {
+      const row = uint(rows, index);
+      const end = uint(firstPassage, row + 1);
+      for (let passage = uint(firstPassage, row); passage < end; passage++) {
         passages[passage] = 1;
         mask.passageCount++;
       }
@@ -102,7 +102,7 @@ function selectRows(segment: Segment, selection: Selection, workspace: Workspace
     if (
       segment.superseded[row] === 0 &&
       (flags & without) === 0 &&
-      cell(groupsMet, row) >= groupsNeeded &&
+      (groupsMet[row] ?? 0) >= groupsNeeded &&
       cell(pages.expires, row) > now &&
       cell(pages.recorded, row) <= selection.recordedBy &&
       cell(pages.eventEnd, row) >= since &&
@@ -127,7 +127,7 @@ function countGroupsMet(segment: Segment, groups: Selection['labels'], met: Uint
     for (const name of group) {
       const entries = entriesOf(segment.data.labels, name);
       for (let index = 0; index < entries.length; index++) {
-        const row = rowOf(cell(entries, index));
+        const row = rowOf(uint(entries, index));
         if (met[row] === position) {
           met[row] = position + 1;
         }

@@ -1,6 +1,6 @@
 import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
-import { cell, factOf, type PageRef, passagesOf } from '../index/segment.ts';
+import { cell, factOf, type PageRef, passagesOf, uint } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
 import { scoreKeywords } from './bm25.ts';
 import { fuse } from './fusion.ts';
@@ -73,8 +73,8 @@ function bestPages(
   for (const { segment, rows, scores } of mask.parts.toReversed()) {
     const { firstPassage, pages } = segment.data;
     for (let index = rows.length - 1; index >= 0; index--) {
-      const row = cell(rows, index);
-      const score = highest(scores, cell(firstPassage, row), cell(firstPassage, row + 1));
+      const row = uint(rows, index);
+      const score = highest(scores, uint(firstPassage, row), uint(firstPassage, row + 1));
       if (score === 0) {
         continue;
       }

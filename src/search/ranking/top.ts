@@ -1,8 +1,5 @@
 import { factOf, type PageRef, pathOf } from '../index/segment.ts';
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
+import { compareText } from '../index/string-table.ts';
 
 /** Breaks ties by what a caller can see: never by key, change or row. */
 export function newestFirst(a: PageRef, b: PageRef): number {

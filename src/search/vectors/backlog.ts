@@ -1,4 +1,4 @@
-import { cell, NO_SLOT } from '../index/segment.ts';
+import { cell, NO_SLOT, uint } from '../index/segment.ts';
 import type { Mask } from '../ranking/mask.ts';
 import type { Span } from '../text/passages.ts';
 
@@ -20,10 +20,10 @@ export function backlogOf(mask: Mask, limit: number): Backlog {
   for (const { segment, rows } of mask.parts.toReversed()) {
     const { pages, passages, firstPassage } = segment.data;
     for (let index = segment.slots.includes(NO_SLOT) ? rows.length - 1 : -1; index >= 0; index--) {
-      const row = cell(rows, index);
+      const row = uint(rows, index);
       const before = backlog.passages;
-      const end = cell(firstPassage, row + 1);
-      for (let passage = cell(firstPassage, row); passage < end; passage++) {
+      const end = uint(firstPassage, row + 1);
+      for (let passage = uint(firstPassage, row); passage < end; passage++) {
         if (segment.slots[passage] === NO_SLOT && backlog.passages++ < limit) {
           backlog.next.push({
             pageKey: cell(pages.key, row),
