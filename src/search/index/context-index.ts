@@ -40,6 +40,7 @@ export class ContextIndex {
         segment.superseded[row] = 1;
       } else if (known) {
         known.segment.superseded[known.row] = 1;
+        known.segment.revision++;
         this.#handOverVectors(known, page);
       }
     }
@@ -51,6 +52,7 @@ export class ContextIndex {
     const page = this.find(key);
     if (page) {
       page.segment.data.pages.flags[page.row] = FLAGS.gone;
+      page.segment.revision++;
     }
   }
 

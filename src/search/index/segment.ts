@@ -75,6 +75,8 @@ export class Segment {
   readonly superseded: Uint8Array;
   /** Per passage: where the vector table holds its vector. */
   readonly slots: Int32Array;
+  /** Raised whenever a page leaves it, so that a mask made earlier is not used again. */
+  revision = 0;
   isStored = false;
 
   constructor(

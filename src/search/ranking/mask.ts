@@ -38,11 +38,16 @@ export interface MaskPart {
   passages: Uint8Array;
   /** Per passage: room for ranking. */
   scores: Float64Array;
+  passageCount: number;
+  termCount: number;
+  firstExpiry: number;
 }
 
-interface Workspace extends Omit<MaskPart, 'segment'> {
+interface Workspace extends Pick<MaskPart, 'rows' | 'passages' | 'scores'> {
   /** Per page: how many groups of labels it has met. */
   groupsMet: Uint16Array;
+  /** What the arrays hold now. Most queries select what the one before did. */
+  latest?: MaskPart & { madeFor: string; madeAt: number };
 }
 
 const UNREVIEWED = FLAGS.proposed | FLAGS.rejected;
@@ -65,26 +70,44 @@ export function everything(now: number): Selection {
 
 /** Queries share their working memory, so a mask holds only until the next `await` or mask. */
 export function buildMask(index: ContextIndex, selection: Selection): Mask {
+  const { now, validAt, ...timeless } = selection;
+  const signature = JSON.stringify([timeless, selection.onlyValid && validAt]);
   const mask: Mask = { parts: [], pageCount: 0, passageCount: 0, termCount: 0 };
   for (const segment of index.segments) {
     const workspace = workspaceOf(segment);
-    const { firstPassage, pages } = segment.data;
-    const { passages, scores } = workspace;
-    const rows = selectRows(segment, selection, workspace);
-    passages.fill(0);
-    for (let index = 0; index < rows.length; index++) {
-      const row = uint(rows, index);
-      const end = uint(firstPassage, row + 1);
-      for (let passage = uint(firstPassage, row); passage < end; passage++) {
-        passages[passage] = 1;
-        mask.passageCount++;
-      }
-      mask.termCount += cell(pages.length, row);
+    const madeFor = `${segment.revision} ${signature}`;
+    let part = workspace.latest;
+    if (part?.madeFor !== madeFor || now < part.madeAt || now >= part.firstExpiry) {
+      part = { ...maskSegment(segment, selection, workspace), madeFor, madeAt: now };
+      workspace.latest = part;
     }
-    mask.pageCount += rows.length;
-    mask.parts.push({ segment, rows, passages, scores });
+    mask.parts.push(part);
+    mask.pageCount += part.rows.length;
+    mask.passageCount += part.passageCount;
+    mask.termCount += part.termCount;
   }
   return mask;
+}
+
+function maskSegment(segment: Segment, selection: Selection, workspace: Workspace): MaskPart {
+  const { firstPassage, pages } = segment.data;
+  const { passages, scores } = workspace;
+  const rows = selectRows(segment, selection, workspace);
+  let passageCount = 0;
+  let termCount = 0;
+  let firstExpiry = Infinity;
+  passages.fill(0);
+  for (let index = 0; index < rows.length; index++) {
+    const row = uint(rows, index);
+    const end = uint(firstPassage, row + 1);
+    for (let passage = uint(firstPassage, row); passage < end; passage++) {
+      passages[passage] = 1;
+      passageCount++;
+    }
+    termCount += cell(pages.length, row);
+    firstExpiry = Math.min(firstExpiry, cell(pages.expires, row));
+  }
+  return { segment, rows, passages, scores, passageCount, termCount, firstExpiry };
 }
 
 function selectRows(segment: Segment, selection: Selection, workspace: Workspace): Uint32Array {
