@@ -40,6 +40,15 @@ const COMMANDS = [
 
 /** Runs one command line, and gives its exit code. */
 export async function run(args: readonly string[]): Promise<number> {
+  try {
+    return await dispatch(args);
+  } catch (error) {
+    fail(explain(error));
+    return 1;
+  }
+}
+
+async function dispatch(args: readonly string[]): Promise<number> {
   let help = '';
   const program = new Command('holdall')
     .description('Your own memory for every AI assistant.')
@@ -62,12 +71,11 @@ export async function run(args: readonly string[]): Promise<number> {
     await program.parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
-    if (error instanceof CommanderError) {
-      await writeResult(help);
-      return error.exitCode;
+    if (!(error instanceof CommanderError)) {
+      throw error;
     }
-    fail(explain(error));
-    return 1;
+    await writeResult(help);
+    return error.exitCode;
   }
 }
 

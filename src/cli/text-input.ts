@@ -30,7 +30,9 @@ export async function readText(file: string | undefined): Promise<string> {
   const text = decode(bytes, name)?.replace(/^\uFEFF+/, '');
   const content = text?.endsWith('\x1a') ? text.slice(0, -1) : text;
   if (content === undefined || BINARY.test(content) || content.startsWith('%PDF-')) {
-    throw new UsageError(`${name} is not plain text. Save it as UTF-8 text, and try again.`);
+    throw new UsageError(
+      `${name} is not plain text: it holds binary data, such as NUL bytes. Save it as UTF-8 text.`,
+    );
   }
   return content.replace(/\r+\n|\r/g, '\n');
 }
