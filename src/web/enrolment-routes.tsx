@@ -26,6 +26,14 @@ export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
     const name = form.get('name') ?? '';
     const password = form.get('password') ?? '';
 
+    function askAgain(problem: string): Promise<Response> {
+      const props = { path: ownPath(c), formToken: formTokenOf(c), name, problem };
+      return render(c, <EnrolPage {...props} />, 400);
+    }
+
+    if (form.get('repeat') !== password) {
+      return askAgain('The two passwords differ. Type them again.');
+    }
     // The link was printed for the operator, and carries the operator's standing.
     const caller = { ...(await host.gate.asOperator(context)), client: 'web' };
     try {
@@ -33,15 +41,7 @@ export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
       return c.redirect('/', 303);
     } catch (error) {
       if (error instanceof PcpError && error.code === 'invalid_input') {
-        const page = (
-          <EnrolPage
-            path={ownPath(c)}
-            formToken={formTokenOf(c)}
-            name={name}
-            problem={`Check the ${error.message}.`}
-          />
-        );
-        return render(c, page, 400);
+        return askAgain(`Check the ${error.message}.`);
       }
       throw error instanceof PcpError && error.code === 'not_found' ? deadLink() : error;
     }

@@ -24,6 +24,7 @@ onEachDatabase('accounts', (database) => {
     expect(short.text).toContain('at least 12 characters');
     expect(short.text).not.toContain('too short');
     expect((await visitor.enrol(link, { ...OWNER, name: 'a\0' })).status).toBe(400);
+    expect((await visitor.enrol(link, { ...OWNER, repeat: 'a slip' })).text).toContain('differ');
 
     expect(await visitor.enrol(link)).toMatchObject({ status: 303, location: '/' });
     expect(await visitor.isSignedIn()).toBe(true);
@@ -61,7 +62,9 @@ onEachDatabase('accounts', (database) => {
       people.push(person);
     }
     const pages = await Promise.all(
-      people.map(({ name, link, visitor }) => visitor.post(link, { ...OWNER, name })),
+      people.map(({ name, link, visitor }) =>
+        visitor.post(link, { ...OWNER, name, repeat: OWNER.password }),
+      ),
     );
     expect(pages.map(({ status }) => status).sort()).toEqual([303, 404]);
   });

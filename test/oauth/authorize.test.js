@@ -4,6 +4,7 @@ import { onEachDatabase } from '../support/places.js';
 import {
   CALLBACK,
   checkboxes,
+  expectRefusal,
   grantsOf,
   LOOPBACK_CALLBACK,
   newClient,
@@ -94,6 +95,33 @@ onEachDatabase('authorization', (database) => {
       expect(await statusWith(url, access_token)).toBe(200);
       expect(await statusWith(long, access_token)).toBe(200);
     }
+  });
+
+  test('a request and its token are for exactly one context', async () => {
+    const { holdall, client } = await startWithClient({ database });
+    const { host, origin, url } = holdall;
+    await host.store.writeHost(async ({ contexts }) => {
+      const other = {
+        id: 'cx_other',
+        handle: 'other',
+        kind: 'personal',
+        controller: 'human:other',
+        custody: 'host',
+      };
+      await contexts.create(other, await contexts.hostKeys(host.firstContextId), host.clock());
+    });
+    const otherUrl = `${origin}/c/other/mcp`;
+
+    const tokens = await client.connect();
+    expect(await statusWith(otherUrl, tokens.access_token)).toBe(401);
+    expectRefusal(await client.refresh(tokens, { resource: otherUrl }), 'invalid_target');
+    for (const resource of [[url, otherUrl], origin]) {
+      expect((await client.ask({ resource })).sent.error).toBe('invalid_target');
+    }
+    const allow = { decision: 'allow', scope: 'memory:read' };
+    const page = await holdall.owner.post(client.authorizePath({ resource: otherUrl }), allow);
+    expect(page).toMatchObject({ status: 403, location: null });
+    expect(page.text).toContain('This account has no access');
   });
 
   test('A9: unknown scopes are dropped, and with none left the defaults are offered', async () => {

@@ -35,7 +35,9 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await page.goto(holdall.origin + client.authorizePath());
     expect(await page.locator('h1').innerText()).toBe('Create your account first');
 
-    await enrol(await page.context().newPage(), await enrolmentLink(holdall.host, holdall.origin));
+    const otherTab = await page.context().newPage();
+    await enrol(otherTab, await enrolmentLink(holdall.host, holdall.origin));
+    await otherTab.close();
     await press(page, 'Continue');
     await press(page, 'Switch account');
     await signIn(page, { ...OWNER, password: 'not the password' });

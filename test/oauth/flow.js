@@ -48,7 +48,7 @@ export class Visitor {
 
   async enrol(link, account = OWNER) {
     await this.get(link);
-    return this.post(link, account);
+    return this.post(link, { repeat: account.password, ...account });
   }
 
   async signIn(fields = OWNER) {

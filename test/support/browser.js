@@ -25,7 +25,9 @@ export async function openBrowser(options = {}) {
 
 async function submitAccount(page, button, { name, password }) {
   await page.getByLabel('Name').fill(name);
-  await page.getByLabel('Password').fill(password);
+  for (const field of await page.locator('input[type=password]').all()) {
+    await field.fill(password);
+  }
   await press(page, button);
 }
 

@@ -64,7 +64,7 @@ export const ConsentPage: FC<ConsentProps> = (props) => {
           </button>
         </div>
       </Form>
-      <p class="footnote">Everything it does is logged, and you can disconnect it at any time.</p>
+      <p class="footnote">Its calls are logged. You can disconnect it at any time.</p>
     </Layout>
   );
 };
@@ -74,7 +74,11 @@ const Facts: FC<ConsentProps> = ({ request, contextUrl, account, path, formToken
     <dt>Context</dt>
     <dd>
       Your {request.context.kind} context
-      <small>{contextUrl}</small>
+      <small>
+        {new URL(contextUrl).origin}
+        <wbr />
+        {new URL(contextUrl).pathname}
+      </small>
     </dd>
     <dt>Account</dt>
     <dd class="spread">

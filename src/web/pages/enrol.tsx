@@ -30,6 +30,10 @@ export const EnrolPage: FC<EnrolProps> = ({ path, formToken, name, problem }) =>
         />
         <small>At least {MIN_PASSWORD_LENGTH} characters. A few unrelated words work well.</small>
       </label>
+      <label class="field">
+        Repeat the password
+        <input type="password" name="repeat" autocomplete="new-password" required />
+      </label>
       <div class="actions">
         <button type="submit" class="primary">
           Create account

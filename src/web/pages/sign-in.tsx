@@ -33,9 +33,7 @@ export const SignInPage: FC<SignInProps> = ({ next, formToken, lead, name, probl
 export const NotEnrolledPage: FC<{ next: string }> = ({ next }) => (
   <Layout title="Create your account first">
     <h1>Create your account first</h1>
-    <p class="lead">
-      This Holdall has no owner yet. Only the person who started it can become that.
-    </p>
+    <p class="lead">This Holdall has no owner yet. Only the person who started it can claim it.</p>
     <ol>
       <li>
         Go to the terminal where Holdall runs. It printed a link that has <code>/enrol</code> in it.

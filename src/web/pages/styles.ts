@@ -61,6 +61,7 @@ dt { color: var(--muted); }
   border: 1px solid var(--edge); border-radius: .5rem;
   background: var(--card); color: inherit; font: inherit; font-weight: 400;
 }
+.field input:focus-visible { outline-offset: -1px; }
 
 fieldset { min-width: 0; padding: 0; border: 0; }
 legend { padding: 0; font-weight: 600; }
