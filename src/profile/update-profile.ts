@@ -20,9 +20,12 @@ import { type DocumentRules, refuseReserved, rulesFor, schemaInForce } from './n
 import { admitForAny, mayRead, namesExtension } from './scopes.ts';
 
 const input = z.object({
-  patch: documentSchema.describe(
-    'A JSON Merge Patch: only the members to change. null deletes one; an array is replaced whole.',
-  ),
+  patch: documentSchema.meta({
+    description:
+      'A JSON Merge Patch: only the members to change. null deletes one; an array is replaced whole.',
+    // Some local models cannot compile a grammar for an object that lists no member.
+    properties: { name: { type: 'string', description: 'One of many possible members.' } },
+  }),
   namespace: z
     .string()
     .refine(
