@@ -4,15 +4,8 @@ import { anyone } from '../../src/access/operation.ts';
 import { startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
 import { onEachDatabase, tempFolder } from '../support/places.js';
-import {
-  connect,
-  inStore,
-  numbered,
-  pathsOf,
-  purge,
-  queryDatabase,
-  storePages,
-} from './search-support.js';
+import { queryDirectly } from '../support/stored-data.js';
+import { connect, inStore, numbered, pathsOf, purge, storePages } from './search-support.js';
 
 const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder, HOLDALL_LOG: 'silent' };
 
@@ -118,7 +111,7 @@ describe.skipIf(!modelsFolder)('with the model', () => {
     const first = await startHoldall({ settings });
     await storePages(first, NOTES);
     await first.host.search.drain();
-    await queryDatabase(first, "UPDATE index_vectors SET model = 'another'");
+    await queryDirectly(first.place, "UPDATE index_vectors SET model = 'another'");
 
     const second = await startHoldall({ place: first.place });
     expect(await second.asOwner(countPending)).toBe(3);

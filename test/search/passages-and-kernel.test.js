@@ -18,6 +18,10 @@ test('passages are whole characters, at most 900 long, and together the whole bo
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
+test('a page of nothing but tiny sections makes a bounded number of passages', () => {
+  expect(cutPassages('# a\nb\n'.repeat(170_000)).length).toBeLessThan(4000);
+});
+
 test('an excerpt is verbatim, whole characters, and within its length', () => {
   const property = fc.property(bodies, fc.nat(300), (body, length) => {
     const excerpt = excerptOf(body, ['end'], length);

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { bindingOf } from '../../src/access/caller.ts';
+import { purgePage } from '../../src/memory/delete-page.ts';
 import { composePageFile } from '../../src/pcp/page-file.ts';
-import { SqliteConnection } from '../../src/store/database/sqlite-connection.ts';
-import { queryPostgres } from '../support/places.js';
 
 export const pathsOf = (result) => (result.results ?? result.pages).map(({ path }) => path);
 
@@ -48,22 +46,6 @@ export function numbered(count, describe) {
   return Array.from({ length: count }, (_, index) => describe(index));
 }
 
-/** Runs SQL behind Holdall's back, as a failing disk or a curious reader would. */
-export async function queryDatabase({ place }, text) {
-  if (place.HOLDALL_DATABASE_URL) {
-    return queryPostgres(place.HOLDALL_DATABASE_URL, text);
-  }
-  const connection = new SqliteConnection(join(place.HOLDALL_DATA, 'holdall.db'));
-  try {
-    return (await connection.run(text)).rows;
-  } finally {
-    connection.close();
-  }
-}
-
-export function purge(holdall, page) {
-  return inStore(holdall, async (records) => {
-    await records.pageChanges.purge(page);
-    await records.index.forget(page);
-  });
+export function purge({ asOwner }, { path }) {
+  return asOwner(purgePage, { path });
 }

@@ -5,6 +5,7 @@ import { SEGMENT_FORMAT } from '../../src/search/index/segment.ts';
 import { listMemory } from '../../src/search/list-pages.ts';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
+import { queryDirectly } from '../support/stored-data.js';
 import {
   connect,
   contentOf,
@@ -12,7 +13,6 @@ import {
   numbered,
   pathsOf,
   purge,
-  queryDatabase,
   storePages,
 } from './search-support.js';
 
@@ -110,7 +110,7 @@ onEachDatabase('the stored index', (database) => {
       expect(await answersOf(restarted)).toEqual(expected);
 
       const rebuilt = await restart(restarted);
-      await queryDatabase(rebuilt, 'DELETE FROM index_segments');
+      await queryDirectly(rebuilt.place, 'DELETE FROM index_segments');
       expect(await answersOf(rebuilt)).toEqual(expected);
       await rebuilt.stop();
     });
@@ -122,7 +122,7 @@ onEachDatabase('the stored index', (database) => {
     const first = await startHoldall({ database });
     await storePages(first, orchard(100));
     await first.host.search.drain();
-    await queryDatabase(first, "UPDATE pages SET sealed = 'junk' WHERE key = 1");
+    await queryDirectly(first.place, "UPDATE pages SET sealed = 'junk' WHERE key = 1");
 
     const second = await restart(first);
     const logged = vi.spyOn(second.host.log, 'error');
@@ -136,8 +136,8 @@ onEachDatabase('the stored index', (database) => {
     const first = await startHoldall({ database });
     await storePages(first, orchard(100));
     await first.host.search.drain();
-    await queryDatabase(first, "UPDATE index_segments SET sealed = 'junk'");
-    await queryDatabase(first, "UPDATE pages SET sealed = 'junk' WHERE key = 1");
+    await queryDirectly(first.place, "UPDATE index_segments SET sealed = 'junk'");
+    await queryDirectly(first.place, "UPDATE pages SET sealed = 'junk' WHERE key = 1");
 
     const second = await restart(first);
     expect((await second.asOwner(listMemory, {})).total).toBe(99);
@@ -153,7 +153,7 @@ onEachDatabase('the stored index', (database) => {
     await holdall.host.search.drain();
     const holdsIt = (bytes) => bytes.includes('doomedword0');
     expect((await storedSegments(holdall)).map(holdsIt)).toEqual([false, true]);
-    const rows = await queryDatabase(holdall, 'SELECT sealed FROM index_segments');
+    const rows = await queryDirectly(holdall.place, 'SELECT sealed FROM index_segments');
     expect(rows.map(({ sealed }) => holdsIt(sealed))).toEqual([false, false]);
 
     await purge(holdall, doomed);

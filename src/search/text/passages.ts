@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 const MAX_LENGTH = 900;
 /** Shorter paragraphs are joined to the next: alone they say too little to be ranked well. */
 const MIN_LENGTH = 300;
+/** Beyond this many passages, short sections are joined too, which bounds what a page can cost. */
+const MAX_SHORT_SECTIONS = 256;
 
 const HEADING = /\n#{1,6}[ \t]/;
 const LEADING_HEADINGS = /^(?:#{1,6}[ \t].*\s*)*/;
@@ -26,17 +28,18 @@ export function cutPassages(body: string): Span[] {
   for (let found = nonSpace.exec(body); found; found = nonSpace.exec(body)) {
     const start = found.index;
     const window = body.slice(start, start + MAX_LENGTH);
-    const length = firstCut(window, start + MAX_LENGTH >= body.length);
+    const minSection = spans.length < MAX_SHORT_SECTIONS ? 0 : MIN_LENGTH;
+    const length = firstCut(window, minSection, start + MAX_LENGTH >= body.length);
     spans.push({ start, end: start + window.slice(0, length).trimEnd().length });
     nonSpace.lastIndex = start + length;
   }
   return spans.length > 0 ? spans : [{ start: 0, end: 0 }];
 }
 
-function firstCut(window: string, reachesEnd: boolean): number {
+function firstCut(window: string, minSection: number, reachesEnd: boolean): number {
   const afterHeadings = LEADING_HEADINGS.exec(window)?.[0].length ?? 0;
   const cut = Math.min(
-    find(HEADING, window, afterHeadings),
+    find(HEADING, window, Math.max(afterHeadings, minSection)),
     find(PARAGRAPH_BREAK, window, Math.max(afterHeadings, MIN_LENGTH)),
   );
   if (cut < window.length || reachesEnd) {
