@@ -1,11 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
@@ -29,11 +27,9 @@ export async function startHoldall(settings) {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  const send = mcpSender(await printedUrl(server.stdout), created.toString().trim());
-
   return {
-    send,
-    call: (name, args) => send('tools/call', { name, arguments: args }),
+    url: await printedUrl(server.stdout),
+    token: created.toString().trim(),
     async stop() {
       server.kill();
       await once(server, 'exit');
@@ -51,26 +47,4 @@ async function printedUrl(stdout) {
     }
   }
   throw new Error('The server ended before it printed its URL');
-}
-
-/** Bare HTTP: an SDK client's own cost would pad the empty request and flatter every ratio. */
-function mcpSender(url, token) {
-  const agent = new Agent({ keepAlive: true });
-  const headers = {
-    authorization: `Bearer ${token}`,
-    'content-type': 'application/json',
-    accept: 'application/json, text/event-stream',
-    'mcp-protocol-version': '2025-11-25',
-  };
-  return async (method, params) => {
-    const sent = request(url, { method: 'POST', agent, headers });
-    sent.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
-    const [response] = await once(sent, 'response');
-    const answer = await text(response);
-    const { result } = JSON.parse(answer);
-    if (!result || result.isError) {
-      throw new Error(`${method} failed: ${answer}`);
-    }
-    return result.structuredContent;
-  };
 }

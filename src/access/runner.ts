@@ -30,7 +30,7 @@ export class Runner<Services> {
     this.#limitCalls = parts.rateLimits(CALLS_PER_MINUTE, 60);
   }
 
-  /** Resolves, or rejects with a `PcpError`, only after the call's audit entry is durable. */
+  /** Resolves, or rejects with a `PcpError`, only after the call's audit entry is committed. */
   async run<Input, Output>(
     caller: Caller,
     operation: Operation<Input, Output, Services>,

@@ -4,7 +4,7 @@ import { type Call, withScopes } from '../access/operation.ts';
 import { newId } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { type Frontmatter, frontmatterSchema } from '../pcp/frontmatter.ts';
-import type { JsonObject } from '../pcp/json.ts';
+import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_PAGE_BYTES } from '../pcp/limits.ts';
 import { composePageFile } from '../pcp/page-file.ts';
 import { isSensitive, partitionOf } from '../pcp/page-summary.ts';
@@ -54,12 +54,15 @@ export function isUnchanged(page: Page, draft: Draft): boolean {
 export async function createPage(call: Call, records: ContextRecords, draft: Draft): Promise<Page> {
   const { caller } = call;
   const now = toUtc(call.now);
-  const checked = check({ ...draft.frontmatter, updated: now, id: newId('pg'), recorded_at: now });
-  checkMayWriteIn(caller, partitionOf(checked));
-
   const origin = caller.channel === 'mcp' ? 'chat' : 'user';
-  const source = { origin, ...checked.source, ...authorOf(caller) };
-  const page = await records.pageChanges.create(compose(draft, check({ ...checked, source })));
+  const given = draft.frontmatter.source ?? {};
+  // Anything but an object is left for the check to refuse.
+  const source = isJsonObject(given) ? { origin, ...given, ...authorOf(caller) } : given;
+  const stamps = { updated: now, id: newId('pg'), recorded_at: now, source };
+  const frontmatter = check({ ...draft.frontmatter, ...stamps });
+  checkMayWriteIn(caller, partitionOf(frontmatter));
+
+  const page = await records.pageChanges.create(compose(draft, frontmatter));
   call.trail.page(page);
   call.trail.count({ written: 1 });
   return page;

@@ -31,10 +31,14 @@ function escapeText(text: string): string {
 
 /** No stored text can close its element or fake another. */
 export function frameItem({ attributes, text }: StoredItem): string {
-  const pairs = Object.entries(attributes)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}="${escapeText(String(value))}"`);
-  return `<memory_data ${pairs.join(' ')}>${escapeText(text)}</memory_data>`;
+  let opening = '<memory_data';
+  for (const name in attributes) {
+    const value = attributes[name];
+    if (value !== undefined) {
+      opening += ` ${name}="${escapeText(String(value))}"`;
+    }
+  }
+  return `${opening}>${escapeText(text)}</memory_data>`;
 }
 
 export function frame(items: readonly StoredItem[]): string {

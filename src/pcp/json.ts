@@ -6,8 +6,13 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** Drops members that are `undefined` or `null`, for shapes that leave absent members out. */
 export function withoutAbsent<T extends object>(value: T): Present<T> {
-  const entries = Object.entries(value).filter(([, member]) => member != null);
-  return Object.fromEntries(entries) as Present<T>;
+  const present: Partial<T> = {};
+  for (const name in value) {
+    if (value[name] != null) {
+      present[name] = value[name];
+    }
+  }
+  return present as Present<T>;
 }
 
 type Present<T> = { [K in keyof T]: null extends T[K] ? NonNullable<T[K]> | undefined : T[K] };

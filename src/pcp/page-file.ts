@@ -13,10 +13,12 @@ export interface PageFile {
 
 export function composePageFile(frontmatter: Frontmatter, body: string): PageFile {
   const yaml = stringify(frontmatter, {
-    // Also quotes what a YAML 1.1 reader would take for a boolean, a number or a date.
+    // Quoted, no reader takes "no" for a boolean or "1:30" for a number. `compat` sees to the keys.
+    defaultStringType: 'QUOTE_DOUBLE',
+    defaultKeyType: 'PLAIN',
     compat: 'yaml-1.1',
+    doubleQuotedAsJSON: true,
     aliasDuplicateObjects: false,
-    blockQuote: false,
     lineWidth: 0,
   });
   return { frontmatter, head: `---\n${yaml}---\n`, body };

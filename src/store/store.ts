@@ -62,12 +62,14 @@ export class Store {
     });
   }
 
-  /** As `writeContext` without the lock, for audit entries: readers need not queue behind it. */
+  /** For the audit entry of a call that changed nothing. It waits for no lock and no disk. */
   appendToContext(
     binding: ContextBinding,
     work: (records: ContextRecords) => Promise<void>,
   ): Promise<void> {
-    return this.database.write(MIGRATIONS.length, (sql) => work(new ContextRecords(sql, binding)));
+    return this.database.write(MIGRATIONS.length, (sql) => work(new ContextRecords(sql, binding)), {
+      syncLater: true,
+    });
   }
 
   close(): Promise<void> {

@@ -48,9 +48,9 @@ export function rank(index: ContextIndex, query: Query): { hits: Hit[]; hasMore:
   }
 
   const end = offset + limit;
-  const { current, stale, lowestCurrent } = bestPages(mask, selection.validAt, end + 1);
+  const { current, stale } = bestPages(mask, selection.validAt, end + 1);
   // Current pages come first (PCP §5.5), and stale ones get scores that say so.
-  const staleFactor = Math.min(lowestCurrent / unit, 1) / 2;
+  const staleFactor = (current.at(-1)?.score ?? unit) / unit / 2;
   const ordered = query.includeStale || current.length === 0 ? [...current, ...stale] : current;
   const hits = ordered.slice(offset, end).map((candidate, position) => {
     const isStale = offset + position >= current.length;
@@ -63,11 +63,10 @@ function bestPages(
   mask: Mask,
   validAt: number,
   count: number,
-): { current: Candidate[]; stale: Candidate[]; lowestCurrent: number } {
+): { current: Candidate[]; stale: Candidate[] } {
   const byScore = (a: Candidate, b: Candidate) => b.score - a.score || newestFirst(a, b);
   const current = new Top(count, byScore);
   const stale = new Top(count, byScore);
-  let lowestCurrent = Infinity;
 
   // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
   for (const { segment, rows, scores } of mask.parts.toReversed()) {
@@ -75,20 +74,15 @@ function bestPages(
     for (let index = rows.length - 1; index >= 0; index--) {
       const row = uint(rows, index);
       const score = highest(scores, uint(firstPassage, row), uint(firstPassage, row + 1));
-      if (score === 0) {
+      // Once there are enough current pages, no stale one will be shown either.
+      if (score === 0 || score < (current.cutoff?.score ?? 0)) {
         continue;
       }
       const isCurrent = !(cell(pages.flags, row) & FLAGS.stale) && isValid(segment, row, validAt);
-      const top = isCurrent ? current : stale;
-      if (isCurrent) {
-        lowestCurrent = Math.min(lowestCurrent, score);
-      }
-      if (score >= (top.cutoff?.score ?? 0)) {
-        top.offer({ segment, row, score, scores });
-      }
+      (isCurrent ? current : stale).offer({ segment, row, score, scores });
     }
   }
-  return { current: current.inOrder(), stale: stale.inOrder(), lowestCurrent };
+  return { current: current.inOrder(), stale: stale.inOrder() };
 }
 
 function highest(scores: Float64Array, start: number, end: number): number {

@@ -4,6 +4,11 @@ import type { Tables } from '../tables.ts';
 export type Sql = Kysely<Tables>;
 export type Work<T> = (sql: Sql) => Promise<T>;
 
+export interface WriteOptions {
+  /** Resolve once the commit would survive this process's death, though not yet a power cut. */
+  syncLater?: boolean;
+}
+
 /** What differs between SQLite and PostgreSQL. Every query above this is the same on both. */
 export interface Database {
   readonly dialect: 'sqlite' | 'postgres';
@@ -15,7 +20,7 @@ export interface Database {
    * Runs `work` all or nothing, and resolves once it is durable. Other writers wait meanwhile, so
    * `work` must await nothing but its own `sql`. Refuses when the stored format is not `format`.
    */
-  write<T>(format: number, work: Work<T>): Promise<T>;
+  write<T>(format: number, work: Work<T>, options?: WriteOptions): Promise<T>;
 
   /** Like `write`, but excludes every other writer on any machine and checks no format. */
   exclusively<T>(work: Work<T>): Promise<T>;

@@ -1,19 +1,9 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type BetterSqlite from 'better-sqlite3';
-import {
-  type CompiledQuery,
-  type DatabaseConnection,
-  type Driver,
-  Kysely,
-  type QueryResult,
-  SqliteAdapter,
-  SqliteIntrospector,
-  SqliteQueryCompiler,
-} from 'kysely';
+import type { QueryResult } from 'kysely';
 import { PcpError, SetupError } from '../../pcp/errors.ts';
 import { SECOND } from '../../pcp/time.ts';
-import type { Sql } from './database.ts';
 
 const BUSY_LIMIT = 60 * SECOND;
 const MAX_CACHED_STATEMENTS = 500;
@@ -32,59 +22,33 @@ function loadSqlite(): typeof BetterSqlite {
 }
 
 /** One SQLite connection that keeps its prepared statements and never blocks on a lock. */
-export class SqliteConnection implements DatabaseConnection {
-  readonly sql: Sql;
+export class SqliteConnection {
   readonly #handle: BetterSqlite.Database;
   readonly #statements = new Map<string, BetterSqlite.Statement>();
 
   constructor(file: string) {
     const Sqlite = loadSqlite();
     this.#handle = new Sqlite(file, { timeout: 0 });
-    this.sql = new Kysely({
-      dialect: {
-        createDriver: () => driverFor(this),
-        createAdapter: () => new SqliteAdapter(),
-        createIntrospector: (db) => new SqliteIntrospector(db),
-        createQueryCompiler: () => new SqliteQueryCompiler(),
-      },
-    });
   }
 
   get inTransaction(): boolean {
     return this.#handle.inTransaction;
   }
 
-  executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>> {
-    return this.run<R>(query.sql, query.parameters);
+  /** For a pragma that acts when it is prepared, which a kept statement would do only once. */
+  set(pragma: string): void {
+    this.#handle.exec(`PRAGMA ${pragma}`);
   }
 
-  /** Waits for a busy database on a timer: `busy_timeout` would freeze every other request. */
-  async run<R>(text: string, parameters: readonly unknown[] = []): Promise<QueryResult<R>> {
-    const started = performance.now();
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return this.#runNow(text, parameters);
-      } catch (error) {
-        if (!isBusy(error)) {
-          throw error;
-        }
-        if (performance.now() - started > BUSY_LIMIT) {
-          throw new PcpError('internal', 'another process keeps the database locked; try again');
-        }
-        await sleep(1 + Math.random() * Math.min(attempt, 10));
-      }
-    }
-  }
-
-  streamQuery(): never {
-    throw new Error('Read in batches: an open cursor would hold the connection');
+  run<R>(text: string, parameters: readonly unknown[] = []): Promise<QueryResult<R>> {
+    return whenFree(() => this.runNow(text, parameters));
   }
 
   close(): void {
     this.#handle.close();
   }
 
-  #runNow<R>(text: string, parameters: readonly unknown[]): QueryResult<R> {
+  runNow<R>(text: string, parameters: readonly unknown[]): QueryResult<R> {
     const statement = this.#prepare(text);
     if (statement.reader) {
       return { rows: statement.all(parameters) as R[] };
@@ -105,22 +69,24 @@ export class SqliteConnection implements DatabaseConnection {
   }
 }
 
-function isBusy(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_BUSY');
+/** Waits for a busy database on a timer: `busy_timeout` would freeze every other request. */
+export async function whenFree<T>(action: () => T): Promise<T> {
+  const started = performance.now();
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return action();
+    } catch (error) {
+      if (!isBusy(error)) {
+        throw error;
+      }
+      if (performance.now() - started > BUSY_LIMIT) {
+        throw new PcpError('internal', 'another process keeps the database locked; try again');
+      }
+      await sleep(1 + Math.random() * Math.min(attempt, 10));
+    }
+  }
 }
 
-function driverFor(connection: DatabaseConnection): Driver {
-  const nothing = async (): Promise<void> => {};
-  const refuse = (): never => {
-    throw new Error('Transactions begin in Database.write');
-  };
-  return {
-    init: nothing,
-    destroy: nothing,
-    acquireConnection: async () => connection,
-    releaseConnection: nothing,
-    beginTransaction: refuse,
-    commitTransaction: refuse,
-    rollbackTransaction: refuse,
-  };
+function isBusy(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_BUSY');
 }

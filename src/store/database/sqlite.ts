@@ -1,14 +1,19 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Database, Sql, Work } from './database.ts';
+import type { Database, Sql, Work, WriteOptions } from './database.ts';
 import { checkFormat } from './format.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
+import { queriesOn } from './sqlite-dialect.ts';
 
 const MAX_GROUP = 64;
 
+/** FULL syncs the log at the commit. NORMAL leaves that to the next one, or to the system. */
+type Sync = 'FULL' | 'NORMAL';
+
 interface QueuedWrite {
   format: number;
+  syncLater: boolean;
   work: Work<unknown>;
   resolve(value: unknown): void;
   reject(error: unknown): void;
@@ -18,8 +23,6 @@ export async function openSqlite(file: string): Promise<Database> {
   createPrivately(file);
   const writer = new SqliteConnection(file);
   await writer.run('PRAGMA journal_mode = WAL');
-  // FULL syncs the log at every commit, so an acknowledged write survives a power cut too.
-  await writer.run('PRAGMA synchronous = FULL');
   await writer.run('PRAGMA foreign_keys = ON');
   await writer.run('PRAGMA secure_delete = ON');
   return new SqliteDatabase(file, new SqliteConnection(file), writer);
@@ -36,31 +39,34 @@ function createPrivately(file: string): void {
   }
 }
 
-/** Reads have their own connection, so they never see a transaction that may yet roll back. */
 class SqliteDatabase implements Database {
   readonly dialect = 'sqlite';
+  readonly sql: Sql;
+  readonly #transactionSql: Sql;
   readonly #queue: QueuedWrite[] = [];
+  #sync: Sync | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly file: string,
     private readonly reader: SqliteConnection,
     private readonly writer: SqliteConnection,
-  ) {}
-
-  get sql(): Sql {
-    return this.reader.sql;
+  ) {
+    // A read must not see a transaction that may yet roll back. Between transactions the writer
+    // is the quicker reader, since a commit empties the page cache of every other connection.
+    this.sql = queriesOn(() => (writer.inTransaction ? reader : writer));
+    this.#transactionSql = queriesOn(() => writer);
   }
 
-  write<T>(format: number, work: Work<T>): Promise<T> {
+  write<T>(format: number, work: Work<T>, { syncLater = false }: WriteOptions = {}): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      this.#queue.push({ format, work, resolve, reject });
+      this.#queue.push({ format, syncLater, work, resolve, reject });
       void this.#takeTurn(() => this.#commitGroup());
     });
   }
 
   exclusively<T>(work: Work<T>): Promise<T> {
-    return this.#takeTurn(() => this.#transact(work));
+    return this.#takeTurn(() => this.#transact('FULL', work));
   }
 
   async backUp(_sql: Sql, label: string): Promise<string> {
@@ -96,14 +102,17 @@ class SqliteDatabase implements Database {
     const group = this.#queue.splice(0, MAX_GROUP);
     const answers: (() => void)[] = [];
     try {
-      await this.#transact(async (sql) => {
-        for (const format of new Set(group.map((write) => write.format))) {
-          await checkFormat(sql, format);
-        }
-        for (const write of group) {
-          answers.push(await this.#attempt(write));
-        }
-      });
+      await this.#transact(
+        group.every((write) => write.syncLater) ? 'NORMAL' : 'FULL',
+        async (sql) => {
+          for (const format of new Set(group.map((write) => write.format))) {
+            await checkFormat(sql, format);
+          }
+          for (const write of group) {
+            answers.push(await this.#attempt(write));
+          }
+        },
+      );
     } catch (error) {
       for (const write of group) {
         write.reject(error);
@@ -118,7 +127,7 @@ class SqliteDatabase implements Database {
   async #attempt(write: QueuedWrite): Promise<() => void> {
     await this.writer.run('SAVEPOINT attempt');
     try {
-      const value = await write.work(this.writer.sql);
+      const value = await write.work(this.#transactionSql);
       await this.writer.run('RELEASE attempt');
       return () => write.resolve(value);
     } catch (error) {
@@ -133,10 +142,14 @@ class SqliteDatabase implements Database {
   }
 
   /** IMMEDIATE takes the lock first: a read that later turns into a write could not wait for it. */
-  async #transact<T>(work: Work<T>): Promise<T> {
+  async #transact<T>(sync: Sync, work: Work<T>): Promise<T> {
+    if (sync !== this.#sync) {
+      this.writer.set(`synchronous = ${sync}`);
+      this.#sync = sync;
+    }
     await this.writer.run('BEGIN IMMEDIATE');
     try {
-      const value = await work(this.writer.sql);
+      const value = await work(this.#transactionSql);
       await this.writer.run('COMMIT');
       return value;
     } finally {
