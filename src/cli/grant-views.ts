@@ -20,7 +20,7 @@ export async function printGrants(
   const grants = await grantsOf(session, kind, options.all);
   await printListing(options, {
     json: { grants },
-    heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'SCOPES'],
+    heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'TOOLS', 'SCOPES'],
     rows: grants.map((grant) => [
       grant.client.name,
       grant.kind,
@@ -28,6 +28,7 @@ export async function printGrants(
       grant.last_used ? localTime(grant.last_used) : 'never',
       grant.expires ? localTime(grant.expires) : 'never',
       grant.id,
+      grant.toolset,
       grant.scopes.join(' '),
     ]),
     whenEmpty: `No ${kind ?? 'grant'} is in force.`,

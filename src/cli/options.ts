@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { splitScopes } from '../pcp/scopes.ts';
 import { DAY, HOUR, MINUTE } from '../pcp/time.ts';
+import { TOOLSET_NAMES } from '../pcp/toolsets.ts';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
 
@@ -16,6 +17,10 @@ export function scopesOption(description: string): Option {
   return new Option('--scopes <scopes>', description).argParser((text) =>
     splitScopes(text.replaceAll(',', ' ')),
   );
+}
+
+export function toolsOption(): Option {
+  return new Option('--tools <set>', 'the set of tools that it is offered').choices(TOOLSET_NAMES);
 }
 
 export function wholeNumber(

@@ -6,6 +6,7 @@ import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
 import { missingBase, profileScope, STANDARD_SCOPES } from '../pcp/scopes.ts';
 import { toUtc } from '../pcp/time.ts';
+import { DEFAULT_TOOLSET, type ToolsetName, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, NewGrant } from '../store/context/grants.ts';
@@ -16,6 +17,7 @@ export const grantViewSchema = z.object({
   client: z.object({ id: z.string(), name: z.string() }),
   principal: z.string(),
   scopes: z.array(z.string()),
+  toolset: toolsetSchema,
   status: z.enum(['active', 'expired', 'revoked']),
   created: z.string(),
   last_used: z.string().optional(),
@@ -38,6 +40,7 @@ export function viewGrant(grant: Grant, now: number): GrantView {
     client: { id: grant.clientId, name: grant.clientName },
     principal: grant.principal,
     scopes: grant.scopes,
+    toolset: grant.toolset,
     status: statusOf(grant, now),
     created: toUtc(grant.createdAt),
     last_used: grant.lastUsedAt === null ? undefined : toUtc(grant.lastUsedAt),
@@ -61,10 +64,14 @@ export async function grantableScopes(records: ContextRecords): Promise<string[]
 export async function addGrant(
   call: Call,
   records: ContextRecords,
-  request: Omit<NewGrant, 'principal'>,
+  request: Omit<NewGrant, 'principal' | 'toolset'> & { toolset?: ToolsetName },
 ): Promise<Grant> {
   checkScopes(request.scopes, await grantableScopes(records));
-  const grant = await records.grants.create({ ...request, principal: call.caller.principal });
+  const grant = await records.grants.create({
+    ...request,
+    toolset: request.toolset ?? DEFAULT_TOOLSET,
+    principal: call.caller.principal,
+  });
   call.trail.object(grant.id);
   return grant;
 }

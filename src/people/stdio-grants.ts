@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
+import { type ToolsetName, toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant } from '../store/context/grants.ts';
 import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
@@ -24,12 +25,14 @@ function addStdioGrant(
   records: ContextRecords,
   name: string,
   scopes: readonly string[],
+  toolset?: ToolsetName,
 ): Promise<Grant> {
   return addGrant(call, records, {
     kind: 'stdio',
     clientId: name,
     clientName: name,
     scopes: [...new Set(scopes)],
+    toolset,
     expiresAt: null,
   });
 }
@@ -63,25 +66,29 @@ export const recordStdioClient = defineOperation({
   },
 });
 
-/** Replaces a stdio client's grant. Without `scopes`, it gets those that it last had. */
+/** Replaces a stdio client's grant. What is not given stays as it last was. */
 export const allowStdioClient = defineOperation({
   action: 'grant.create',
-  input: clientSchema.extend({ scopes: z.array(scopeSchema).min(1).optional() }),
+  input: clientSchema.extend({
+    scopes: z.array(scopeSchema).min(1).optional(),
+    toolset: toolsetSchema.optional(),
+  }),
   output: grantViewSchema,
   admit: inPerson,
   categories: ['grant'],
-  run(call, { name, scopes }) {
+  run(call, { name, scopes, toolset }) {
     return call.commit(async (records) => {
       const known = await grantOf(call, records, name);
       if (known && statusOf(known, call.now) === 'active') {
-        if (!scopes) {
+        if (!scopes && !toolset) {
           return viewGrant(known, call.now);
         }
         call.trail.object(known.id);
         await records.grants.revoke(known);
       }
       const granted = scopes ?? known?.scopes ?? DEFAULT_SCOPES;
-      return viewGrant(await addStdioGrant(call, records, name, granted), call.now);
+      const grant = await addStdioGrant(call, records, name, granted, toolset ?? known?.toolset);
+      return viewGrant(grant, call.now);
     });
   },
 });

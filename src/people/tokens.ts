@@ -5,6 +5,7 @@ import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
+import { toolsetSchema } from '../pcp/toolsets.ts';
 import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const LONGEST_LIFETIME = 100 * 365 * DAY;
@@ -18,13 +19,14 @@ export const createToken = defineOperation({
       .array(scopeSchema)
       .min(1)
       .default([...DEFAULT_SCOPES]),
+    toolset: toolsetSchema.optional(),
     /** Without it, the token works until it is revoked. */
     lifetime_ms: z.int().positive().max(LONGEST_LIFETIME).optional(),
   }),
   output: z.object({ token: z.string(), grant: grantViewSchema }),
   admit: inPerson,
   categories: ['grant'],
-  run(call, { name, scopes, lifetime_ms }) {
+  run(call, { name, scopes, toolset, lifetime_ms }) {
     return call.commit(async (records) => {
       const isTaken = (await records.grants.all()).some(
         (grant) =>
@@ -41,6 +43,7 @@ export const createToken = defineOperation({
         clientId: name,
         clientName: name,
         scopes: [...new Set(scopes)],
+        toolset,
         expiresAt: lifetime_ms === undefined ? null : call.now + lifetime_ms,
       });
       const token = newSecret('pat');

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { KeyPurpose } from '../keys/keyring.ts';
 import type { ContextKind } from '../pcp/names.ts';
+import type { ToolsetName } from '../pcp/toolsets.ts';
 
 export type Flag = 0 | 1;
 
@@ -42,6 +43,7 @@ export interface Tables {
     client_id: string;
     client_name: string;
     scopes: string;
+    toolset: ToolsetName;
     created_at: number;
     last_used_at: number | null;
     expires_at: number | null;

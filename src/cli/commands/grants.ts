@@ -1,9 +1,15 @@
 import type { Command } from 'commander';
+import type { ToolsetName } from '../../pcp/toolsets.ts';
 import { allowStdioClient } from '../../people/stdio-grants.ts';
 import { printGrants, revokeByName } from '../grant-views.ts';
-import { jsonOption, scopesOption } from '../options.ts';
+import { jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { say } from '../output.ts';
 import { withSession } from '../session.ts';
+
+interface AllowOptions {
+  scopes?: string[];
+  tools?: ToolsetName;
+}
 
 export function addGrantsCommand(program: Command): void {
   const grants = program.command('grants').description('see and change which clients have access');
@@ -26,11 +32,12 @@ export function addGrantsCommand(program: Command): void {
 
   grants
     .command('allow <name>')
-    .description('set up a stdio client, change its scopes, or allow a revoked one again')
+    .description('set up a stdio client, change its scopes or tools, or allow a revoked one again')
     .addOption(scopesOption('default: those it last had, or the default grant'))
-    .action((name: string, { scopes }: { scopes?: string[] }, command: Command) =>
+    .addOption(toolsOption())
+    .action((name: string, { scopes, tools }: AllowOptions, command: Command) =>
       withSession(command, async ({ run }) => {
-        const grant = await run(allowStdioClient, { name, scopes });
+        const grant = await run(allowStdioClient, { name, scopes, toolset: tools });
         say(`${grant.client.name} has ${grant.scopes.join(' ')}. Restart it if it is running.`);
       }),
     );

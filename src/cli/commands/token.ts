@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
+import type { ToolsetName } from '../../pcp/toolsets.ts';
 import { createToken } from '../../people/tokens.ts';
 import { printGrants, revokeByName } from '../grant-views.ts';
-import { duration, jsonOption, scopesOption } from '../options.ts';
+import { duration, jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { localTime, print, say } from '../output.ts';
 import { withSession } from '../session.ts';
 
 interface CreateOptions {
   scopes?: string[];
+  tools?: ToolsetName;
   expires?: number;
 }
 
@@ -17,10 +19,11 @@ export function addTokenCommand(program: Command): void {
     .command('create <name>')
     .description('print a new token, which is shown only this once')
     .addOption(scopesOption('such as "memory:read audit:read" (default: the default grant)'))
+    .addOption(toolsOption())
     .option('--expires <time>', 'such as 12h or 30d (default: never)', duration)
-    .action((name: string, { scopes, expires }: CreateOptions, command: Command) =>
+    .action((name: string, { scopes, tools, expires }: CreateOptions, command: Command) =>
       withSession(command, async ({ run }) => {
-        const made = await run(createToken, { name, scopes, lifetime_ms: expires });
+        const made = await run(createToken, { name, scopes, toolset: tools, lifetime_ms: expires });
         await print(made.token);
         const until = made.grant.expires ? localTime(made.grant.expires) : 'you revoke it';
         say(

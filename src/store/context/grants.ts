@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { newId } from '../../keys/random.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
+import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
@@ -14,6 +15,7 @@ export interface Grant {
   clientId: string;
   clientName: string;
   scopes: string[];
+  toolset: ToolsetName;
   createdAt: number;
   lastUsedAt: number | null;
   expiresAt: number | null;
@@ -37,6 +39,7 @@ export function toGrant(row: Selectable<Tables['grants']>): Grant {
     clientId: row.client_id,
     clientName: row.client_name,
     scopes: splitScopes(row.scopes),
+    toolset: row.toolset,
     createdAt: row.created_at,
     lastUsedAt: row.last_used_at,
     expiresAt: row.expires_at,
@@ -72,6 +75,7 @@ export class GrantRecords {
         client_id: grant.clientId,
         client_name: grant.clientName,
         scopes: grant.scopes.join(' '),
+        toolset: grant.toolset,
         created_at: this.binding.now,
         expires_at: grant.expiresAt,
       })

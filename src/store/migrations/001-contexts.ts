@@ -38,6 +38,7 @@ export const contexts = ddl(`
     client_id    TEXT NOT NULL,
     client_name  TEXT NOT NULL,
     scopes       TEXT NOT NULL,
+    toolset      TEXT NOT NULL,
     created_at   BIGINT NOT NULL,
     last_used_at BIGINT,
     expires_at   BIGINT,
