@@ -7,6 +7,7 @@ import { describeDatabase } from './storage.ts';
 
 export interface Started {
   origin: string;
+  sockets: string[];
   /** Absent for the first context. */
   handle?: string;
   enrolmentLink?: string;
@@ -14,9 +15,12 @@ export interface Started {
 }
 
 /** What `serve` prints: where things are, and what to do next. */
-export function welcome({ origin, handle, enrolmentLink, settings }: Started): string {
+export function welcome({ origin, sockets, handle, enrolmentLink, settings }: Started): string {
+  const path = `${handle ? `/c/${handle}` : ''}/mcp`;
   const places = [
-    `MCP URL      ${origin}${handle ? `/c/${handle}` : ''}/mcp`,
+    `MCP URL      ${origin}${path}`,
+    ...settings.alternateUrls.map((alternate) => `Also at      ${alternate}${path}`),
+    ...(settings.publicUrl ? [`Listening on ${sockets.join(' and ')}`] : []),
     `Data folder  ${settings.dataFolder}`,
     `Database     ${describeDatabase(settings)}`,
   ];

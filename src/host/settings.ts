@@ -2,15 +2,12 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SetupError } from '../pcp/errors.ts';
+import { type NetworkSettings, toAddressRanges, toListenAddress } from './network-settings.ts';
 
-export interface Settings {
+export interface Settings extends NetworkSettings {
   dataFolder: string;
   databaseUrl?: string;
   masterKey?: string;
-  /** The origin at which others reach this host, without a trailing slash. */
-  publicUrl?: string;
-  /** Browser-based clients that may call the MCP endpoint. */
-  allowedOrigins: string[];
   embedder?: string;
   modelsFolder?: string;
   /** Picks the grant that `holdall stdio` runs under. */
@@ -31,13 +28,21 @@ export function readSettings(environment: Environment): Settings {
   }
 
   return {
-    dataFolder: setting('HOLDALL_DATA', toFolder) ?? envPaths('holdall', { suffix: '' }).data,
+    dataFolder: setting('HOLDALL_DATA', toPath) ?? envPaths('holdall', { suffix: '' }).data,
     databaseUrl: setting('HOLDALL_DATABASE_URL', toDatabaseUrl),
     masterKey: setting('HOLDALL_MASTER_KEY', String),
     publicUrl: setting('HOLDALL_URL', toOrigin),
+    alternateUrls: setting('HOLDALL_ALTERNATE_URLS', toOrigins) ?? [],
     allowedOrigins: setting('HOLDALL_ALLOWED_ORIGINS', toOrigins) ?? [],
+    listenAddress: setting('HOLDALL_LISTEN', toListenAddress),
+    trustedProxies: setting('HOLDALL_TRUSTED_PROXIES', (text, name) =>
+      toAddressRanges(toList(text), name),
+    ),
+    proxyEndsTls: setting('HOLDALL_PROXY_ENDS_TLS', oneOf(['on', 'off'])) === 'on',
+    tlsCertFile: setting('HOLDALL_TLS_CERT', toPath),
+    tlsKeyFile: setting('HOLDALL_TLS_KEY', toPath),
     embedder: setting('HOLDALL_EMBEDDER', expandHome),
-    modelsFolder: setting('HOLDALL_MODELS', toFolder),
+    modelsFolder: setting('HOLDALL_MODELS', toPath),
     token: setting('HOLDALL_TOKEN', String),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
@@ -49,7 +54,7 @@ function expandHome(path: string): string {
   return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
 }
 
-function toFolder(path: string): string {
+function toPath(path: string): string {
   return resolve(expandHome(path));
 }
 
@@ -68,11 +73,12 @@ function toOrigin(text: string, name: string): string {
   return url.origin;
 }
 
+function toList(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}
+
 function toOrigins(text: string, name: string): string[] {
-  return text
-    .split(/[\s,]+/)
-    .filter(Boolean)
-    .map((origin) => toOrigin(origin, name));
+  return toList(text).map((origin) => toOrigin(origin, name));
 }
 
 function oneOf(choices: readonly string[]): (text: string, name: string) => string {

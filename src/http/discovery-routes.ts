@@ -1,6 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Host } from '../host/host.ts';
+import { publicOrigins } from '../host/network-settings.ts';
 import { contextDocument, endpointAt, resourceMetadata } from '../pcp/discovery.ts';
 import { contextAt, type SiteEnv } from '../web/site.ts';
 
@@ -17,9 +18,9 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
       return c.notFound();
     }
     const bases = [`/c/${context.handle}`, ...(context.id === host.firstContextId ? ['/mcp'] : [])];
-    const alternates = bases
-      .filter((other) => other !== base)
-      .map((other) => endpointAt(c.var.origin, other));
+    const alternates = [...new Set([c.var.origin, ...publicOrigins(host.settings)])]
+      .flatMap((origin) => bases.map((other) => endpointAt(origin, other)))
+      .filter((other) => other.mcp !== endpoint.mcp);
     const profileExtensions = await host.store.host.contexts.enabledProfileExtensions(context.id);
     return c.json(contextDocument({ ...context, profileExtensions }, endpoint, alternates));
   }

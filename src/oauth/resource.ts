@@ -1,4 +1,5 @@
 import type { Host } from '../host/host.ts';
+import { publicOrigins } from '../host/network-settings.ts';
 import type { Context } from '../store/host/contexts.ts';
 import { contextAt } from '../web/site.ts';
 import { OAuthError } from './errors.ts';
@@ -34,7 +35,8 @@ async function contextOf(
   resource: string,
 ): Promise<Context | undefined> {
   const url = URL.canParse(resource) ? new URL(resource) : undefined;
-  if (url?.origin !== new URL(origin).origin || url.hash) {
+  const ours = [new URL(origin).origin, ...publicOrigins(host.settings)];
+  if (!url || !ours.includes(url.origin) || url.hash) {
     return undefined;
   }
   if (url.pathname !== '/') {

@@ -44,7 +44,16 @@ export function throttle(host: Host, uses: number, seconds = 60): (key: string) 
 
 /** Only ever a key for limits. It says nothing about who is asking: a tunnel makes all look local. */
 export function addressOf(c: SiteContext): string {
-  return c.env.incoming.socket.remoteAddress ?? 'unknown';
+  const address = c.var.clientAddress.replace(/^::ffff:(?=\d+\.)/i, '');
+  return address.includes(':') ? networkOf(address) : address;
+}
+
+/** The first 64 bits of an IPv6 address: one subscriber can use any address within them. */
+function networkOf(address: string): string {
+  const [head = [], tail = []] = address.split('::').map((part) => part.match(/[^:]+/g) ?? []);
+  const zeros = Array(8 - head.length - tail.length).fill('0');
+  const groups = [...head, ...zeros, ...tail].slice(0, 4);
+  return groups.map((group) => Number.parseInt(group, 16)).join(':');
 }
 
 export const limitBody = bodyLimit({

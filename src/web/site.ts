@@ -7,8 +7,10 @@ import type { Context } from '../store/host/contexts.ts';
 export interface SiteEnv {
   Bindings: HttpBindings;
   Variables: {
-    /** The origin to put in links and metadata: the public URL, or the checked loopback host. */
+    /** The origin to put in links and metadata: a public URL, or the checked loopback host. */
     origin: string;
+    /** The peer's address, or the one that a trusted proxy reports. */
+    clientAddress: string;
   };
 }
 
