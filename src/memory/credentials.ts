@@ -11,7 +11,9 @@ const CREDENTIAL_SHAPES = [
   /\bAGE-SECRET-KEY-1[0-9A-Z]{20}/,
   /\beyJ[\w-]{10,400}\.eyJ[\w-]{10}/,
   new RegExp(String.raw`://[^\s/:@]{1,64}:${LITERAL}[^\s/@]{4,128}@`),
-  new RegExp(String.raw`(?:_KEY|SECRET|TOKEN|PASSWORD|PASSPHRASE) ?= ?${LITERAL}[^\s"']{8}`),
+  new RegExp(
+    String.raw`(?:(?<!PRIMARY|FOREIGN|SORT|PARTITION|CACHE|STORAGE|PUBLIC)_KEY|SECRET|TOKEN|PASSWORD|PASSPHRASE) ?= ?${LITERAL}[^\s"']{8}`,
+  ),
   new RegExp(
     '(?:password|passwd|(?:api|secret)[ _-]?key|(?:access|auth)[ _-]?token|client_secret)' +
       String.raw`["']? ?[:=] ?${LITERAL}(?=[^\s"']{0,60}\d)[^\s"']{6}`,

@@ -3,7 +3,7 @@ import { controllerInPerson, defineOperation, inPerson } from '../access/operati
 import { UNDO_DAYS } from '../pcp/limits.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
-import { addressKeys, findInBin, findPage, noSuchPage, requirePage } from './locate.ts';
+import { addressKeys, findPage, noSuchPage, requirePage } from './locate.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
 import { checkMayChange, mayManagePages } from './save.ts';
 
@@ -41,7 +41,7 @@ export const listDeletedPages = defineOperation({
   },
 });
 
-/** Removes a current or deleted page with its history and its traces in the index. No undo. */
+/** Removes a current, deleted or expired page with its history and its traces in the index. No undo. */
 export const purgePage = defineOperation({
   action: 'memory.purge',
   input: z.object(addressKeys),
@@ -50,7 +50,9 @@ export const purgePage = defineOperation({
   categories: ['memory'],
   run(call, address, services: MemoryServices) {
     return commitPages(call, services, async (records) => {
-      const page = (await findPage(records, address)) ?? (await findInBin(records, address));
+      const page =
+        (await findPage(records, address)) ??
+        (address.id && (await records.pages.storedById(address.id)));
       if (!page) {
         throw noSuchPage();
       }

@@ -37,6 +37,9 @@ export async function writeNewPage(
   if (isSensitive(page.frontmatter) && !call.caller.scopes.has('memory.sensitive:read')) {
     notes.push('It is saved, but this client cannot read sensitive pages and will not find it.');
   }
+  if (Date.parse(page.frontmatter.expires ?? '') <= call.now) {
+    notes.push('Its expires has passed, so nobody will see it. To date a fact, use valid_until.');
+  }
   return receiptFor(page, 'created', notes);
 }
 

@@ -4,7 +4,6 @@ import { PcpError } from '../pcp/errors.ts';
 import { frontmatterSchema } from '../pcp/frontmatter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_RESULT_BYTES } from '../pcp/limits.ts';
-import { lastWriterOf } from '../pcp/page-summary.ts';
 import { startWithin } from '../pcp/text-size.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
@@ -100,7 +99,7 @@ function describeVersion(version: Version): z.infer<typeof versionSchema> {
     version: version.number,
     updated: version.frontmatter.updated,
     replaced: toUtc(version.currentUntil),
-    client: lastWriterOf(version.frontmatter),
+    client: version.writer?.client,
     characters: version.body.length,
   });
 }

@@ -72,13 +72,12 @@ async function revert(
   number: number,
 ): Promise<Receipt> {
   const version = await requireVersion(call, records, page, number);
-  const { updated, partition, expires, sensitivity, x_edited_by } = page.frontmatter;
+  const { updated, partition, expires, sensitivity } = page.frontmatter;
   const frontmatter = withoutAbsent({
     ...version.frontmatter,
     updated,
     partition,
     expires,
-    x_edited_by,
     sensitivity: isSensitive(version.frontmatter) ? 'sensitive' : sensitivity,
   });
   const draft = { path: page.path, frontmatter, body: version.body };

@@ -6,12 +6,13 @@ import { PcpError } from '../pcp/errors.ts';
 import { type Frontmatter, frontmatterSchema } from '../pcp/frontmatter.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_PAGE_BYTES } from '../pcp/limits.ts';
-import { composePageFile } from '../pcp/page-file.ts';
+import { composePageFile, frontmatterTooLarge } from '../pcp/page-file.ts';
 import { isSensitive, partitionOf } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page, PageContent } from '../store/context/page-sealing.ts';
+import { authorOf } from './authors.ts';
 
 /** A page as it should become. Its frontmatter is not yet stamped or checked. */
 export interface Draft {
@@ -25,7 +26,10 @@ export const mayManagePages = withScopes('memory:read', 'memory:write', 'ext.pag
 
 /** That a path is taken is all that a write may learn of a hidden page (PCP §5.2.2). */
 export function pathIsTaken(): PcpError {
-  return new PcpError('conflict', 'that path is taken; choose another');
+  return new PcpError(
+    'conflict',
+    'that path is taken; unless this repeats a write that you just made, choose another',
+  );
 }
 
 export async function claimPath(records: ContextRecords, path: string): Promise<void> {
@@ -62,7 +66,7 @@ export async function createPage(call: Call, records: ContextRecords, draft: Dra
   const frontmatter = check({ ...draft.frontmatter, ...stamps });
   checkMayWriteIn(caller, partitionOf(frontmatter));
 
-  const page = await records.pageChanges.create(compose(draft, frontmatter));
+  const page = await records.pageChanges.create(compose(caller, draft, frontmatter));
   call.trail.page(page);
   call.trail.count({ written: 1 });
   return page;
@@ -80,23 +84,14 @@ export async function updatePage(
   // Two changes in one millisecond must still differ, or `expected_updated` would miss one.
   const updated = toUtc(Math.max(call.now, Date.parse(before.updated) + 1));
 
-  // `source` goes on naming the creator, so text from anyone else must not pass as theirs.
-  const { x_edited_by: _, ...unsigned } = draft.frontmatter;
-  const author = authorOf(caller);
-  const isCreator =
-    before.source?.principal === author.principal && before.source.client === author.client;
-  const after = check({ ...unsigned, updated, ...(!isCreator && { x_edited_by: author }) });
+  const after = check({ ...draft.frontmatter, updated });
 
   checkMayChange(caller, before);
   checkMayChange(caller, after);
-  const page = await records.pageChanges.replace(previous, compose(draft, after));
+  const page = await records.pageChanges.replace(previous, compose(caller, draft, after));
   call.trail.page(page);
   call.trail.count({ written: 1 });
   return page;
-}
-
-function authorOf({ principal, client }: Caller): { principal: string; client: string } {
-  return { principal, client };
 }
 
 /** Also puts the keys in PCP's order. */
@@ -113,17 +108,13 @@ function checkMayWriteIn(caller: Caller, partition: string): void {
     : new PcpError('not_found', 'no partition has that name; leave partition out');
 }
 
-function compose({ path, body }: Draft, frontmatter: Frontmatter): PageContent {
+function compose(caller: Caller, { path, body }: Draft, frontmatter: Frontmatter): PageContent {
   if (Buffer.byteLength(body) > MAX_PAGE_BYTES) {
     const limit = `${MAX_PAGE_BYTES} bytes`;
     throw new PcpError('too_large', `a page holds at most ${limit}; continue on another page`);
   }
   if (Buffer.byteLength(JSON.stringify(frontmatter)) > MAX_FRONTMATTER_BYTES) {
-    const limit = `${MAX_FRONTMATTER_BYTES} bytes`;
-    throw new PcpError(
-      'too_large',
-      `frontmatter holds at most ${limit}; put long text in the body`,
-    );
+    throw frontmatterTooLarge();
   }
-  return { path, ...composePageFile(frontmatter, body) };
+  return { path, writer: authorOf(caller), ...composePageFile(frontmatter, body) };
 }

@@ -1,4 +1,5 @@
 import { PcpError } from '../pcp/errors.ts';
+import { invalidInput } from '../pcp/validation.ts';
 
 const MAX_LISTED_HEADINGS = 50;
 
@@ -67,9 +68,14 @@ export function replaceSection(body: string, section: string, replacement: strin
   const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
 
   // Models often send the heading along with its new text.
-  const [opening] = headingsOf(replacement);
+  const [opening, ...later] = headingsOf(replacement);
   const repeatsHeading = opening?.start === 0 && opening.text === heading.text;
   const text = repeatsHeading ? replacement.slice(opening.end) : replacement;
+  const added = repeatsHeading || !opening ? later : [opening, ...later];
+  // Such a heading would start a new section, and a retry would then add it a second time.
+  if (added.some(({ level }) => level <= heading.level)) {
+    throw invalidInput(['body: may hold only deeper headings; add a section with mode append']);
+  }
 
   const before = body.slice(0, heading.end);
   const after = next ? `\n${body.slice(next.start)}` : '';

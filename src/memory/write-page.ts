@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { type Call, defineOperation, withScopes } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
@@ -8,6 +9,7 @@ import { MINUTE, utcSchema } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
+import { authorOf, withEditor } from './authors.ts';
 import { applyEdit, checkEdit, showsEdit, WRITE_MODES } from './body-edits.ts';
 import { holdsCredential } from './credentials.ts';
 import { noSuchPage } from './locate.ts';
@@ -19,7 +21,14 @@ import {
   receiptFor,
   receiptSchema,
 } from './receipt.ts';
-import { checkMayChange, claimPath, isUnchanged, pathIsTaken, updatePage } from './save.ts';
+import {
+  checkMayChange,
+  claimPath,
+  type Draft,
+  isUnchanged,
+  pathIsTaken,
+  updatePage,
+} from './save.ts';
 import {
   isClearable,
   keysLeftOut,
@@ -94,6 +103,7 @@ async function rewrite(
   const isRetry =
     write.expected_updated === undefined &&
     call.now - Date.parse(page.frontmatter.updated) < RETRY_WINDOW &&
+    isDeepStrictEqual(page.writer, authorOf(call.caller)) &&
     showsEdit(page.body, write);
   const draft = {
     path: page.path,
@@ -108,14 +118,15 @@ async function rewrite(
   if (mode === 'create') {
     throw pathIsTaken();
   }
-  if (draft.body.trim() === '' && page.body.trim() !== '' && !write.clear.includes('body')) {
-    throw invalidInput([
-      "body: is blank and would erase the page's text; to change only the frontmatter use mode " +
-        'append, or to erase the text add "body" to clear',
-    ]);
-  }
+  checkDestroysNothing(call, page, draft, write);
 
-  const saved = await updatePage(call, records, page, draft);
+  const frontmatter = withEditor(
+    draft.frontmatter,
+    page,
+    call.caller,
+    mode === 'replace' && draft.body !== page.body,
+  );
+  const saved = await updatePage(call, records, page, { ...draft, frontmatter });
   if (mode === 'replace') {
     notes.push(
       'This replaced a page. Its earlier text is in its history. To add, use mode append.',
@@ -137,5 +148,22 @@ function checkTarget(page: Page, { path, expected_updated }: Write): void {
   }
   if (expected_updated && Date.parse(expected_updated) !== Date.parse(page.frontmatter.updated)) {
     throw new PcpError('conflict', 'the page has changed since; read it again, then write');
+  }
+}
+
+/** A slip must not erase text, and an expiry in the past would take the history with it. */
+function checkDestroysNothing(call: Call, page: Page, draft: Draft, write: Write): void {
+  const newText = write.mode === 'replace_section' ? write.body : draft.body;
+  if (newText.trim() === '' && page.body.trim() !== '' && !write.clear.includes('body')) {
+    throw invalidInput([
+      'body: is blank and would erase text; to change only the frontmatter use mode append, or ' +
+        'to erase the text add "body" to clear',
+    ]);
+  }
+  if (Date.parse(String(draft.frontmatter.expires)) <= call.now) {
+    throw invalidInput([
+      'expires: has passed, so the page and its history would be gone for good; for a fact that ' +
+        'stopped being true use valid_until, or delete the page',
+    ]);
   }
 }

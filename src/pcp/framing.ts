@@ -57,7 +57,7 @@ export function pageItem(
     origin: page.source?.origin,
     principal: page.source?.principal,
     client: page.source?.client,
-    edited_by: page.edited_by,
+    edited_by: page.edited_by?.join(', '),
     review: page.review_state ?? 'approved',
     partition: page.partition,
     updated: page.updated,

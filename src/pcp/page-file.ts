@@ -1,6 +1,8 @@
 import { parseDocument, stringify } from 'yaml';
+import { PcpError } from './errors.ts';
 import type { Frontmatter } from './frontmatter.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
+import { MAX_FRONTMATTER_BYTES } from './limits.ts';
 import { invalidInput } from './validation.ts';
 
 /** A page as an export holds it (PCP §8.2): `head` followed by `body`. */
@@ -24,8 +26,13 @@ export function composePageFile(frontmatter: Frontmatter, body: string): PageFil
   return { frontmatter, head: `---\n${yaml}---\n`, body };
 }
 
+export function frontmatterTooLarge(): PcpError {
+  const limit = `${MAX_FRONTMATTER_BYTES} bytes`;
+  return new PcpError('too_large', `frontmatter holds at most ${limit}; put long text in the body`);
+}
+
 const FENCED_BLOCK = /^\uFEFF?---[ \t]*\r?\n((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
-const STARTS_WITH_KEY = /^\s*(?:#.*\n\s*)*["']?[\w-]+["']?:(?:\s|$)/;
+const STARTS_WITH_KEY = /^\s*(?:#[^\n]*\n\s*)*["']?[\w-]+["']?:(?:\s|$)/;
 
 /**
  * Splits a leading frontmatter block off a text. Prose between two horizontal rules is no such
@@ -36,11 +43,19 @@ export function splitFrontmatter(text: string): { data?: JsonObject; body: strin
   if (block === undefined || yaml === undefined) {
     return { body: text };
   }
+  const opensWithKey = STARTS_WITH_KEY.test(yaml.slice(0, 2000));
+  // The parser's time grows with the square of the number of keys.
+  if (yaml.length > MAX_FRONTMATTER_BYTES) {
+    if (opensWithKey) {
+      throw frontmatterTooLarge();
+    }
+    return { body: text };
+  }
   const { data, problem } = readYaml(yaml);
   if (isJsonObject(data)) {
     return { data, body: text.slice(block.length) };
   }
-  if (problem && STARTS_WITH_KEY.test(yaml.slice(0, 2000))) {
+  if (problem && opensWithKey) {
     throw invalidInput([
       `the frontmatter block is not valid YAML (${problem}); put quotes around values that hold ` +
         'a colon, or pass the keys as the frontmatter argument',

@@ -25,13 +25,14 @@ export const pageSummarySchema = z.object({
   valid_from: z.string().optional(),
   valid_until: z.string().optional(),
   source: sourceSchema.optional(),
-  edited_by: z.string().optional(),
+  edited_by: z.array(z.string()).optional(),
 });
 
 export type PageSummary = z.infer<typeof pageSummarySchema>;
 
 export function summarize(page: { path: string; frontmatter: Frontmatter }): PageSummary {
   const { path, frontmatter } = page;
+  const editors = editorsOf(frontmatter).map(({ client }) => client);
   return withoutAbsent({
     path,
     id: frontmatter.id,
@@ -46,13 +47,20 @@ export function summarize(page: { path: string; frontmatter: Frontmatter }): Pag
     valid_from: frontmatter.valid_from,
     valid_until: frontmatter.valid_until,
     source: frontmatter.source,
-    edited_by: frontmatter.x_edited_by === undefined ? undefined : lastWriterOf(frontmatter),
+    edited_by: editors.length > 0 ? editors : undefined,
   });
 }
 
-/** The client that made this state of a page. `source` names the one that created the page. */
-export function lastWriterOf({ x_edited_by, source }: Frontmatter): string | undefined {
-  return isJsonObject(x_edited_by) ? String(x_edited_by.client) : source?.client;
+export interface Author {
+  principal: string;
+  client: string;
+}
+
+/** Who has put text into a page besides its creator, whom `source` names. */
+export function editorsOf({ x_edited_by }: Frontmatter): Author[] {
+  const isAuthor = (value: unknown): value is Author =>
+    isJsonObject(value) && typeof value.principal === 'string' && typeof value.client === 'string';
+  return Array.isArray(x_edited_by) ? x_edited_by.filter(isAuthor) : [];
 }
 
 export function partitionOf(frontmatter: Pick<Frontmatter, 'partition'>): string {

@@ -56,6 +56,19 @@ onEachDatabase('editing a page', (database) => {
     expect(several.message).toContain('2 headings match');
   });
 
+  it('refuses a blank section, and one that would spill over into another', async () => {
+    const { assistant, text } = await start();
+    const args = { path: 'week', mode: 'replace_section', section: 'Notes' };
+
+    for (const [body, message] of [
+      ['', /would erase/],
+      ['Sun.\n## Plans\nWalk.', /deeper headings/],
+    ]) {
+      expect((await assistant.fail('memory_write', { ...args, body })).message).toMatch(message);
+    }
+    expect(await text()).toBe(PAGE);
+  });
+
   it('replaces text that occurs once, literally', async () => {
     const { assistant, edit, text } = await start('Rent is 900. Due on the 1st. Pay on time.');
     const args = { path: 'week', mode: 'replace_text', body: 'x' };
@@ -83,7 +96,12 @@ onEachDatabase('editing a page', (database) => {
     await append({ expected_updated: retry.updated });
     holdall.clock.advance(60 * 60_000);
     await append();
-    expect(await text()).toBe('Log\n- coffee\n- coffee\n- coffee');
+    await (await holdall.connect()).call('memory_write', {
+      path: 'week',
+      mode: 'append',
+      body: '- coffee',
+    });
+    expect(await text()).toBe(`Log${'\n- coffee'.repeat(4)}`);
   });
 
   it('loses no line when two hosts append at once', async () => {

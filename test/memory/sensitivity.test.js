@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { holdsCredential } from '../../src/memory/credentials.ts';
+import { pathIsTaken } from '../../src/memory/save.ts';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
 
@@ -42,7 +43,7 @@ onEachDatabase('a sensitive page', (database) => {
     const { holdall, ordinary, page } = await start();
     const writeOnly = await holdall.connect(['memory:write']);
     await ordinary.call('memory_write', { path: 'open', body: 'Text' });
-    const taken = { code: 'conflict', message: 'that path is taken; choose another' };
+    const taken = { code: 'conflict', message: pathIsTaken().message };
 
     for (const more of [
       as('sensitive'),
@@ -125,6 +126,7 @@ it.each([
   [false, 'Set OPENAI_API_KEY=$KEY, or API_KEY=<your-key-here>'],
   [false, 'const API_KEY = process.env.API_KEY'],
   [false, 'The task-manager-for-the-whole-team-2026 repository'],
+  [false, 'PRIMARY_KEY = "customer_id"'],
   [false, 'The spare key is under the third pot'],
 ])('B26: takes it for a credential (%s): %s', (expected, text) => {
   expect(holdsCredential(text)).toBe(expected);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { addPage } from '../../src/memory/add-page.ts';
+import { purgePage } from '../../src/memory/delete-page.ts';
 import { MAX_PAGE_BYTES } from '../../src/pcp/limits.ts';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -70,6 +71,8 @@ onEachDatabase('writing a page', (database) => {
       ['kept', ' \n', {}, /would erase/],
       ['kept', 'x', titled({ valid_until: '2026-02-30' }), /valid_until: must be a date/],
       ['kept', 'x', titled({ expires: '2026-03-01' }), /expires: must be a UTC time/],
+      ['kept', 'x', titled({ expires: '2020-01-01T00:00:00Z' }), /has passed.*valid_until/],
+      ['kept', `---\n${'x_key: 1\n'.repeat(20_000)}---\nx`, {}, /frontmatter holds at most/],
       ['kept', 'x', titled({ importance: 7 }), /importance/],
       ['kept', 'x', titled({ shelf: 'B4' }), /shelf: is not a frontmatter key/],
       ['kept', 'x', titled({ source: { mood: 'ok' } }), /mood/],
@@ -129,8 +132,17 @@ onEachDatabase('writing a page', (database) => {
     expect((await read('journal/monday')).frontmatter).toMatchObject({
       recorded_at: created.updated,
       source: { client: 'first' },
-      x_edited_by: { client: 'second' },
+      x_edited_by: [{ client: 'second' }],
     });
+
+    await write('journal/monday', 'Night', { mode: 'append' });
+    expect((await read('journal/monday')).frontmatter.x_edited_by).toMatchObject([
+      { client: 'second' },
+    ]);
+    await write('journal/monday', 'All my own');
+    const { frontmatter, versions } = await read('journal/monday', { history: true });
+    expect(frontmatter).not.toHaveProperty('x_edited_by');
+    expect(versions.map(({ client }) => client)).toEqual(['first', 'second', 'first']);
   });
 
   it('B5: gives titles that reduce to one name their own paths, and a repeat none', async () => {
@@ -217,5 +229,6 @@ onEachDatabase('writing a page', (database) => {
     expect((await write('parking', 'Level 5')).change).toBe('created');
     expect((await read('parking', { history: true })).versions).toEqual([]);
     expect((await assistant.fail('page_restore', { id: old.id, to: 'p' })).code).toBe('not_found');
+    expect((await holdall.asOwner(purgePage, { id: old.id })).change).toBe('deleted');
   });
 });

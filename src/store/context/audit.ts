@@ -1,6 +1,8 @@
-import { sql as raw } from 'kysely';
+import { type Insertable, sql as raw } from 'kysely';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import type { Sql } from '../database/database.ts';
+import { precompiled } from '../database/precompiled.ts';
+import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
 export interface AuditFilter {
@@ -20,6 +22,10 @@ export interface LoggedEntry {
   entry: AuditEntry;
 }
 
+const insertEntry = precompiled((sql, row: Insertable<Tables['audit_entries']>) =>
+  sql.insertInto('audit_entries').values(row),
+);
+
 export class AuditRecords {
   constructor(
     private readonly sql: Sql,
@@ -27,18 +33,15 @@ export class AuditRecords {
   ) {}
 
   async append(entry: AuditEntry): Promise<void> {
-    await this.sql
-      .insertInto('audit_entries')
-      .values({
-        context_id: this.binding.contextId,
-        at: Date.parse(entry.at),
-        principal: entry.principal ?? null,
-        grant_id: entry.grant ?? null,
-        // Spaces on both sides, so that a search for one category matches no part of another.
-        categories: ` ${entry.categories.join(' ')} `,
-        entry: JSON.stringify(entry),
-      })
-      .execute();
+    await insertEntry(this.sql, {
+      context_id: this.binding.contextId,
+      at: Date.parse(entry.at),
+      principal: entry.principal ?? null,
+      grant_id: entry.grant ?? null,
+      // Spaces on both sides, so that a search for one category matches no part of another.
+      categories: ` ${entry.categories.join(' ')} `,
+      entry: JSON.stringify(entry),
+    });
   }
 
   /** Newest first. */

@@ -1,9 +1,31 @@
-import type { Updateable } from 'kysely';
+import type { Insertable, Updateable } from 'kysely';
+import { PcpError } from '../../pcp/errors.ts';
 import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
+import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 import { digestPath, type Page, type PageContent, sealPage } from './page-sealing.ts';
+
+const selectHolder = precompiled((sql, path: { contextId: string; digest: Buffer }) =>
+  sql
+    .selectFrom('pages')
+    .select(['key', 'expires_at'])
+    .where('context_id', '=', path.contextId)
+    .where('path_digest', '=', path.digest),
+);
+
+const insertPage = precompiled((sql, row: Insertable<Tables['pages']>) =>
+  sql.insertInto('pages').values(row),
+);
+
+const advanceLog = precompiled((sql, { contextId }: { contextId: string }) =>
+  sql
+    .updateTable('contexts')
+    .set((eb) => ({ last_change: eb('last_change', '+', 1) }))
+    .where('id', '=', contextId)
+    .returning('last_change'),
+);
 
 /** Changes pages, under the context's lock. A `Page` comes from a read, so it is a visible one. */
 export class PageChanges {
@@ -18,12 +40,7 @@ export class PageChanges {
    */
   async claimPath(path: string): Promise<boolean> {
     const { contextId, keys, now } = this.binding;
-    const holder = await this.sql
-      .selectFrom('pages')
-      .select(['key', 'expires_at'])
-      .where('context_id', '=', contextId)
-      .where('path_digest', '=', digestPath(keys, path))
-      .executeTakeFirst();
+    const [holder] = await selectHolder(this.sql, { contextId, digest: digestPath(keys, path) });
     if (!holder) {
       return true;
     }
@@ -37,15 +54,12 @@ export class PageChanges {
   async create(content: PageContent): Promise<Page> {
     const change = await this.#nextChange();
     const page = { ...content, key: change, version: 1 };
-    await this.sql
-      .insertInto('pages')
-      .values({
-        ...this.#columnsOf(page),
-        context_id: this.binding.contextId,
-        key: page.key,
-        last_change: change,
-      })
-      .execute();
+    await insertPage(this.sql, {
+      ...this.#columnsOf(page),
+      context_id: this.binding.contextId,
+      key: page.key,
+      last_change: change,
+    });
     return page;
   }
 
@@ -126,12 +140,10 @@ export class PageChanges {
   }
 
   async #nextChange(): Promise<number> {
-    const { last_change } = await this.sql
-      .updateTable('contexts')
-      .set((eb) => ({ last_change: eb('last_change', '+', 1) }))
-      .where('id', '=', this.binding.contextId)
-      .returning('last_change')
-      .executeTakeFirstOrThrow();
-    return last_change;
+    const [context] = await advanceLog(this.sql, { contextId: this.binding.contextId });
+    if (!context) {
+      throw new PcpError('not_found', 'this context no longer exists');
+    }
+    return context.last_change;
   }
 }

@@ -1,9 +1,12 @@
 import type { Keyring } from '../../keys/keyring.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import type { PageFile } from '../../pcp/page-file.ts';
+import type { Author } from '../../pcp/page-summary.ts';
 
 export interface PageContent extends PageFile {
   path: string;
+  /** Who made this state of the page, which its file does not say. */
+  writer?: Author;
 }
 
 export interface Page extends PageContent {
@@ -15,6 +18,7 @@ export interface Page extends PageContent {
 
 interface Header {
   path: string;
+  writer?: Author;
   /** The head, parsed: JSON reads far faster than YAML. */
   frontmatter: Frontmatter;
   head: string;
@@ -26,7 +30,8 @@ function identityOf(page: { key: number; version: number }): string {
 }
 
 export function sealPage(keys: Keyring, page: Page): Buffer {
-  const header: Header = { path: page.path, frontmatter: page.frontmatter, head: page.head };
+  const { path, writer, frontmatter, head } = page;
+  const header: Header = { path, writer, frontmatter, head };
   return keys.seal(identityOf(page), Buffer.from(`${JSON.stringify(header)}\n${page.body}`));
 }
 

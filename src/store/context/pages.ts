@@ -1,19 +1,61 @@
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
-import { type ContextBinding, isVisible } from './binding.ts';
+import { precompiled } from '../database/precompiled.ts';
+import { type ContextBinding, isVisible, type Visibility } from './binding.ts';
 import { digestPath, openPage, type Page } from './page-sealing.ts';
 
 export interface DeletedPage extends Page {
   deletedAt: number;
 }
 
-/** Reads current pages. One that the caller may not see is not found, and is never unsealed. */
+interface View extends Visibility {
+  contextId: string;
+  now: number;
+}
+
+interface Lookup {
+  digest?: Buffer;
+  id?: string;
+  keys?: readonly number[];
+}
+
+function stored(sql: Sql, view: View) {
+  return sql
+    .selectFrom('pages')
+    .select(['key', 'version', 'sealed'])
+    .where('context_id', '=', view.contextId)
+    .where((eb) => isVisible(eb, view))
+    .$narrowType<{ sealed: Buffer }>();
+}
+
+function unexpired(sql: Sql, view: View) {
+  return stored(sql, view).where((eb) =>
+    eb('expires_at', 'is', null).or('expires_at', '>', view.now),
+  );
+}
+
+function current(sql: Sql, view: View) {
+  return unexpired(sql, view).where('deleted_at', 'is', null);
+}
+
+const lookUp = precompiled((sql, { digest, id, keys = [], ...view }: View & Lookup) => {
+  if (digest) {
+    return current(sql, view).where('path_digest', '=', digest);
+  }
+  return id ? current(sql, view).where('id', '=', id) : current(sql, view).where('key', 'in', keys);
+});
+
+/** Reads pages. One that the caller may not see is not found, and is never unsealed. */
 export class PageRecords {
+  readonly #view: View;
+
   constructor(
     private readonly sql: Sql,
     private readonly binding: ContextBinding,
-  ) {}
+  ) {
+    this.#view = { contextId: binding.contextId, now: binding.now, ...binding.visibility };
+  }
 
   async byPath(path: string): Promise<Page | undefined> {
     const page = await this.byPathInAnyCase(path);
@@ -21,28 +63,27 @@ export class PageRecords {
   }
 
   async byPathInAnyCase(path: string): Promise<Page | undefined> {
-    const digest = digestPath(this.binding.keys, path);
-    const row = await this.#current().where('path_digest', '=', digest).executeTakeFirst();
-    return row && openPage(this.binding.keys, row);
+    return (await this.#lookUp({ digest: digestPath(this.binding.keys, path) }))[0];
   }
 
   async byId(id: string): Promise<Page | undefined> {
-    const row = await this.#current().where('id', '=', id).executeTakeFirst();
-    return row && openPage(this.binding.keys, row);
+    return (await this.#lookUp({ id }))[0];
   }
 
   /** In the order of `keys`, without those that are no longer current or visible. */
   async byKeys(keys: readonly number[]): Promise<Page[]> {
-    if (keys.length === 0) {
-      return [];
-    }
-    const rows = await this.#current().where('key', 'in', keys).execute();
-    rows.sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key));
-    return rows.map((row) => openPage(this.binding.keys, row));
+    const pages = keys.length > 0 ? await this.#lookUp({ keys }) : [];
+    return pages.sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key));
+  }
+
+  /** For purging: also finds a page that has expired, or was deleted however long ago. */
+  async storedById(id: string): Promise<Page | undefined> {
+    const row = await stored(this.sql, this.#view).where('id', '=', id).executeTakeFirst();
+    return row && openPage(this.binding.keys, row);
   }
 
   async count(): Promise<number> {
-    const { count } = await this.#current()
+    const { count } = await current(this.sql, this.#view)
       .clearSelect()
       .select((eb) => eb.fn.countAll<number>().as('count'))
       .executeTakeFirstOrThrow();
@@ -51,7 +92,7 @@ export class PageRecords {
 
   /** Deleted pages that can still be brought back, newest first. */
   async inBin(filter: { id?: string; limit: number }): Promise<DeletedPage[]> {
-    const rows = await this.#visible()
+    const rows = await unexpired(this.sql, this.#view)
       .select('deleted_at')
       .where('deleted_at', '>', this.binding.now - UNDO_DAYS * DAY)
       .where('sealed', 'is not', null)
@@ -63,18 +104,8 @@ export class PageRecords {
     return rows.map((row) => ({ ...openPage(this.binding.keys, row), deletedAt: row.deleted_at }));
   }
 
-  #current() {
-    return this.#visible().where('deleted_at', 'is', null);
-  }
-
-  #visible() {
-    const { contextId, visibility, now } = this.binding;
-    return this.sql
-      .selectFrom('pages')
-      .select(['key', 'version', 'sealed'])
-      .where('context_id', '=', contextId)
-      .where((eb) => isVisible(eb, visibility))
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
-      .$narrowType<{ sealed: Buffer }>();
+  async #lookUp(lookup: Lookup): Promise<Page[]> {
+    const rows = await lookUp(this.sql, { ...this.#view, ...lookup });
+    return rows.map((row) => openPage(this.binding.keys, row));
   }
 }

@@ -1,13 +1,14 @@
 import { PcpError } from '../../pcp/errors.ts';
 import type { Sql } from './database.ts';
+import { precompiled } from './precompiled.ts';
+
+const selectFormat = precompiled((sql) =>
+  sql.selectFrom('host_values').select('value').where('name', '=', 'format'),
+);
 
 /** The format is the number of migrations that have run. */
 export async function readFormat(sql: Sql): Promise<number> {
-  const row = await sql
-    .selectFrom('host_values')
-    .select('value')
-    .where('name', '=', 'format')
-    .executeTakeFirst();
+  const [row] = await selectFormat(sql, {});
   return Number(row?.value ?? 0);
 }
 
