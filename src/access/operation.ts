@@ -3,9 +3,10 @@ import { PcpError } from '../pcp/errors.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { AuditTrail } from './audit-trail.ts';
 import { type Caller, isController, lacksScopes } from './caller.ts';
+import type { Oversight } from './progress.ts';
 
 /** One run of an operation. */
-export interface Call {
+export interface Call extends Oversight {
   readonly caller: Caller;
   readonly now: number;
   /** The context's data as this caller may see it, for reading. */
@@ -14,6 +15,7 @@ export interface Call {
   /**
    * Runs `work` under the context's lock and commits it together with the audit entry, so neither
    * exists without the other. Call it last. `work` must await nothing but the records it is given.
+   * A call that is cancelled before `work` starts changes nothing; after that, it runs to its end.
    */
   commit<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
 }

@@ -9,6 +9,7 @@ import { AuditTrail } from './audit-trail.ts';
 import { bindingOf, type Caller } from './caller.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
+import { Cancelled, type Oversight, stopIfCancelled } from './progress.ts';
 import type { RateLimit, RateLimits } from './rate-limit.ts';
 
 export interface RunnerParts<Services> {
@@ -35,9 +36,10 @@ export class Runner<Services> {
     caller: Caller,
     operation: Operation<Input, Output, Services>,
     rawInput: unknown,
+    oversight?: Oversight,
   ): Promise<Output> {
     const { store, clock, services } = this.parts;
-    const call = new AuditedCall(store, caller, operation, clock());
+    const call = new AuditedCall(store, caller, operation, clock(), oversight);
     try {
       await this.#checkRate(caller);
       const refusal = operation.admit(caller, rawInput);
@@ -52,6 +54,18 @@ export class Runner<Services> {
       await this.#auditFailure(call, error);
       throw error;
     }
+  }
+
+  /**
+   * Looks at the caller's view without an audit entry, only to tell whether it has changed. An
+   * entry for each look would betray changes to hidden pages. Nothing seen may reach the caller.
+   */
+  glance<T>(caller: Caller, look: (call: Call, services: Services) => Promise<T>): Promise<T> {
+    const { store, clock, services } = this.parts;
+    return look(
+      new AuditedCall(store, caller, { action: 'glance', categories: [] }, clock()),
+      services,
+    );
   }
 
   /** Audits a call that a door turns away before it can run. */
@@ -77,6 +91,9 @@ export class Runner<Services> {
   }
 
   #toPcpError(cause: unknown, action: string): PcpError {
+    if (cause instanceof Cancelled) {
+      return cause;
+    }
     if (!(cause instanceof PcpError) || cause.code === 'internal') {
       this.parts.log.error({ err: cause, action }, 'an operation failed');
     }
@@ -92,6 +109,8 @@ export class Runner<Services> {
 class AuditedCall implements Call {
   readonly records: ContextRecords;
   readonly trail: AuditTrail;
+  readonly signal: Oversight['signal'];
+  readonly progress: Oversight['progress'];
   #committed = false;
 
   constructor(
@@ -99,7 +118,10 @@ class AuditedCall implements Call {
     readonly caller: Caller,
     operation: Audited,
     readonly now: number,
+    oversight?: Oversight,
   ) {
+    this.signal = oversight?.signal;
+    this.progress = oversight?.progress;
     this.records = store.context(bindingOf(caller, now));
     this.trail = new AuditTrail(caller, operation.action, now, operation.categories);
   }
@@ -108,6 +130,7 @@ class AuditedCall implements Call {
     const result = await this.store.writeContext(
       bindingOf(this.caller, this.now),
       async (records) => {
+        stopIfCancelled(this);
         const value = await work(records);
         await this.#audit(records, 'ok');
         return value;

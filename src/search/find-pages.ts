@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { waitFor } from '../access/progress.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { CHARACTERS_PER_TOKEN } from '../pcp/limits.ts';
 import { limitSchema, partitionSchema } from '../pcp/names.ts';
@@ -84,7 +85,11 @@ export async function findPages(
   const selection = selectionAsOf(call, request);
 
   const open = await search.indexFor(call);
-  const { vector, notes } = await prepareMeaning(open, search.embedder, request.query, selection);
+  const { vector, notes } = await waitFor(
+    call,
+    'Loading the embedding model and embedding new text',
+    prepareMeaning(open, search.embedder, request.query, selection),
+  );
   const { found, hits, hasMore } = await readIndexed(call, open, () =>
     rank(open.index, { terms, vector, selection, includeStale, offset, limit }),
   );

@@ -1,5 +1,6 @@
 import type { Custody } from '../access/custody.ts';
 import type { Call } from '../access/operation.ts';
+import { waitFor } from '../access/progress.ts';
 import type { Keyring } from '../keys/keyring.ts';
 import { SECOND } from '../pcp/time.ts';
 import type { Context } from '../store/host/contexts.ts';
@@ -31,10 +32,11 @@ export class SearchService {
   }
 
   /** The caller's index, with every write that was acknowledged before its request began. */
-  async indexFor({ caller: { context, keys } }: Call): Promise<OpenIndex> {
+  async indexFor(call: Call): Promise<OpenIndex> {
+    const { context, keys } = call.caller;
     const open = this.#open(context, keys);
     const before = open.index.lastChange;
-    await open.keeper.catchUp(context.lastChange);
+    await waitFor(call, 'Building the search index', open.keeper.catchUp(context.lastChange));
     if (open.index.lastChange !== before) {
       this.#upkeepOf(context)?.scheduleFolding();
     }
