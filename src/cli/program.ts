@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../host/version.ts';
 import { addAddCommand } from './commands/add.ts';
+import { addClientCommand } from './commands/client.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addGrantsCommand } from './commands/grants.ts';
 import { addListCommand } from './commands/list.ts';
@@ -35,6 +36,7 @@ const COMMANDS = [
   addProfileCommand,
   addTokenCommand,
   addGrantsCommand,
+  addClientCommand,
   addLogCommand,
 ];
 

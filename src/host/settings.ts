@@ -13,6 +13,8 @@ export interface Settings extends NetworkSettings {
   /** Picks the grant that `holdall stdio` runs under. */
   token?: string;
   rateLimit: boolean;
+  /** Whether OAuth metadata says that authorization responses carry `iss`. */
+  advertiseIss: boolean;
   logLevel: string;
 }
 
@@ -45,6 +47,7 @@ export function readSettings(environment: Environment): Settings {
     modelsFolder: setting('HOLDALL_MODELS', toPath),
     token: setting('HOLDALL_TOKEN', String),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
+    advertiseIss: setting('HOLDALL_ADVERTISE_ISS', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
   };
 }

@@ -8,6 +8,7 @@ export type OAuthErrorCode =
   | 'invalid_client_metadata'
   | 'unsupported_grant_type'
   | 'unsupported_response_type'
+  | 'temporarily_unavailable'
   | 'access_denied';
 
 /** A refusal in OAuth's terms. The description is fixed ASCII text: it never quotes the request. */

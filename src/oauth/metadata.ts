@@ -1,3 +1,4 @@
+import type { Settings } from '../host/settings.ts';
 import { DEFAULT_SCOPES } from '../pcp/scopes.ts';
 
 export const PATHS = {
@@ -8,10 +9,18 @@ export const PATHS = {
 } as const;
 
 export const GRANT_TYPES = ['authorization_code', 'refresh_token'] as const;
-export const AUTH_METHODS = ['none', 'client_secret_post', 'client_secret_basic'] as const;
+export const AUTH_METHODS = [
+  'none',
+  'client_secret_post',
+  'client_secret_basic',
+  'private_key_jwt',
+] as const;
+export const ASSERTION_ALGORITHMS = ['RS256', 'PS256', 'ES256', 'ES384', 'EdDSA', 'Ed25519'];
+
+export type AuthMethod = (typeof AUTH_METHODS)[number];
 
 /** RFC 8414. Some clients ask for every scope listed here, so it lists the default grant. */
-export function serverMetadata(issuer: string): object {
+export function serverMetadata(issuer: string, { advertiseIss }: Settings): object {
   return {
     issuer,
     authorization_endpoint: issuer + PATHS.authorize,
@@ -23,8 +32,12 @@ export function serverMetadata(issuer: string): object {
     response_modes_supported: ['query'],
     grant_types_supported: GRANT_TYPES,
     token_endpoint_auth_methods_supported: AUTH_METHODS,
+    token_endpoint_auth_signing_alg_values_supported: ASSERTION_ALGORITHMS,
     revocation_endpoint_auth_methods_supported: AUTH_METHODS,
+    revocation_endpoint_auth_signing_alg_values_supported: ASSERTION_ALGORITHMS,
+    client_id_metadata_document_supported: true,
     code_challenge_methods_supported: ['S256'],
-    authorization_response_iss_parameter_supported: true,
+    // `iss` is sent either way. Some clients lose it, and then demand it if it is advertised.
+    authorization_response_iss_parameter_supported: advertiseIss,
   };
 }

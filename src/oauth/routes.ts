@@ -6,6 +6,7 @@ import { addressOf, limitBody, OverLimit, throttle } from '../web/limits.ts';
 import { contextAt, type SiteContext, type SiteEnv } from '../web/site.ts';
 import { authorizeRoutes } from './authorize/routes.tsx';
 import { authenticateClient } from './clients/authenticate.ts';
+import { ClientDirectory } from './clients/directory.ts';
 import { registerClient } from './clients/register.ts';
 import { OAuthError } from './errors.ts';
 import { PATHS, serverMetadata } from './metadata.ts';
@@ -23,20 +24,24 @@ export function oauthRoutes(host: Host): Hono<SiteEnv> {
   const limitRegistrations = throttle(host, 60);
   const limitAddress = throttle(host, 1200);
   const limitClient = throttle(host, 120);
+  const clients = new ClientDirectory(host);
 
   async function admitClient(c: SiteContext): Promise<ClientRequest> {
     await limitAddress(addressOf(c));
     const parameters = await Parameters.ofBody(c.req.raw);
-    const client = await authenticateClient(host, parameters, c.req.header('authorization'));
-    await limitClient(client.id);
-    return { host, origin: c.var.origin, client, parameters };
+    const { origin } = c.var;
+    const authorization = c.req.header('authorization');
+    const client = await authenticateClient(clients, { origin, parameters, authorization });
+    // Anyone can send a public client's id, and must not use up its share from elsewhere.
+    await limitClient(client.isPublic ? `${client.id} ${addressOf(c)}` : client.id);
+    return { host, origin, client, parameters };
   }
 
   const routes = new Hono<SiteEnv>();
   for (const suffix of ['', '/mcp', '/mcp/', '/c/:handle/mcp', '/c/:handle/mcp/']) {
     routes.on(['GET', 'OPTIONS'], METADATA + suffix, cors(), async (c) => {
       const isServed = !suffix || (await contextAt(host, c.req.path.slice(METADATA.length)));
-      return isServed ? c.json(serverMetadata(c.var.origin)) : c.notFound();
+      return isServed ? c.json(serverMetadata(c.var.origin, host.settings)) : c.notFound();
     });
   }
 
@@ -55,7 +60,7 @@ export function oauthRoutes(host: Host): Hono<SiteEnv> {
   });
   routes.onError((error, c) => answerFailure(host, error, c));
 
-  return new Hono<SiteEnv>().route('/', routes).route('/', authorizeRoutes(host));
+  return new Hono<SiteEnv>().route('/', routes).route('/', authorizeRoutes(host, clients));
 }
 
 function noStore(c: Context, next: () => Promise<void>): Promise<void> {
@@ -65,6 +70,9 @@ function noStore(c: Context, next: () => Promise<void>): Promise<void> {
 
 function answerFailure(host: Host, error: Error, c: Context): Response {
   if (error instanceof OAuthError) {
+    if (error.code === 'temporarily_unavailable') {
+      return c.json(error.toParameters(), 503, { 'Retry-After': '10' });
+    }
     if (error.code !== 'invalid_client') {
       return c.json(error.toParameters(), 400);
     }

@@ -76,9 +76,15 @@ export interface Tables {
     /** A JSON array. */
     redirect_uris: string;
     secret_hash: string | null;
+    /** A JSON object, with `jwks` or `jwks_uri`. */
+    public_keys: string | null;
+    /** Set where that context's controller registered the client. */
+    context_id: string | null;
     created_at: number;
     approved_at: number | null;
   };
+
+  oauth_assertions: { hash: string; expires_at: number };
 
   oauth_credentials: {
     hash: string;

@@ -36,6 +36,10 @@ export function answerFaultyRequest(
 
 /** The page for a request that cannot be answered to the client. */
 export function explain({ code, message }: OAuthError): PageError {
+  if (code === 'temporarily_unavailable') {
+    const advice = 'Nothing was shared. Check that Holdall can reach the internet, and reload.';
+    return new PageError(503, 'Holdall cannot look this app up', advice, `${code}: ${message}`);
+  }
   const title =
     code === 'invalid_client' ? 'Holdall does not know this app' : 'This app’s request is faulty';
   const advice =

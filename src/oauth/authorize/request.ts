@@ -2,7 +2,7 @@ import type { Host } from '../../host/host.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import type { OAuthClient } from '../../store/host/oauth-clients.ts';
-import { findClient } from '../clients/find.ts';
+import type { ClientDirectory } from '../clients/directory.ts';
 import { matchesRedirect } from '../clients/redirect-uri.ts';
 import { OAuthError } from '../errors.ts';
 import type { Parameters } from '../parameters.ts';
@@ -22,8 +22,11 @@ export interface AuthorizationRequest extends Callback {
   askedScopes: string[];
 }
 
-export async function readCallback(host: Host, parameters: Parameters): Promise<Callback> {
-  const client = await findClient(host, parameters.required('client_id'));
+export async function readCallback(
+  clients: ClientDirectory,
+  parameters: Parameters,
+): Promise<Callback> {
+  const client = await clients.find(parameters.required('client_id'));
   const redirectUri = checkRedirectUri(parameters, client);
   return { client, redirectUri, state: parameters.optional('state') };
 }
@@ -36,7 +39,7 @@ export async function readRequest(
 ): Promise<AuthorizationRequest> {
   checkResponseType(parameters);
   const codeChallenge = checkCodeChallenge(parameters);
-  const context = await checkResource(host, origin, parameters);
+  const context = await checkResource(host, origin, parameters, callback.client);
   const askedScopes = splitScopes(parameters.optional('scope') ?? '');
   return { ...callback, codeChallenge, context, askedScopes };
 }
@@ -67,12 +70,17 @@ function checkCodeChallenge(parameters: Parameters): string {
   return challenge;
 }
 
-/** An older client names no resource, and gets the context that is served at `/mcp`. */
-async function checkResource(host: Host, origin: string, parameters: Parameters): Promise<Context> {
+/** An older client names no resource, and gets the context that registered it, or that at `/mcp`. */
+async function checkResource(
+  host: Host,
+  origin: string,
+  parameters: Parameters,
+  { contextId }: OAuthClient,
+): Promise<Context> {
   const context =
     (await contextNamedBy(host, origin, parameters.all('resource'))) ??
-    (await host.store.host.contexts.byId(host.firstContextId));
-  if (!context) {
+    (await host.store.host.contexts.byId(contextId ?? host.firstContextId));
+  if (!context || (contextId && context.id !== contextId)) {
     throw invalidTarget(origin);
   }
   return context;

@@ -12,10 +12,11 @@ import type { Account } from '../../store/host/accounts.ts';
 import { askToSignIn } from '../../web/account-routes.tsx';
 import { formTokenOf, readForm } from '../../web/form.ts';
 import { allowFormsToLeave } from '../../web/headers.ts';
-import { throttle } from '../../web/limits.ts';
+import { addressOf, throttle } from '../../web/limits.ts';
 import { ownPath, PageError, pageRoutes, render } from '../../web/page-routes.tsx';
 import { signedInAccount } from '../../web/session.ts';
 import type { SiteContext, SiteEnv } from '../../web/site.ts';
+import type { ClientDirectory } from '../clients/directory.ts';
 import { OAuthError } from '../errors.ts';
 import { PATHS } from '../metadata.ts';
 import { Parameters } from '../parameters.ts';
@@ -32,18 +33,19 @@ interface Consent {
 }
 
 /** The authorization endpoint. GET asks; only the person's own POST can produce a code. */
-export function authorizeRoutes(host: Host): Hono<SiteEnv> {
+export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<SiteEnv> {
   const limitClient = throttle(host, 60);
   const limitAccount = throttle(host, 60);
 
   /** The checks of both methods, in order. A response means that one of them did not pass. */
   async function prepare(c: SiteContext): Promise<Consent | Response> {
     const parameters = new Parameters(new URL(c.req.url).searchParams);
-    const callback = await readCallback(host, parameters).catch(keepRefusal);
+    const callback = await readCallback(clients, parameters).catch(keepRefusal);
     if (callback instanceof OAuthError) {
       throw explain(callback);
     }
-    await limitClient(callback.client.id);
+    // With the address, since anyone can send a client's id and must not use up its share.
+    await limitClient(`${callback.client.id} ${addressOf(c)}`);
 
     const request = await readRequest(host, c.var.origin, parameters, callback).catch(keepRefusal);
     if (request instanceof OAuthError) {

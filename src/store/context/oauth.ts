@@ -1,4 +1,10 @@
 import type { Sql } from '../database/database.ts';
+import {
+  type NewClient,
+  OAuthClients,
+  type RegisteredClient,
+  toClient,
+} from '../host/oauth-clients.ts';
 import type { Credential } from '../host/oauth-credentials.ts';
 import type { ContextBinding } from './binding.ts';
 import type { Grant } from './grants.ts';
@@ -9,7 +15,7 @@ export interface NewCredential extends Pick<Credential, 'hash' | 'kind'> {
   codeChallenge?: string;
 }
 
-/** What an OAuth grant has beyond other grants. Each method takes a grant of this context. */
+/** What OAuth adds to a context. A grant that a method takes must be one of this context's. */
 export class OAuthRecords {
   constructor(
     private readonly sql: Sql,
@@ -47,6 +53,30 @@ export class OAuthRecords {
       .where('spent_at', 'is', null)
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
+  }
+
+  /** The clients that this context's controller registered, oldest first. */
+  async clients(): Promise<RegisteredClient[]> {
+    const rows = await this.sql
+      .selectFrom('oauth_clients')
+      .selectAll()
+      .where('context_id', '=', this.binding.contextId)
+      .orderBy('created_at')
+      .orderBy('id')
+      .execute();
+    return rows.map(toClient);
+  }
+
+  addClient(client: NewClient): Promise<RegisteredClient> {
+    return new OAuthClients(this.sql).register(client, this.binding.now, this.binding.contextId);
+  }
+
+  async removeClient(id: string): Promise<void> {
+    await this.sql
+      .deleteFrom('oauth_clients')
+      .where('context_id', '=', this.binding.contextId)
+      .where('id', '=', id)
+      .execute();
   }
 
   async markClientApproved(grant: Grant): Promise<void> {

@@ -35,7 +35,19 @@ export class CredentialDirectory {
     return row?.grant_id;
   }
 
+  /** True the first time only, in any process. */
+  async spendAssertion(hash: string, expiresAt: number): Promise<boolean> {
+    const row = await this.sql
+      .insertInto('oauth_assertions')
+      .values({ hash, expires_at: expiresAt })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('hash')
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
   async removeExpired(now: number): Promise<void> {
+    await this.sql.deleteFrom('oauth_assertions').where('expires_at', '<=', now).execute();
     await this.sql.deleteFrom('access_tokens').where('expires_at', '<=', now).execute();
     await this.sql.deleteFrom('oauth_credentials').where('expires_at', '<=', now).execute();
   }

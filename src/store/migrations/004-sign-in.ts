@@ -27,8 +27,15 @@ export const signIn = ddl(`
     name          TEXT NOT NULL,
     redirect_uris TEXT NOT NULL,
     secret_hash   TEXT,
+    public_keys   TEXT,
+    context_id    TEXT REFERENCES contexts ON DELETE CASCADE,
     created_at    BIGINT NOT NULL,
     approved_at   BIGINT
+  );
+
+  CREATE TABLE oauth_assertions (
+    hash       TEXT PRIMARY KEY,
+    expires_at BIGINT NOT NULL
   );
 
   CREATE TABLE oauth_credentials (
