@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Settings } from '../host/settings.ts';
-import { withoutAbsent } from '../pcp/json.ts';
+import { stdioEntry } from './stdio-entry.ts';
 import { describeDatabase } from './storage.ts';
 
 export interface Started {
@@ -40,22 +37,8 @@ export function welcome({ origin, sockets, handle, enrolmentLink, settings }: St
   ].join('\n\n');
 }
 
-/** Desktop assistants have no shell's PATH, settings or working folder, so all is spelt out. */
 function stdioConfig(settings: Settings, handle: string | undefined): string {
-  const { embedder } = settings;
-  const main = fileURLToPath(new URL('main.js', import.meta.url));
-  const holdall = {
-    command: process.execPath,
-    args: [main, 'stdio', '--client', 'desktop', ...(handle ? ['--context', handle] : [])],
-    env: withoutAbsent({
-      HOLDALL_DATA: settings.dataFolder,
-      // This output may end up in a log, so secrets are left for the owner to fill in.
-      HOLDALL_DATABASE_URL: settings.databaseUrl && '<as set for this server>',
-      HOLDALL_MASTER_KEY: settings.masterKey && '<as set for this server>',
-      HOLDALL_EMBEDDER: embedder && existsSync(embedder) ? resolve(embedder) : embedder,
-      HOLDALL_MODELS: settings.modelsFolder,
-    }),
-  };
+  const holdall = stdioEntry(settings, 'desktop', handle);
   const members = Object.entries(holdall).map(
     ([name, value]) => `  "${name}": ${JSON.stringify(value)}`,
   );

@@ -1,0 +1,139 @@
+import { Argument, type Command, Option } from 'commander';
+import { confirm } from '../confirm.ts';
+import { UsageError } from '../failure.ts';
+import { scopesOption } from '../options.ts';
+import { print, say } from '../output.ts';
+import { withSession } from '../session.ts';
+import { CLIENTS, type Client, STANDING_INSTRUCTION } from './clients.ts';
+import { readConfig, writeConfig } from './config-file.ts';
+import { ConfigProblem, entryIn, withEntry } from './config-format.ts';
+import { Connection } from './connection.ts';
+import { thisMachine } from './machine.ts';
+
+interface Options {
+  scopes?: string[];
+  config?: string;
+  print?: boolean;
+  undo?: boolean;
+  withSecrets?: boolean;
+}
+
+export function addConnectCommand(program: Command): void {
+  program
+    .command('connect')
+    .description('set up an assistant on this computer to use Holdall')
+    .addArgument(new Argument('<client>', 'the assistant').choices(CLIENTS.map(({ id }) => id)))
+    .addOption(scopesOption('default: those it last had, or the default grant'))
+    .option('--config <file>', "edit this file, not the assistant's usual config")
+    .option('--print', 'show the entry, and leave the config alone')
+    .option('--with-secrets', 'include the database URL and the master key, where they are set')
+    .addOption(
+      new Option('--undo', 'remove the entry and revoke the grant').conflicts([
+        'print',
+        'scopes',
+        'withSecrets',
+      ]),
+    )
+    .action(run);
+}
+
+async function run(id: string, options: Options, command: Command): Promise<void> {
+  const client = CLIENTS.find((known) => known.id === id) as Client;
+  const path = options.config ?? client.configFile(thisMachine());
+  await withSession(command, async (session) => {
+    const connection = new Connection(session, client);
+    try {
+      if (options.undo) {
+        await disconnect(connection, path);
+      } else if (options.print) {
+        await show(connection, path, options);
+      } else {
+        await connect(connection, path, options, command);
+      }
+    } catch (error) {
+      if (!(error instanceof ConfigProblem)) {
+        throw error;
+      }
+      const byHand = options.undo ? 'remove the entry' : 'add the entry that --print shows';
+      throw new UsageError(
+        `${path} ${error.message}, so it is left as it is. Put that right and try again, or ${byHand} by hand.`,
+      );
+    }
+  });
+}
+
+async function connect(
+  connection: Connection,
+  path: string,
+  { scopes, withSecrets = false }: Options,
+  command: Command,
+): Promise<void> {
+  const { client, name } = connection;
+  const file = readConfig(path);
+  const old = entryIn(client.format, file.text, name);
+  const ours = connection.owns(old) ? old : undefined;
+  const entry = connection.entryToWrite(ours, withSecrets);
+  const text = withEntry(client.format, file.text, name, entry);
+  if (old !== undefined && !ours) {
+    await confirm(command, `${path} has another server named ${name}, which this replaces.`);
+  }
+
+  // First, or an assistant that watches its config could start under the default grant.
+  const grant = await connection.allow(scopes);
+  if (text === file.text) {
+    say(`${path} is up to date.`);
+  } else {
+    const backup = writeConfig(file, text, { holdsSecrets: connection.hasSecrets });
+    say(`Wrote ${name} into ${path}.${mentionOf(backup)}`);
+  }
+  say(`${client.name} has ${grant.scopes.join(' ')}. Quit it and start it again.`);
+  warnOfCache(connection);
+  say(`\n${instructionLead(client)}`);
+  await print(STANDING_INSTRUCTION);
+}
+
+async function show(connection: Connection, path: string, options: Options): Promise<void> {
+  const { client, name } = connection;
+  if (options.scopes) {
+    const grant = await connection.allow(options.scopes);
+    say(`${client.name} has ${grant.scopes.join(' ')}.`);
+  }
+  say(`Merge this into ${path}:\n`);
+  await print(client.format.put('', name, connection.entryToShow(options.withSecrets ?? false)));
+  warnOfCache(connection);
+  say(`\n${instructionLead(client)}\n${STANDING_INSTRUCTION}`);
+}
+
+async function disconnect(connection: Connection, path: string): Promise<void> {
+  const { client, name } = connection;
+  // First, so that access ends even if the config cannot be edited.
+  const wasRevoked = await connection.revoke();
+  say(wasRevoked ? `Revoked the grant of ${client.name}.` : `${client.name} has no grant.`);
+
+  const file = readConfig(path);
+  const old = entryIn(client.format, file.text, name);
+  if (connection.owns(old)) {
+    const backup = writeConfig(file, withEntry(client.format, file.text, name));
+    say(`Removed ${name} from ${path}.${mentionOf(backup)}`);
+  } else if (old === undefined) {
+    say(`${path} has no server named ${name}.`);
+  } else {
+    say(`The server named ${name} in ${path} stays: it was not connected from this data folder.`);
+  }
+}
+
+function mentionOf(backup: string | undefined): string {
+  return backup ? ` The earlier file is kept as ${backup}.` : '';
+}
+
+function instructionLead(client: Client): string {
+  return `So that it uses its memory unasked, put this in ${client.instructionPlace(thisMachine())}:\n`;
+}
+
+function warnOfCache({ isFromCache }: Connection): void {
+  if (isFromCache) {
+    say(
+      'This copy of Holdall lies in a temporary cache. Install it, and connect again from there.',
+    );
+  }
+}

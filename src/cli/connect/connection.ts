@@ -1,0 +1,95 @@
+import { type GrantView, revokeGrant } from '../../people/grants.ts';
+import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
+import { UsageError } from '../failure.ts';
+import type { Session } from '../session.ts';
+import { SECRET_PLACEHOLDER, type StdioEntry, secretsOf, stdioEntry } from '../stdio-entry.ts';
+import type { Client } from './clients.ts';
+import { isTable, type Table } from './config-format.ts';
+
+/** What joins one client to one context: an entry in the client's config, and a grant. */
+export class Connection {
+  /** The entry's name. Each context has its own, so that a client can use several. */
+  readonly name: string;
+  readonly #start: StdioEntry;
+  readonly #secrets: StdioEntry['env'];
+
+  constructor(
+    private readonly session: Session,
+    readonly client: Client,
+  ) {
+    const { host, context } = session;
+    const handle = context.id === host.firstContextId ? undefined : context.handle;
+    this.name = handle ? `holdall-${handle}` : 'holdall';
+    this.#start = stdioEntry(host.settings, client.id, handle);
+    this.#secrets = secretsOf(host.settings);
+  }
+
+  get hasSecrets(): boolean {
+    return Object.keys(this.#secrets).length > 0;
+  }
+
+  /** A package runner's cache is emptied without warning, and the entry would then lead nowhere. */
+  get isFromCache(): boolean {
+    return /[\\/](_npx|dlx)[\\/]/.test(this.#start.args[0] ?? '');
+  }
+
+  /** Whether an entry starts this Holdall as this client, from wherever it was installed then. */
+  owns(entry: unknown): entry is Table {
+    return (
+      isTable(entry) &&
+      Array.isArray(entry.args) &&
+      entry.args.includes('stdio') &&
+      entry.args.includes(this.client.id) &&
+      envOf(entry).HOLDALL_DATA === this.#start.env.HOLDALL_DATA
+    );
+  }
+
+  entryToShow(withSecrets: boolean): Table {
+    const env = { ...this.#start.env, ...(withSecrets && this.#secrets) };
+    return { ...this.client.extras, ...this.#start, env };
+  }
+
+  /** Keeps what the person or the client added to our `old` entry, secrets included. */
+  entryToWrite(old: Table | undefined, withSecrets: boolean): Table {
+    const entry = this.entryToShow(withSecrets);
+    const known = Object.entries(envOf(entry)).filter(([, value]) => value !== SECRET_PLACEHOLDER);
+    const env = { ...envOf(old), ...Object.fromEntries(known) };
+    const missing = Object.keys(this.#secrets).filter(
+      (name) => (env[name] ?? SECRET_PLACEHOLDER) === SECRET_PLACEHOLDER,
+    );
+    if (missing.length > 0) {
+      throw new UsageError(
+        `${this.client.name} needs ${missing.join(' and ')} to open your data. Add ` +
+          '--with-secrets to write that into its config, or --print to fill it in yourself.',
+      );
+    }
+    return { ...old, ...entry, env };
+  }
+
+  /** A grant that already has these scopes stays, so that a running assistant is not cut off. */
+  async allow(scopes: string[] | undefined): Promise<GrantView> {
+    const grant = await this.#grantInForce();
+    const spell = (list: string[]) => [...new Set(list)].sort().join(' ');
+    return grant && (!scopes || spell(scopes) === spell(grant.scopes))
+      ? grant
+      : this.session.run(allowStdioClient, { name: this.client.id, scopes });
+  }
+
+  /** Gives whether there was a grant to revoke. */
+  async revoke(): Promise<boolean> {
+    const grant = await this.#grantInForce();
+    if (grant) {
+      await this.session.run(revokeGrant, { id: grant.id });
+    }
+    return grant !== undefined;
+  }
+
+  async #grantInForce(): Promise<GrantView | undefined> {
+    const { grant } = await this.session.run(findStdioGrant, { name: this.client.id });
+    return grant?.status === 'active' ? grant : undefined;
+  }
+}
+
+function envOf(entry: Table | undefined): Table {
+  return isTable(entry?.env) ? entry.env : {};
+}
