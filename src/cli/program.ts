@@ -16,6 +16,8 @@ import { addStatusCommand } from './commands/status.ts';
 import { addStdioCommand } from './commands/stdio.ts';
 import { addTokenCommand } from './commands/token.ts';
 import { addUndeleteCommand } from './commands/undelete.ts';
+import { addConnectCommand } from './connect/command.ts';
+import { addDoctorCommand } from './doctor/command.ts';
 import { explain } from './failure.ts';
 import { oneLine, say } from './output.ts';
 import { writeResult } from './stdout.ts';
@@ -24,7 +26,9 @@ import { writeResult } from './stdout.ts';
 const COMMANDS = [
   addServeCommand,
   addStdioCommand,
+  addConnectCommand,
   addStatusCommand,
+  addDoctorCommand,
   addAddCommand,
   addSearchCommand,
   addListCommand,

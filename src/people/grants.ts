@@ -89,7 +89,7 @@ function checkScopes(scopes: readonly string[], grantable: readonly string[]): v
   }
 }
 
-function mayManage(caller: Caller, grant: Grant): boolean {
+export function mayManage(caller: Caller, grant: Grant): boolean {
   return isController(caller) || grant.principal === caller.principal;
 }
 

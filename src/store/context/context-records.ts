@@ -1,6 +1,7 @@
 import type { Sql } from '../database/database.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
+import { ClientProgressRecords } from './client-progress.ts';
 import { EnrolmentRecords } from './enrolments.ts';
 import { GrantRecords } from './grants.ts';
 import { IndexRecords } from './index-records.ts';
@@ -47,6 +48,10 @@ export class ContextRecords {
 
   get oauth(): OAuthRecords {
     return new OAuthRecords(this.sql, this.binding);
+  }
+
+  get clientProgress(): ClientProgressRecords {
+    return new ClientProgressRecords(this.sql, this.binding);
   }
 
   get enrolments(): EnrolmentRecords {

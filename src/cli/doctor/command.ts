@@ -1,0 +1,62 @@
+import type { Command } from 'commander';
+import { type ClientProgress, listClientProgress } from '../../people/client-progress.ts';
+import { UsageError } from '../failure.ts';
+import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { localTime, print, printJson, type Row, table } from '../output.ts';
+import { type Session, withSession } from '../session.ts';
+import { checkAddresses } from './addresses.ts';
+import { adviceForClient, STEP_NAMES } from './client-steps.ts';
+import type { Finding } from './finding.ts';
+import { checkMemory } from './memory-checks.ts';
+
+interface Options extends JsonOption {
+  port?: number;
+}
+
+export function addDoctorCommand(program: Command): void {
+  program
+    .command('doctor')
+    .description('try a write and a search, check the server, and show how far each client got')
+    .option('--port <number>', 'where the server listens (default: 7420)', wholeNumber(1, 65_535))
+    .addOption(jsonOption())
+    .action((options: Options, command: Command) =>
+      withSession(command, (session) => examine(session, options)),
+    );
+}
+
+async function examine(session: Session, options: Options): Promise<void> {
+  const checks = [
+    ...(await checkMemory(session)),
+    ...(await checkAddresses(session, options.port)),
+  ];
+  const clients = (await session.run(listClientProgress)).clients.map((client) => ({
+    ...client,
+    advice: adviceForClient(client),
+  }));
+  const failures = checks.filter(({ status }) => status === 'failed');
+
+  await (options.json
+    ? printJson({ ok: failures.length === 0, checks, clients })
+    : print(`${table(checks.flatMap(checkRows))}\n\n${clientTable(clients)}`));
+  if (failures.length > 0) {
+    const names = failures.map(({ check }) => check).join(', ');
+    throw new UsageError(`these checks failed: ${names}. Each has its advice in the report.`);
+  }
+}
+
+function checkRows({ status, check, detail, advice }: Finding): Row[] {
+  const row = [status === 'failed' ? 'FAILED' : status, check, detail];
+  return advice ? [row, ['', '', advice]] : [row];
+}
+
+function clientTable(clients: (ClientProgress & { advice?: string })[]): string {
+  if (clients.length === 0) {
+    return 'No client is connected yet. See: holdall connect --help';
+  }
+  const rows = clients.flatMap(({ client, kind, step, last_used, advice }): Row[] => {
+    const lastUse = last_used ? `, last on ${localTime(last_used)}` : '';
+    const row = [client.name, kind, STEP_NAMES[step] + lastUse];
+    return advice ? [row, ['', '', advice]] : [row];
+  });
+  return table([['CLIENT', 'KIND', 'REACHED'], ...rows]);
+}
