@@ -69,20 +69,32 @@ function bestPages(
   const stale = new Top(count, byScore);
 
   // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
-  for (const { segment, rows, scores } of mask.parts.toReversed()) {
+  for (const { segment, scores } of mask.parts.toReversed()) {
     const { firstPassage, pages } = segment.data;
-    for (let index = rows.length - 1; index >= 0; index--) {
-      const row = uint(rows, index);
-      const score = highest(scores, uint(firstPassage, row), uint(firstPassage, row + 1));
-      // Once there are enough current pages, no stale one will be shown either.
-      if (score === 0 || score < (current.cutoff?.score ?? 0)) {
-        continue;
+    let row = segment.pageCount - 1;
+    // Once there are enough current pages, no stale one will be shown either.
+    const nextBefore = (end: number) =>
+      lastReaching(scores, end, current.cutoff?.score ?? Number.MIN_VALUE);
+    for (let passage = nextBefore(segment.passageCount); passage >= 0; ) {
+      while (uint(firstPassage, row) > passage) {
+        row--;
       }
+      const score = highest(scores, uint(firstPassage, row), passage + 1);
       const isCurrent = !(cell(pages.flags, row) & FLAGS.stale) && isValid(segment, row, validAt);
       (isCurrent ? current : stale).offer({ segment, row, score, scores });
+      passage = nextBefore(uint(firstPassage, row));
     }
   }
   return { current: current.inOrder(), stale: stale.inOrder() };
+}
+
+/** The last passage before `end` that scores at least `least`, or -1. Outside the mask all are 0. */
+function lastReaching(scores: Float64Array, end: number, least: number): number {
+  let passage = end - 1;
+  while (passage >= 0 && cell(scores, passage) < least) {
+    passage--;
+  }
+  return passage;
 }
 
 function highest(scores: Float64Array, start: number, end: number): number {
