@@ -26,7 +26,7 @@ export async function printGrants(
       grant.kind,
       grant.status,
       grant.last_used ? localTime(grant.last_used) : 'never',
-      grant.expires ? localTime(grant.expires) : 'never',
+      describeEnd(grant),
       grant.id,
       grant.toolset,
       grant.scopes.join(' '),
@@ -35,7 +35,18 @@ export async function printGrants(
   });
 }
 
-export async function revokeByName(session: Session, nameOrId: string, kind?: Kind): Promise<void> {
+function describeEnd({ expires, idle_until }: GrantView): string {
+  if (expires) {
+    return localTime(expires);
+  }
+  return idle_until ? `${localTime(idle_until)} if unused` : 'never';
+}
+
+export async function findGrant(
+  session: Session,
+  nameOrId: string,
+  kind?: Kind,
+): Promise<GrantView> {
   const grants = await grantsOf(session, kind);
   // The id comes first: a client chooses its own name, and could pick another's id.
   const byId = grants.find((grant) => grant.id === nameOrId);
@@ -47,8 +58,13 @@ export async function revokeByName(session: Session, nameOrId: string, kind?: Ki
   }
   if (matches.length > 1) {
     const ids = matches.map((match) => match.id).join(', ');
-    throw new UsageError(`several grants have that name. Revoke one by its id: ${ids}`);
+    throw new UsageError(`several grants have that name. Name one by its id: ${ids}`);
   }
+  return grant;
+}
+
+export async function revokeByName(session: Session, nameOrId: string, kind?: Kind): Promise<void> {
+  const grant = await findGrant(session, nameOrId, kind);
   await session.run(revokeGrant, { id: grant.id });
   say(`Revoked ${grant.client.name}. Its next request is refused.`);
 }

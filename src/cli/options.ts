@@ -13,8 +13,8 @@ export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
 }
 
-export function scopesOption(description: string): Option {
-  return new Option('--scopes <scopes>', description).argParser((text) =>
+export function scopesOption(description: string, flag = '--scopes'): Option {
+  return new Option(`${flag} <scopes>`, description).argParser((text) =>
     splitScopes(text.replaceAll(',', ' ')),
   );
 }

@@ -1,19 +1,31 @@
 import { z } from 'zod';
-import { defineOperation, inPerson } from '../access/operation.ts';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
+import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, missingBase, scopeSchema } from '../pcp/scopes.ts';
 import { MINUTE } from '../pcp/time.ts';
-import { addGrant, grantableScopes } from './grants.ts';
+import { toolsetSchema } from '../pcp/toolsets.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Grant } from '../store/context/grants.ts';
+import { changeGrant } from './grant-changes.ts';
+import { addGrant, grantableScopes, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const CODE_LIFETIME = 5 * MINUTE;
 
 /** Valid in every context, but no tool needs them. They are shown only to a client that asks. */
 const IDLE_SCOPES = ['memory:propose', 'memory:review', 'export:read', 'erase:write'];
 
-const offerSchema = z.object({ requested: z.array(z.string()), others: z.array(z.string()) });
+const offerSchema = z.object({
+  requested: z.array(z.string()),
+  /** False where the client named no scope that we know, and `requested` is the default grant. */
+  isExplicit: z.boolean(),
+  others: z.array(z.string()),
+  /** The person's grants in force for this client, oldest first. */
+  existing: z.array(grantViewSchema),
+});
 
-/** The scopes that a consent screen lists. */
+/** What a consent screen can list. */
 export type Offer = z.infer<typeof offerSchema>;
 
 /**
@@ -22,18 +34,20 @@ export type Offer = z.infer<typeof offerSchema>;
  */
 export const offerScopes = defineOperation({
   action: 'grant.offer',
-  input: z.object({ asked: z.array(z.string()) }),
+  input: z.object({ client_id: z.string(), asked: z.array(z.string()) }),
   output: offerSchema,
   admit: inPerson,
   categories: ['grant'],
-  async run(call, { asked }) {
+  async run(call, { client_id, asked }) {
     const grantable = await grantableScopes(call.records);
     const known = grantable.filter((scope) => asked.includes(scope));
     const requested = known.length > 0 ? known : [...DEFAULT_SCOPES];
     const others = grantable.filter(
       (scope) => !requested.includes(scope) && !IDLE_SCOPES.includes(scope),
     );
-    return { requested, others };
+    const grants = await connectionsOf(call, call.records, client_id);
+    const existing = grants.map((grant) => viewGrant(grant, call.now));
+    return { requested, isExplicit: known.length > 0, others, existing };
   },
 });
 
@@ -42,38 +56,88 @@ export function withoutStrandedQualifiers(scopes: readonly string[]): string[] {
   return scopes.filter((scope) => !missingBase(scope, scopes));
 }
 
+const approvalSchema = z.object({
+  client: z.object({ id: z.string(), name: labelSchema }),
+  terms: z.object({
+    scopes: z.array(scopeSchema).min(1),
+    toolset: toolsetSchema,
+    refreshGrace: z.boolean(),
+  }),
+  requested: z.array(z.string()),
+  redirect_uri: z.string(),
+  code_challenge: z.string(),
+});
+
+const codeSchema = z.object({ code: z.string() });
+
 /** A person's approval: a grant, which lapses with its code unless the client redeems that. */
 export const approveClient = defineOperation({
   action: 'grant.create',
-  input: z.object({
-    client: z.object({ id: z.string(), name: labelSchema }),
-    scopes: z.array(scopeSchema).min(1),
-    redirect_uri: z.string(),
-    code_challenge: z.string(),
-  }),
-  output: z.object({ code: z.string() }),
+  input: approvalSchema,
+  output: codeSchema,
   admit: inPerson,
   categories: ['grant'],
-  run(call, { client, scopes, redirect_uri, code_challenge }) {
+  run(call, approval) {
     return call.commit(async (records) => {
-      const expiresAt = call.now + CODE_LIFETIME;
       const grant = await addGrant(call, records, {
         kind: 'oauth',
-        clientId: client.id,
-        clientName: client.name,
-        scopes,
-        expiresAt,
-      });
-      const code = newSecret('code');
-      await records.oauth.addCredential(grant, {
-        hash: hashSecret(code),
-        kind: 'code',
-        redirectUri: redirect_uri,
-        codeChallenge: code_challenge,
-        expiresAt,
+        clientId: approval.client.id,
+        clientName: approval.client.name,
+        ...approval.terms,
+        expiresAt: call.now + CODE_LIFETIME,
       });
       await records.oauth.markClientApproved(grant);
-      return { code };
+      return issueCode(call, records, grant, approval);
     });
   },
 });
+
+/** Step-up under the same grant id (PCP §3.5). Tokens that are out there keep working. */
+export const approveUpdate = defineOperation({
+  action: 'grant.update',
+  input: approvalSchema.extend({ grant_id: z.string() }),
+  output: codeSchema,
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, approval) {
+    return call.commit(async (records) => {
+      const connections = await connectionsOf(call, records, approval.client.id);
+      const grant = connections.find(({ id }) => id === approval.grant_id);
+      if (!grant) {
+        throw new PcpError('not_found', 'this client has no grant in force with that id');
+      }
+      const changed = await changeGrant(call, records, grant, approval.terms);
+      return issueCode(call, records, changed, approval);
+    });
+  },
+});
+
+/** A grant that outlives its first code is one that the client has taken up. */
+async function connectionsOf(call: Call, records: ContextRecords, clientId: string) {
+  return (await records.grants.all()).filter(
+    (grant) =>
+      grant.kind === 'oauth' &&
+      grant.clientId === clientId &&
+      grant.principal === call.caller.principal &&
+      statusOf(grant, call.now) === 'active' &&
+      grant.expiresAt !== grant.createdAt + CODE_LIFETIME,
+  );
+}
+
+async function issueCode(
+  call: Call,
+  { oauth }: ContextRecords,
+  grant: Grant,
+  approval: z.infer<typeof approvalSchema>,
+): Promise<{ code: string }> {
+  const code = newSecret('code');
+  await oauth.addCredential(grant, {
+    hash: hashSecret(code),
+    kind: 'code',
+    askedScopes: approval.requested.filter((scope) => grant.scopes.includes(scope)),
+    redirectUri: approval.redirect_uri,
+    codeChallenge: approval.code_challenge,
+    expiresAt: call.now + CODE_LIFETIME,
+  });
+  return { code };
+}

@@ -6,10 +6,16 @@ import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
 import { missingBase, profileScope, STANDARD_SCOPES } from '../pcp/scopes.ts';
 import { toUtc } from '../pcp/time.ts';
-import { DEFAULT_TOOLSET, type ToolsetName, toolsetSchema } from '../pcp/toolsets.ts';
+import { DEFAULT_TOOLSET, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import type { Grant, NewGrant } from '../store/context/grants.ts';
+import {
+  endOf,
+  type Grant,
+  type GrantTerms,
+  hasExpired,
+  type NewGrant,
+} from '../store/context/grants.ts';
 
 export const grantViewSchema = z.object({
   id: z.string(),
@@ -18,10 +24,13 @@ export const grantViewSchema = z.object({
   principal: z.string(),
   scopes: z.array(z.string()),
   toolset: toolsetSchema,
+  refresh_grace: z.boolean(),
   status: z.enum(['active', 'expired', 'revoked']),
   created: z.string(),
   last_used: z.string().optional(),
   expires: z.string().optional(),
+  /** When a token without a date of its own ends, unless it is used before. */
+  idle_until: z.string().optional(),
 });
 
 export type GrantView = z.infer<typeof grantViewSchema>;
@@ -30,10 +39,11 @@ export function statusOf(grant: Grant, now: number): GrantView['status'] {
   if (grant.revokedAt !== null) {
     return 'revoked';
   }
-  return grant.expiresAt !== null && grant.expiresAt <= now ? 'expired' : 'active';
+  return hasExpired(grant, now) ? 'expired' : 'active';
 }
 
 export function viewGrant(grant: Grant, now: number): GrantView {
+  const idleUntil = grant.expiresAt === null ? endOf(grant) : null;
   return withoutAbsent({
     id: grant.id,
     kind: grant.kind,
@@ -41,10 +51,12 @@ export function viewGrant(grant: Grant, now: number): GrantView {
     principal: grant.principal,
     scopes: grant.scopes,
     toolset: grant.toolset,
+    refresh_grace: grant.refreshGrace,
     status: statusOf(grant, now),
     created: toUtc(grant.createdAt),
     last_used: grant.lastUsedAt === null ? undefined : toUtc(grant.lastUsedAt),
     expires: grant.expiresAt === null ? undefined : toUtc(grant.expiresAt),
+    idle_until: idleUntil === null ? undefined : toUtc(idleUntil),
   });
 }
 
@@ -64,19 +76,20 @@ export async function grantableScopes(records: ContextRecords): Promise<string[]
 export async function addGrant(
   call: Call,
   records: ContextRecords,
-  request: Omit<NewGrant, 'principal' | 'toolset'> & { toolset?: ToolsetName },
+  request: Omit<NewGrant, 'principal' | 'toolset' | 'refreshGrace'> & Partial<GrantTerms>,
 ): Promise<Grant> {
   checkScopes(request.scopes, await grantableScopes(records));
   const grant = await records.grants.create({
     ...request,
     toolset: request.toolset ?? DEFAULT_TOOLSET,
+    refreshGrace: request.refreshGrace ?? false,
     principal: call.caller.principal,
   });
   call.trail.object(grant.id);
   return grant;
 }
 
-function checkScopes(scopes: readonly string[], grantable: readonly string[]): void {
+export function checkScopes(scopes: readonly string[], grantable: readonly string[]): void {
   const violations = scopes.flatMap((scope) => {
     if (!grantable.includes(scope)) {
       return [`${scope} is no scope of this context; choose from ${grantable.join(' ')}`];
@@ -91,6 +104,19 @@ function checkScopes(scopes: readonly string[], grantable: readonly string[]): v
 
 export function mayManage(caller: Caller, grant: Grant): boolean {
   return isController(caller) || grant.principal === caller.principal;
+}
+
+export async function managedGrant(
+  call: Call,
+  records: ContextRecords,
+  id: string,
+): Promise<Grant> {
+  const grant = await records.grants.byId(id);
+  if (!grant || !mayManage(call.caller, grant)) {
+    throw new PcpError('not_found', 'no grant has that id');
+  }
+  call.trail.object(grant.id);
+  return grant;
 }
 
 export const listGrants = defineOperation({
@@ -116,14 +142,10 @@ export const revokeGrant = defineOperation({
   admit: inPerson,
   categories: ['grant'],
   run(call, { id }) {
-    return call.commit(async ({ grants }) => {
-      const grant = await grants.byId(id);
-      if (!grant || !mayManage(call.caller, grant)) {
-        throw new PcpError('not_found', 'no grant has that id');
-      }
-      call.trail.object(grant.id);
+    return call.commit(async (records) => {
+      const grant = await managedGrant(call, records, id);
       if (grant.revokedAt === null) {
-        await grants.revoke(grant);
+        await records.grants.revoke(grant);
       }
       return viewGrant({ ...grant, revokedAt: call.now }, call.now);
     });

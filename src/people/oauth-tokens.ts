@@ -2,17 +2,20 @@ import { z } from 'zod';
 import { type Admit, type Call, defineOperation, type Operation } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { DAY, HOUR, SECOND } from '../pcp/time.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../pcp/time.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import type { Grant } from '../store/context/grants.ts';
+import { type Grant, IDLE_DAYS } from '../store/context/grants.ts';
 import { statusOf } from './grants.ts';
 
 const ACCESS_TOKEN_LIFETIME = HOUR;
 /** Starts again at each refresh, so it is also how long a grant may lie idle (PCP §3.4 item 7). */
-const REFRESH_TOKEN_LIFETIME = 90 * DAY;
+const REFRESH_TOKEN_LIFETIME = IDLE_DAYS * DAY;
+/** Counted from a refresh token's first use. A replay does not start it again. */
+export const GRACE_MINUTES = 15;
 
 const exchangeSchema = z.object({
   credential_hash: z.string(),
+  asked_scopes: z.array(z.string()),
   /** Narrows the access token. It can never add to the grant. */
   scopes: z.array(z.string()).optional(),
 });
@@ -41,18 +44,30 @@ async function ownGrant(call: Call, records: ContextRecords): Promise<Grant> {
   return grant;
 }
 
+type Spend = (call: Call, records: ContextRecords, grant: Grant, hash: string) => Promise<boolean>;
+
+const spendOnce: Spend = (_call, { oauth }, grant, hash) => oauth.spendCredential(grant, hash);
+
+/** Each replay gets a successor of its own, so it does not matter which one a client keeps. */
+const spendWithGrace: Spend = async (call, { oauth }, grant, hash) => {
+  if (await oauth.spendCredential(grant, hash)) {
+    return true;
+  }
+  return grant.refreshGrace && oauth.wasSpentAfter(grant, hash, call.now - GRACE_MINUTES * MINUTE);
+};
+
 /** Spends a credential on new tokens, all or nothing. `conflict` means that it was spent before. */
-function defineExchange(action: string): Exchange {
+function defineExchange(action: string, spend: Spend): Exchange {
   return defineOperation({
     action,
     input: exchangeSchema,
     output: tokensSchema,
     admit: underOAuthGrant,
     categories: ['grant'],
-    run(call, { credential_hash, scopes }) {
+    run(call, { credential_hash, asked_scopes, scopes }) {
       return call.commit(async (records): Promise<Tokens> => {
         const grant = await ownGrant(call, records);
-        if (!(await records.oauth.spendCredential(grant, credential_hash))) {
+        if (!(await spend(call, records, grant, credential_hash))) {
           throw new PcpError('conflict', 'that credential was used before');
         }
         const accessToken = newSecret('at');
@@ -65,6 +80,7 @@ function defineExchange(action: string): Exchange {
         await records.oauth.addCredential(grant, {
           hash: hashSecret(refreshToken),
           kind: 'refresh',
+          askedScopes: asked_scopes,
           expiresAt: call.now + REFRESH_TOKEN_LIFETIME,
         });
         return {
@@ -92,8 +108,8 @@ function defineEnding(action: string): Operation<object, void> {
   });
 }
 
-export const redeemCode = defineExchange('grant.redeem');
-export const refreshTokens = defineExchange('grant.refresh');
+export const redeemCode = defineExchange('grant.redeem', spendOnce);
+export const refreshTokens = defineExchange('grant.refresh', spendWithGrace);
 
 /** A client disconnects itself. */
 export const endOwnGrant = defineEnding('grant.revoke');

@@ -5,6 +5,7 @@ import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
 import { type ToolsetName, toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant } from '../store/context/grants.ts';
+import { changeGrant } from './grant-changes.ts';
 import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const clientSchema = z.object({ name: labelSchema });
@@ -66,9 +67,9 @@ export const recordStdioClient = defineOperation({
   },
 });
 
-/** Replaces a stdio client's grant. What is not given stays as it last was. */
+/** Makes a stdio client's grant, or changes it in place. What is not given stays as it last was. */
 export const allowStdioClient = defineOperation({
-  action: 'grant.create',
+  action: 'grant.allow',
   input: clientSchema.extend({
     scopes: z.array(scopeSchema).min(1).optional(),
     toolset: toolsetSchema.optional(),
@@ -80,11 +81,7 @@ export const allowStdioClient = defineOperation({
     return call.commit(async (records) => {
       const known = await grantOf(call, records, name);
       if (known && statusOf(known, call.now) === 'active') {
-        if (!scopes && !toolset) {
-          return viewGrant(known, call.now);
-        }
-        call.trail.object(known.id);
-        await records.grants.revoke(known);
+        return viewGrant(await changeGrant(call, records, known, { scopes, toolset }), call.now);
       }
       const granted = scopes ?? known?.scopes ?? DEFAULT_SCOPES;
       const grant = await addStdioGrant(call, records, name, granted, toolset ?? known?.toolset);

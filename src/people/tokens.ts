@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { labelSchema } from '../pcp/names.ts';
+import { labelSchema, objectIdSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
-import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
+import { addGrant, grantViewSchema, managedGrant, statusOf, viewGrant } from './grants.ts';
 
 const LONGEST_LIFETIME = 100 * 365 * DAY;
 
@@ -20,7 +20,7 @@ export const createToken = defineOperation({
       .min(1)
       .default([...DEFAULT_SCOPES]),
     toolset: toolsetSchema.optional(),
-    /** Without it, the token works until it is revoked. */
+    /** Without it, the token works until it is revoked or lies idle. */
     lifetime_ms: z.int().positive().max(LONGEST_LIFETIME).optional(),
   }),
   output: z.object({ token: z.string(), grant: grantViewSchema }),
@@ -49,6 +49,34 @@ export const createToken = defineOperation({
       const token = newSecret('pat');
       await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
       return { token, grant: viewGrant(grant, call.now) };
+    });
+  },
+});
+
+/** A new secret for the same grant. The overlap gives time to put it in place of the old one. */
+export const rotateToken = defineOperation({
+  action: 'grant.rotate',
+  input: z.object({
+    id: objectIdSchema,
+    overlap_ms: z.int().min(0).max(LONGEST_LIFETIME).default(0),
+  }),
+  output: z.object({ token: z.string() }),
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { id, overlap_ms }) {
+    return call.commit(async (records) => {
+      const grant = await managedGrant(call, records, id);
+      // A controller may end another person's token, but a new one would act as that person.
+      const isOwnToken = grant.kind === 'token' && grant.principal === call.caller.principal;
+      if (!isOwnToken || statusOf(grant, call.now) !== 'active') {
+        throw new PcpError('conflict', 'only a token of your own that is in force can be rotated');
+      }
+      const token = newSecret('pat');
+      await records.grants.endAccessTokens(grant, call.now + overlap_ms);
+      await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
+      // Or a token that had lain nearly idle would end before its successor is in place.
+      await records.grants.markUsed(grant);
+      return { token };
     });
   },
 });

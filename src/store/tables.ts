@@ -44,6 +44,7 @@ export interface Tables {
     client_name: string;
     scopes: string;
     toolset: ToolsetName;
+    has_grace: Flag;
     created_at: number;
     last_used_at: number | null;
     expires_at: number | null;
@@ -92,6 +93,7 @@ export interface Tables {
     grant_id: string;
     redirect_uri: string | null;
     code_challenge: string | null;
+    asked_scopes: string;
     expires_at: number;
     spent_at: number | null;
   };

@@ -1,14 +1,23 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
+import { editGrant } from '../../people/grant-changes.ts';
+import type { GrantView } from '../../people/grants.ts';
 import { allowStdioClient } from '../../people/stdio-grants.ts';
-import { printGrants, revokeByName } from '../grant-views.ts';
+import { UsageError } from '../failure.ts';
+import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { say } from '../output.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
 
 interface AllowOptions {
   scopes?: string[];
   tools?: ToolsetName;
+}
+
+interface EditOptions extends AllowOptions {
+  add?: string[];
+  remove?: string[];
+  refreshGrace?: 'on' | 'off';
 }
 
 export function addGrantsCommand(program: Command): void {
@@ -21,6 +30,23 @@ export function addGrantsCommand(program: Command): void {
     .addOption(jsonOption())
     .action((options, command: Command) =>
       withSession(command, (session) => printGrants(session, options)),
+    );
+
+  grants
+    .command('edit <id-or-name>')
+    .description('widen or narrow a grant, from its next request on')
+    .addOption(scopesOption('replace its scopes'))
+    .addOption(scopesOption('add these scopes', '--add'))
+    .addOption(scopesOption('take these scopes away', '--remove'))
+    .addOption(toolsOption())
+    .addOption(
+      new Option('--refresh-grace <state>', 'let it reuse a refresh token for a while').choices([
+        'on',
+        'off',
+      ]),
+    )
+    .action((nameOrId: string, options: EditOptions, command: Command) =>
+      withSession(command, (session) => edit(session, nameOrId, options)),
     );
 
   grants
@@ -37,8 +63,25 @@ export function addGrantsCommand(program: Command): void {
     .addOption(toolsOption())
     .action((name: string, { scopes, tools }: AllowOptions, command: Command) =>
       withSession(command, async ({ run }) => {
-        const grant = await run(allowStdioClient, { name, scopes, toolset: tools });
-        say(`${grant.client.name} has ${grant.scopes.join(' ')}. Restart it if it is running.`);
+        report(await run(allowStdioClient, { name, scopes, toolset: tools }));
       }),
     );
+}
+
+async function edit(session: Session, nameOrId: string, options: EditOptions): Promise<void> {
+  const { scopes, add, remove, tools, refreshGrace } = options;
+  if (!(scopes || add || remove || tools || refreshGrace)) {
+    throw new UsageError(
+      'say what to change: --scopes, --add, --remove, --tools or --refresh-grace.',
+    );
+  }
+  const { id } = await findGrant(session, nameOrId);
+  const refresh_grace = refreshGrace && refreshGrace === 'on';
+  report(await session.run(editGrant, { id, scopes, add, remove, toolset: tools, refresh_grace }));
+}
+
+function report({ client, scopes, toolset, refresh_grace }: GrantView): void {
+  const grace = refresh_grace ? ' and the refresh grace' : '';
+  say(`${client.name} has ${scopes.join(' ')}, with the ${toolset} tools${grace}.`);
+  say('That holds from its next request on. It may need a restart to notice new tools.');
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
-import { createToken } from '../../people/tokens.ts';
-import { printGrants, revokeByName } from '../grant-views.ts';
+import { createToken, rotateToken } from '../../people/tokens.ts';
+import { IDLE_DAYS } from '../../store/context/grants.ts';
+import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { duration, jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { localTime, print, say } from '../output.ts';
 import { withSession } from '../session.ts';
@@ -13,19 +15,25 @@ interface CreateOptions {
 }
 
 export function addTokenCommand(program: Command): void {
-  const token = program.command('token').description('make, list and revoke access tokens');
+  const token = program.command('token').description('make, list, rotate and revoke access tokens');
 
   token
     .command('create <name>')
     .description('print a new token, which is shown only this once')
     .addOption(scopesOption('such as "memory:read audit:read" (default: the default grant)'))
     .addOption(toolsOption())
-    .option('--expires <time>', 'such as 12h or 30d (default: never)', duration)
+    .option(
+      '--expires <time>',
+      `such as 12h or 30d (default: after ${IDLE_DAYS} days unused)`,
+      duration,
+    )
     .action((name: string, { scopes, tools, expires }: CreateOptions, command: Command) =>
       withSession(command, async ({ run }) => {
         const made = await run(createToken, { name, scopes, toolset: tools, lifetime_ms: expires });
         await print(made.token);
-        const until = made.grant.expires ? localTime(made.grant.expires) : 'you revoke it';
+        const until = made.grant.expires
+          ? localTime(made.grant.expires)
+          : `you revoke it or it goes unused for ${IDLE_DAYS} days`;
         say(
           `Copy it now: it is not shown again. It has ${made.grant.scopes.join(' ')} until ${until}.`,
         );
@@ -39,6 +47,21 @@ export function addTokenCommand(program: Command): void {
     .addOption(jsonOption())
     .action((options, command: Command) =>
       withSession(command, (session) => printGrants(session, options, 'token')),
+    );
+
+  token
+    .command('rotate <name>')
+    .description('print a new token for the same grant, and end the old one')
+    .option('--overlap <time>', 'how long the old one still works, such as 7d', duration)
+    .action((name: string, { overlap }: { overlap?: number }, command: Command) =>
+      withSession(command, async (session) => {
+        const { id } = await findGrant(session, name, 'token');
+        await print((await session.run(rotateToken, { id, overlap_ms: overlap })).token);
+        const old = overlap
+          ? `ends by ${localTime(toUtc(session.host.clock() + overlap))}`
+          : 'has ended';
+        say(`Copy it now: it is not shown again. The old one ${old}.`);
+      }),
     );
 
   token

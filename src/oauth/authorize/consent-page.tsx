@@ -1,10 +1,14 @@
 import type { FC } from 'hono/jsx';
-import type { Offer } from '../../people/consent.ts';
+import type { GrantView } from '../../people/grants.ts';
+import type { GrantTerms } from '../../store/context/grants.ts';
 import type { Account } from '../../store/host/accounts.ts';
 import { Form, Layout, Problem, SignOut } from '../../web/pages/layout.tsx';
 import { isLoopback, isWebAddress } from '../clients/redirect-uri.ts';
+import { Compatibility, ScopeChoices } from './consent-choices.tsx';
+import { Connections } from './consent-connections.tsx';
+import { CONNECTION, type Proposal } from './proposal.ts';
 import type { AuthorizationRequest } from './request.ts';
-import { inReadingOrder, sensitiveNotRequested, titleOfBase, wordingOf } from './scope-wording.ts';
+import { sensitiveNotRequested } from './scope-wording.ts';
 
 interface AccountProps {
   account: Account;
@@ -16,8 +20,9 @@ interface AccountProps {
 interface ConsentProps extends AccountProps {
   request: AuthorizationRequest;
   contextUrl: string;
-  offer: Offer;
-  ticked: readonly string[];
+  existing: readonly GrantView[];
+  proposal: Proposal;
+  ticked: GrantTerms;
   problem?: string;
 }
 
@@ -25,36 +30,24 @@ const eitherOf = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 /** The consent screen of PCP §3.6. */
 export const ConsentPage: FC<ConsentProps> = (props) => {
-  const { request, offer, ticked, path, formToken } = props;
-  const notRequested = sensitiveNotRequested(offer.requested, offer.others);
+  const { request, existing, proposal, ticked, path, formToken } = props;
+  const { updates } = proposal;
   return (
-    <Layout title="Connect an app">
+    <Layout title={updates ? 'Update an app’s access' : 'Connect an app'}>
       <h1>
-        Connect <bdi class="client">{request.client.name}</bdi>?
+        {updates ? 'Update access for' : 'Connect'} <bdi class="client">{request.client.name}</bdi>?
       </h1>
       <p class="lead">
-        The app supplied this name itself, and it is not verified. Go on only if you have just asked
-        it to connect.
+        <SourceOfName request={request} /> Go on only if you have just asked it to connect.
       </p>
       <Facts {...props} />
+      <Connections existing={existing} updates={updates} path={path} />
 
       <Form action={path} token={formToken}>
+        {updates && <input type="hidden" name={CONNECTION} value={updates.id} />}
         <Problem text={props.problem} />
-        <fieldset>
-          <legend>It asks to</legend>
-          <Choices scopes={offer.requested} ticked={ticked} />
-        </fieldset>
-        {notRequested.length > 0 && (
-          <p class="note">
-            It is <strong>not</strong> asking for {eitherOf.format(notRequested)}.
-          </p>
-        )}
-        {offer.others.length > 0 && (
-          <details open={offer.others.some((scope) => ticked.includes(scope))}>
-            <summary>Allow more than it asks for</summary>
-            <Choices scopes={offer.others} ticked={ticked} />
-          </details>
-        )}
+        <Scopes proposal={proposal} ticked={ticked.scopes} />
+        <Compatibility terms={ticked} />
         <div class="actions">
           <button type="submit" name="decision" value="deny">
             Cancel
@@ -66,6 +59,27 @@ export const ConsentPage: FC<ConsentProps> = (props) => {
       </Form>
       <p class="footnote">Its calls are logged. You can disconnect it at any time.</p>
     </Layout>
+  );
+};
+
+/** PCP §3.3. A document vouches for a name, but not for the local program that presents its URL. */
+const SourceOfName: FC<{ request: AuthorizationRequest }> = ({ request }) => {
+  const { client, redirectUri } = request;
+  if (client.source === 'registration') {
+    return <>The app supplied this name itself, and it is not verified.</>;
+  }
+  const canBeBorrowed = client.isPublic && isOnThisDevice(new URL(redirectUri));
+  return (
+    <>
+      {client.source === 'document' ? (
+        <>
+          This name is published by <strong>{new URL(client.id).host}</strong>
+        </>
+      ) : (
+        'Whoever controls this context registered the app under this name'
+      )}
+      {canBeBorrowed ? ', but any app on this device could use it.' : '.'}
+    </>
   );
 };
 
@@ -94,7 +108,7 @@ const Facts: FC<ConsentProps> = ({ request, contextUrl, account, path, formToken
 
 /** The one fact about a client that it cannot make up. `URL` gives a look-alike host in Punycode. */
 const Destination: FC<{ url: URL }> = ({ url }) => {
-  if (isWebAddress(url) && !isLoopback(url)) {
+  if (!isOnThisDevice(url)) {
     return <strong>{url.host}</strong>;
   }
   return (
@@ -105,30 +119,41 @@ const Destination: FC<{ url: URL }> = ({ url }) => {
   );
 };
 
-const Choices: FC<{ scopes: readonly string[]; ticked: readonly string[] }> = (props) => (
-  <div class="choices">
-    {inReadingOrder(props.scopes).map((scope) => {
-      const { title, detail, isSensitive } = wordingOf(scope);
-      const base = titleOfBase(scope);
-      return (
-        <label>
-          <input
-            type="checkbox"
-            name="scope"
-            value={scope}
-            checked={props.ticked.includes(scope)}
-          />
-          <span>
-            {title} {isSensitive && <span class="badge">Sensitive</span>}
-            <small>
-              {detail} {base && `Needs “${base}”.`}
-            </small>
-          </span>
-        </label>
-      );
-    })}
-  </div>
-);
+function isOnThisDevice(url: URL): boolean {
+  return !isWebAddress(url) || isLoopback(url);
+}
+
+const Scopes: FC<{ proposal: Proposal; ticked: readonly string[] }> = ({ proposal, ticked }) => {
+  const { updates, added, held, others } = proposal;
+  const notRequested = sensitiveNotRequested([...added, ...held], others);
+  return (
+    <>
+      {added.length > 0 && (
+        <fieldset>
+          <legend>{held.length > 0 ? 'It now also asks to' : 'It asks to'}</legend>
+          <ScopeChoices scopes={added} ticked={ticked} />
+        </fieldset>
+      )}
+      {held.length > 0 && (
+        <fieldset>
+          <legend>{updates ? 'Already allowed' : 'It asks, as before, to'}</legend>
+          <ScopeChoices scopes={held} ticked={ticked} isBrief={Boolean(updates)} />
+        </fieldset>
+      )}
+      {notRequested.length > 0 && (
+        <p class="note">
+          It is <strong>not</strong> asking for {eitherOf.format(notRequested)}.
+        </p>
+      )}
+      {others.length > 0 && (
+        <details open={others.some((scope) => ticked.includes(scope))}>
+          <summary>Allow more than it asks for</summary>
+          <ScopeChoices scopes={others} ticked={ticked} />
+        </details>
+      )}
+    </>
+  );
+};
 
 export const NoAccessPage: FC<AccountProps> = ({ account, path, formToken }) => (
   <Layout title="No access">

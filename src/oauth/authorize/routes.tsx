@@ -4,10 +4,12 @@ import type { Host } from '../../host/host.ts';
 import { endpointAt } from '../../pcp/discovery.ts';
 import {
   approveClient,
+  approveUpdate,
   type Offer,
   offerScopes,
   withoutStrandedQualifiers,
 } from '../../people/consent.ts';
+import type { GrantTerms } from '../../store/context/grants.ts';
 import type { Account } from '../../store/host/accounts.ts';
 import { askToSignIn } from '../../web/account-routes.tsx';
 import { formTokenOf, readForm } from '../../web/form.ts';
@@ -22,6 +24,7 @@ import { PATHS } from '../metadata.ts';
 import { Parameters } from '../parameters.ts';
 import { answer, answerFaultyRequest, explain } from './answer.ts';
 import { ConsentPage, NoAccessPage } from './consent-page.tsx';
+import { CONNECTION, likelyStepUp, type Proposal, propose, readTerms } from './proposal.ts';
 import { type AuthorizationRequest, readCallback, readRequest } from './request.ts';
 
 /** A sound request, before a person who may decide on it. */
@@ -63,7 +66,10 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
       const page = <NoAccessPage account={account} path={ownPath(c)} formToken={formTokenOf(c)} />;
       return render(c, page, 403);
     }
-    const offer = await host.runner.run(caller, offerScopes, { asked: request.askedScopes });
+    const offer = await host.runner.run(caller, offerScopes, {
+      client_id: request.client.id,
+      asked: request.askedScopes,
+    });
     return { request, account, caller, offer };
   }
 
@@ -77,26 +83,46 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
       throw new PageError(400, 'No decision arrived', 'Go back, and choose Allow or Cancel.');
     }
 
-    const ticked = [...offer.requested, ...offer.others].filter((scope) =>
-      form.getAll('scope').includes(scope),
-    );
-    const scopes = withoutStrandedQualifiers(ticked);
-    if (scopes.length === 0) {
-      return ask(c, consent, ticked, 'That would allow nothing. Tick more, or cancel.');
+    // From the form, not the URL: Allow must do what the screen said, whatever has changed since.
+    const grantId = form.get(CONNECTION) ?? undefined;
+    const proposal = propose(request, offer, grantId);
+    if (grantId && !proposal.updates) {
+      return ask(
+        c,
+        consent,
+        proposal,
+        proposal.terms,
+        'That connection has ended. Allow makes a new one.',
+      );
     }
-    const result = await host.runner.run(caller, approveClient, {
+    const ticked = readTerms(form, proposal);
+    const scopes = withoutStrandedQualifiers(ticked.scopes);
+    if (scopes.length === 0) {
+      return ask(c, consent, proposal, ticked, 'That would allow nothing. Tick more, or cancel.');
+    }
+    const approval = {
       client: request.client,
-      scopes,
+      terms: { ...ticked, scopes },
+      requested: offer.requested,
       redirect_uri: request.redirectUri,
       code_challenge: request.codeChallenge,
-    });
+    };
+    const result = await (grantId
+      ? host.runner.run(caller, approveUpdate, { ...approval, grant_id: grantId })
+      : host.runner.run(caller, approveClient, approval));
     return answer(host, c, request, result);
   }
 
   const routes = pageRoutes(host, [PATHS.authorize]);
   routes.get(PATHS.authorize, async (c) => {
     const consent = await prepare(c);
-    return consent instanceof Response ? consent : ask(c, consent, consent.offer.requested);
+    if (consent instanceof Response) {
+      return consent;
+    }
+    const { request, offer } = consent;
+    const grantId = c.req.query(CONNECTION) ?? likelyStepUp(request, offer);
+    const proposal = propose(request, offer, grantId);
+    return ask(c, consent, proposal, proposal.terms);
   });
   routes.post(PATHS.authorize, async (c) => {
     const form = await readForm(c);
@@ -106,7 +132,13 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
   return routes;
 }
 
-function ask(c: SiteContext, consent: Consent, ticked: string[], problem?: string) {
+function ask(
+  c: SiteContext,
+  consent: Consent,
+  proposal: Proposal,
+  ticked: GrantTerms,
+  problem?: string,
+) {
   const { request, account, offer } = consent;
   allowFormsToLeave(c);
   const page = (
@@ -114,7 +146,8 @@ function ask(c: SiteContext, consent: Consent, ticked: string[], problem?: strin
       request={request}
       contextUrl={endpointAt(c.var.origin, `/c/${request.context.handle}`).mcp}
       account={account}
-      offer={offer}
+      existing={offer.existing}
+      proposal={proposal}
       ticked={ticked}
       problem={problem}
       path={ownPath(c)}

@@ -44,7 +44,7 @@ async function exchangeRefreshToken(request: ClientRequest): Promise<Tokens> {
   const token = await findCredential(request, 'refresh', 'refresh_token');
   const caller = await admitGrant(request, token);
   await checkResource(request, caller);
-  const scopes = narrowScopes(request, caller);
+  const scopes = narrowScopes(request, caller, token);
   return spend(request, caller, refreshTokens, token, scopes);
 }
 
@@ -108,13 +108,21 @@ async function checkResource(request: ClientRequest, caller: Caller): Promise<vo
   }
 }
 
-/** Clients repeat what they first asked for, so scopes that were declined are dropped quietly. */
-function narrowScopes({ parameters }: ClientRequest, { grant }: Caller): string[] | undefined {
+/**
+ * Clients repeat what they first asked for. That is no wish to narrow: scopes that were declined
+ * are dropped quietly, and those that the person added stay.
+ */
+function narrowScopes(
+  { parameters }: ClientRequest,
+  { grant }: Caller,
+  { askedScopes }: Credential,
+): string[] | undefined {
   const asked = splitScopes(parameters.optional('scope') ?? '').filter(isScope);
-  if (asked.length === 0) {
+  const isGranted = (scope: string) => grant?.scopes.includes(scope);
+  if (asked.length === 0 || askedScopes.filter(isGranted).every((s) => asked.includes(s))) {
     return undefined;
   }
-  const scopes = withoutStrandedQualifiers(asked.filter((scope) => grant?.scopes.includes(scope)));
+  const scopes = withoutStrandedQualifiers(asked.filter(isGranted));
   if (scopes.length === 0) {
     throw new OAuthError('invalid_scope', 'A refresh cannot add scopes. Authorize again for more.');
   }
@@ -130,7 +138,8 @@ async function spend(
   scopes?: string[],
 ): Promise<Tokens> {
   try {
-    return await host.runner.run(caller, operation, { credential_hash: credential.hash, scopes });
+    const { hash: credential_hash, askedScopes: asked_scopes } = credential;
+    return await host.runner.run(caller, operation, { credential_hash, asked_scopes, scopes });
   } catch (error) {
     const code = error instanceof PcpError ? error.code : undefined;
     if (code === 'conflict') {

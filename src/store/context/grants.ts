@@ -1,21 +1,31 @@
 import type { Selectable } from 'kysely';
 import { newId } from '../../keys/random.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
+import { DAY } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
+/** How long a grant may go unused (PCP §3.4 item 7). */
+export const IDLE_DAYS = 90;
+
+/** What a person decides about a grant, and can change later. */
+export interface GrantTerms {
+  scopes: string[];
+  toolset: ToolsetName;
+  /** Whether a refresh token that was just rotated may be used again. */
+  refreshGrace: boolean;
+}
+
 /** One client's consent to act as one principal in one context (PCP §3.4). */
-export interface Grant {
+export interface Grant extends GrantTerms {
   id: string;
   principal: string;
   kind: Tables['grants']['kind'];
   /** The OAuth `client_id`, or else the name that the owner gave. */
   clientId: string;
   clientName: string;
-  scopes: string[];
-  toolset: ToolsetName;
   createdAt: number;
   lastUsedAt: number | null;
   expiresAt: number | null;
@@ -40,11 +50,31 @@ export function toGrant(row: Selectable<Tables['grants']>): Grant {
     clientName: row.client_name,
     scopes: splitScopes(row.scopes),
     toolset: row.toolset,
+    refreshGrace: row.has_grace === 1,
     createdAt: row.created_at,
     lastUsedAt: row.last_used_at,
     expiresAt: row.expires_at,
     revokedAt: row.revoked_at,
   };
+}
+
+function toColumns({ scopes, toolset, refreshGrace }: GrantTerms) {
+  return { scopes: scopes.join(' '), toolset, has_grace: refreshGrace ? 1 : 0 } as const;
+}
+
+/**
+ * When a grant ends unless it is used. An OAuth grant's date moves with each refresh. A stdio grant
+ * has no secret that could be left lying about, so it does not end.
+ */
+export function endOf(grant: Grant): number | null {
+  if (grant.expiresAt !== null || grant.kind !== 'token') {
+    return grant.expiresAt;
+  }
+  return (grant.lastUsedAt ?? grant.createdAt) + IDLE_DAYS * DAY;
+}
+
+export function hasExpired(grant: Grant, now: number): boolean {
+  return (endOf(grant) ?? Number.POSITIVE_INFINITY) <= now;
 }
 
 export class GrantRecords {
@@ -74,14 +104,27 @@ export class GrantRecords {
         kind: grant.kind,
         client_id: grant.clientId,
         client_name: grant.clientName,
-        scopes: grant.scopes.join(' '),
-        toolset: grant.toolset,
+        ...toColumns(grant),
         created_at: this.binding.now,
         expires_at: grant.expiresAt,
       })
       .returningAll()
       .executeTakeFirstOrThrow();
     return toGrant(row);
+  }
+
+  async setTerms(grant: Grant, terms: GrantTerms): Promise<void> {
+    await this.#update(grant).set(toColumns(terms)).execute();
+  }
+
+  /** Never makes a token last longer than it would have. */
+  async endAccessTokens(grant: Grant, at: number): Promise<void> {
+    await this.sql
+      .updateTable('access_tokens')
+      .set({ expires_at: at })
+      .where('grant_id', '=', grant.id)
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', at))
+      .execute();
   }
 
   async addAccessToken(grant: Grant, token: NewAccessToken): Promise<void> {

@@ -9,7 +9,7 @@ import type { Credential } from '../host/oauth-credentials.ts';
 import type { ContextBinding } from './binding.ts';
 import type { Grant } from './grants.ts';
 
-export interface NewCredential extends Pick<Credential, 'hash' | 'kind'> {
+export interface NewCredential extends Pick<Credential, 'hash' | 'kind' | 'askedScopes'> {
   expiresAt: number;
   redirectUri?: string;
   codeChallenge?: string;
@@ -22,7 +22,7 @@ export class OAuthRecords {
     private readonly binding: ContextBinding,
   ) {}
 
-  /** The grant ends with its newest credential, so one that nobody uses does not stay active. */
+  /** The grant ends with its last credential, so one that nobody uses does not stay active. */
   async addCredential(grant: Grant, credential: NewCredential): Promise<void> {
     await this.sql
       .insertInto('oauth_credentials')
@@ -32,6 +32,7 @@ export class OAuthRecords {
         grant_id: grant.id,
         redirect_uri: credential.redirectUri,
         code_challenge: credential.codeChallenge,
+        asked_scopes: credential.askedScopes.join(' '),
         expires_at: credential.expiresAt,
       })
       .execute();
@@ -40,6 +41,7 @@ export class OAuthRecords {
       .set({ expires_at: credential.expiresAt })
       .where('context_id', '=', this.binding.contextId)
       .where('id', '=', grant.id)
+      .where('expires_at', '<', credential.expiresAt)
       .execute();
   }
 
@@ -53,6 +55,17 @@ export class OAuthRecords {
       .where('spent_at', 'is', null)
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
+  }
+
+  async wasSpentAfter(grant: Grant, hash: string, instant: number): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('oauth_credentials')
+      .select('hash')
+      .where('hash', '=', hash)
+      .where('grant_id', '=', grant.id)
+      .where('spent_at', '>', instant)
+      .executeTakeFirst();
+    return row !== undefined;
   }
 
   /** The clients that this context's controller registered, oldest first. */

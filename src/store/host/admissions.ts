@@ -1,5 +1,5 @@
 import { splitScopes } from '../../pcp/scopes.ts';
-import { type Grant, toGrant } from '../context/grants.ts';
+import { type Grant, hasExpired, toGrant } from '../context/grants.ts';
 import type { Sql } from '../database/database.ts';
 import { type Context, toContext } from './contexts.ts';
 
@@ -16,7 +16,7 @@ export class AdmissionRecords {
   constructor(private readonly sql: Sql) {}
 
   async byTokenHash(hash: string, now: number): Promise<Admission | undefined> {
-    const row = await this.#liveGrants(now)
+    const row = await this.#unrevokedGrants()
       .innerJoin('access_tokens as token', 'token.grant_id', 'grants.id')
       .select(['token.scopes as token_scopes', 'token.expires_at as token_expires_at'])
       .where('token.hash', '=', hash)
@@ -24,14 +24,16 @@ export class AdmissionRecords {
     if (!row || (row.token_expires_at ?? Number.POSITIVE_INFINITY) <= now) {
       return undefined;
     }
-    const admission = toAdmission(row);
+    const admission = toAdmission(row, now);
     const tokenScopes = splitScopes(row.token_scopes ?? row.scopes);
-    return { ...admission, scopes: admission.scopes.filter((s) => tokenScopes.includes(s)) };
+    return (
+      admission && { ...admission, scopes: admission.scopes.filter((s) => tokenScopes.includes(s)) }
+    );
   }
 
   async byGrantId(id: string, now: number): Promise<Admission | undefined> {
-    const row = await this.#liveGrants(now).where('grants.id', '=', id).executeTakeFirst();
-    return row && toAdmission(row);
+    const row = await this.#unrevokedGrants().where('grants.id', '=', id).executeTakeFirst();
+    return row && toAdmission(row, now);
   }
 
   /** The active principal that an account is bound to in a context. */
@@ -46,7 +48,7 @@ export class AdmissionRecords {
     return row?.id;
   }
 
-  #liveGrants(now: number) {
+  #unrevokedGrants() {
     return this.sql
       .selectFrom('grants')
       .innerJoin('contexts', 'contexts.id', 'grants.context_id')
@@ -59,16 +61,18 @@ export class AdmissionRecords {
       .select(['handle', 'contexts.kind as context_kind', 'controller', 'custody'])
       .select(['last_change', 'epoch'])
       .where('principals.status', '=', 'active')
-      .where('grants.revoked_at', 'is', null)
-      .where((eb) => eb('grants.expires_at', 'is', null).or('grants.expires_at', '>', now));
+      .where('grants.revoked_at', 'is', null);
   }
 }
 
 type AdmissionRow = Parameters<typeof toGrant>[0] &
   Omit<Parameters<typeof toContext>[0], 'id' | 'kind'> & { context_kind: Context['kind'] };
 
-function toAdmission(row: AdmissionRow): Admission {
+function toAdmission(row: AdmissionRow, now: number): Admission | undefined {
   const grant = toGrant(row);
+  if (hasExpired(grant, now)) {
+    return undefined;
+  }
   const context = toContext({ ...row, id: row.context_id, kind: row.context_kind });
   return { context, grant, scopes: grant.scopes };
 }

@@ -1,3 +1,4 @@
+import { splitScopes } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 
@@ -6,6 +7,8 @@ export interface Credential {
   hash: string;
   kind: Tables['oauth_credentials']['kind'];
   grantId: string;
+  /** What the client asked for at consent and got. Each credential hands it to the next. */
+  askedScopes: string[];
   /** Set on a code, from the request that it answers. */
   redirectUri: string | null;
   codeChallenge: string | null;
@@ -16,14 +19,15 @@ export class CredentialDirectory {
   constructor(private readonly sql: Sql) {}
 
   /** Spent ones too, so that a replay is recognised. */
-  byHash(hash: string, now: number): Promise<Credential | undefined> {
-    return this.sql
+  async byHash(hash: string, now: number): Promise<Credential | undefined> {
+    const row = await this.sql
       .selectFrom('oauth_credentials')
-      .select(['hash', 'kind', 'grant_id as grantId'])
+      .select(['hash', 'kind', 'grant_id as grantId', 'asked_scopes as askedScopes'])
       .select(['redirect_uri as redirectUri', 'code_challenge as codeChallenge'])
       .where('hash', '=', hash)
       .where('expires_at', '>', now)
       .executeTakeFirst();
+    return row && { ...row, askedScopes: splitScopes(row.askedScopes) };
   }
 
   async grantIdOfAccessToken(hash: string): Promise<string | undefined> {

@@ -39,6 +39,7 @@ export const contexts = ddl(`
     client_name  TEXT NOT NULL,
     scopes       TEXT NOT NULL,
     toolset      TEXT NOT NULL,
+    has_grace    INTEGER NOT NULL,
     created_at   BIGINT NOT NULL,
     last_used_at BIGINT,
     expires_at   BIGINT,

@@ -44,6 +44,7 @@ export const signIn = ddl(`
     grant_id       TEXT NOT NULL REFERENCES grants ON DELETE CASCADE,
     redirect_uri   TEXT,
     code_challenge TEXT,
+    asked_scopes   TEXT NOT NULL,
     expires_at     BIGINT NOT NULL,
     spent_at       BIGINT
   );

@@ -72,6 +72,15 @@ summary { color: var(--accent); font-size: .9375rem; cursor: pointer; }
 .choices input {
   flex: none; width: 1.125rem; height: 1.125rem; margin-top: .1875rem; accent-color: var(--accent);
 }
+.choices .pick { flex-wrap: wrap; gap: .25rem .75rem; align-items: center; }
+.pick select {
+  flex: 1 1 14rem; min-width: 0; padding: .375rem .5rem; border: 1px solid var(--edge);
+  border-radius: .5rem; background: var(--card); color: inherit; font: inherit; font-size: .9375rem;
+}
+form > details + details { margin-top: .625rem; }
+.lead strong { color: var(--text); }
+aside { padding-left: .875rem; border-left: 3px solid var(--accent); font-size: .9375rem; }
+aside a { color: var(--accent); text-underline-offset: .2em; }
 .badge {
   padding: .125rem .5rem; border-radius: 1rem; background: var(--warn-back); color: var(--warn);
   font-size: .75rem; font-weight: 600; white-space: nowrap;

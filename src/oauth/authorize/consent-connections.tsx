@@ -1,0 +1,55 @@
+import type { FC } from 'hono/jsx';
+import type { GrantView } from '../../people/grants.ts';
+import { CONNECTION } from './proposal.ts';
+
+interface ConnectionsProps {
+  existing: readonly GrantView[];
+  updates: GrantView | undefined;
+  path: string;
+}
+
+const MOST_LISTED = 5;
+
+const moment = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  timeZoneName: 'short',
+});
+
+/** Says whether Allow changes a connection or adds one, and links to the other choices. */
+export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) => {
+  if (updates) {
+    return (
+      <aside>
+        This changes the connection made on {moment.format(new Date(updates.created))}, wherever it
+        is in use. On another device? <a href={choosing(path, 'new')}>Connect it separately</a>
+      </aside>
+    );
+  }
+  if (existing.length === 0) {
+    return null;
+  }
+  return (
+    <aside>
+      This app is connected already. Allow adds a separate connection, as a second device needs. On
+      the same device?
+      {existing.slice(-MOST_LISTED).map((grant) => (
+        <div>
+          <a href={choosing(path, grant.id)}>
+            Update the one made on {moment.format(new Date(grant.created))}
+          </a>
+        </div>
+      ))}
+    </aside>
+  );
+};
+
+function choosing(path: string, connection: string): string {
+  const start = path.indexOf('?');
+  const query = new URLSearchParams(path.slice(start));
+  query.set(CONNECTION, connection);
+  return `${path.slice(0, start)}?${query}`;
+}

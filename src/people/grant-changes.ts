@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { objectIdSchema } from '../pcp/names.ts';
+import { scopeSchema } from '../pcp/scopes.ts';
+import { toolsetSchema } from '../pcp/toolsets.ts';
+import { invalidInput } from '../pcp/validation.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Grant, GrantTerms } from '../store/context/grants.ts';
+import {
+  checkScopes,
+  grantableScopes,
+  grantViewSchema,
+  managedGrant,
+  statusOf,
+  viewGrant,
+} from './grants.ts';
+
+/** Changes a grant in place, inside an operation's commit. Its tokens follow at their next use. */
+export async function changeGrant(
+  call: Call,
+  records: ContextRecords,
+  grant: Grant,
+  change: Partial<GrantTerms>,
+): Promise<Grant> {
+  call.trail.object(grant.id);
+  if (statusOf(grant, call.now) !== 'active') {
+    throw new PcpError('conflict', 'that grant has ended; connect the client again');
+  }
+  const terms: GrantTerms = {
+    scopes: [...new Set(change.scopes ?? grant.scopes)],
+    toolset: change.toolset ?? grant.toolset,
+    refreshGrace: change.refreshGrace ?? grant.refreshGrace,
+  };
+  if (terms.refreshGrace && grant.kind !== 'oauth') {
+    throw invalidInput(['only an OAuth grant has refresh tokens, and so a refresh grace']);
+  }
+  // A scope of a profile section that is switched off may stay, though it could not be added.
+  checkScopes(terms.scopes, [...new Set([...(await grantableScopes(records)), ...grant.scopes])]);
+  await records.grants.setTerms(grant, terms);
+  return { ...grant, ...terms };
+}
+
+/** Widens or narrows a grant without the client's help, since many never manage to ask for more. */
+export const editGrant = defineOperation({
+  action: 'grant.update',
+  input: z.object({
+    id: objectIdSchema,
+    /** Replaces the scopes, before `add` and `remove` apply. */
+    scopes: z.array(scopeSchema).optional(),
+    add: z.array(scopeSchema).default([]),
+    remove: z.array(scopeSchema).default([]),
+    toolset: toolsetSchema.optional(),
+    refresh_grace: z.boolean().optional(),
+  }),
+  output: grantViewSchema,
+  admit: inPerson,
+  categories: ['grant'],
+  run(call, { id, add, remove, toolset, refresh_grace: refreshGrace, ...input }) {
+    return call.commit(async (records) => {
+      const grant = await managedGrant(call, records, id);
+      const scopes = [...(input.scopes ?? grant.scopes), ...add].filter((s) => !remove.includes(s));
+      if (scopes.length === 0) {
+        throw invalidInput(['that would leave the grant no scope; revoke it instead']);
+      }
+      const changed = await changeGrant(call, records, grant, { scopes, toolset, refreshGrace });
+      return viewGrant(changed, call.now);
+    });
+  },
+});
