@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../host/version.ts';
+import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
 import { addDeleteCommand } from './commands/delete.ts';
@@ -41,6 +42,7 @@ const COMMANDS = [
   addTokenCommand,
   addGrantsCommand,
   addClientCommand,
+  addAccountCommand,
   addLogCommand,
 ];
 

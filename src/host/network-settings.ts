@@ -19,6 +19,8 @@ export interface NetworkSettings {
   tlsKeyFile?: string;
 }
 
+export const DEFAULT_PORT = 7420;
+
 const LOOPBACK_RANGES = ['127.0.0.0/8', '::1'];
 const LOOPBACK = toAddressRanges(LOOPBACK_RANGES, 'loopback');
 

@@ -4,6 +4,8 @@ import type { Host } from '../host/host.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { accountRoutes } from '../web/account-routes.tsx';
 import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
+import { recoveryRoutes } from '../web/recovery-routes.tsx';
+import { securityRoutes } from '../web/security-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { checkHost } from './host-guard.ts';
@@ -21,7 +23,9 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.route('/', discoveryRoutes(host));
   app.route('/', oauthRoutes(host));
   app.route('/', accountRoutes(host));
+  app.route('/', securityRoutes(host));
   app.route('/', enrolmentRoutes(host));
+  app.route('/', recoveryRoutes(host));
 
   app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));
   app.onError((err, c) => {

@@ -10,7 +10,6 @@ import { Certificate } from './certificate.ts';
 import { checkExposure } from './exposure.ts';
 import { authority } from './host-guard.ts';
 
-export const DEFAULT_PORT = 7420;
 const SHUTDOWN_GRACE = 2 * SECOND;
 /** Longer than proxies keep an idle connection. Closing first would race their next request. */
 const KEEP_ALIVE = 125 * SECOND;

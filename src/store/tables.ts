@@ -69,7 +69,25 @@ export interface Tables {
 
   enrolment_links: { hash: string; context_id: string; principal: string; expires_at: number };
 
-  sign_ins: { hash: string; account_id: string; expires_at: number };
+  sign_ins: { hash: string; account_id: string; created_at: number; expires_at: number };
+
+  recovery_links: { account_id: string; hash: string; expires_at: number };
+
+  passkeys: {
+    id: string;
+    account_id: string;
+    name: string;
+    /** WebAuthn's relying party id. */
+    host_name: string;
+    credential_id: string;
+    /** COSE, in base64url. */
+    public_key: string;
+    counter: number;
+    created_at: number;
+    last_used_at: number | null;
+  };
+
+  passkey_challenges: { hash: string; expires_at: number };
 
   oauth_clients: {
     id: string;

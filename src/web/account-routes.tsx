@@ -10,13 +10,14 @@ import { addressOf, throttle } from './limits.ts';
 import { ownPath, pageRoutes, render } from './page-routes.tsx';
 import { HomePage } from './pages/home.tsx';
 import { NotEnrolledPage, SignInPage } from './pages/sign-in.tsx';
+import { canUsePasskeys, signInOptions, verifySignIn } from './passkey-ceremonies.ts';
 import { signedInAccount, signIn, signOut } from './session.ts';
 import type { SiteContext, SiteEnv } from './site.ts';
 
 export function accountRoutes(host: Host): Hono<SiteEnv> {
   const limitAddress = throttle(host, 30);
   const limitName = throttle(host, 10, 120);
-  const routes = pageRoutes(host, ['/', '/sign-in', '/sign-out']);
+  const routes = pageRoutes(host, ['/', '/sign-in/*', '/sign-out']);
 
   routes.get('/', async (c) => {
     const account = await signedInAccount(host, c);
@@ -28,7 +29,7 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
   });
 
   // A browser comes here when it restores a tab that showed a failed attempt.
-  routes.get('/sign-in', (c) => c.redirect('/', 303));
+  routes.on('GET', ['/sign-in', '/sign-in/passkey'], (c) => c.redirect('/', 303));
 
   routes.post('/sign-in', async (c) => {
     const form = await readForm(c);
@@ -38,17 +39,25 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
 
     const account = await accountWith(host, name, form.get('password') ?? '');
     if (!account) {
-      const page = (
-        <SignInPage
-          next={form.get('next') ?? '/'}
-          formToken={formTokenOf(c)}
-          name={name}
-          problem="That name and password do not match."
-        />
-      );
-      return render(c, page, 400);
+      return askAgain(c, form, 'That name and password do not match.');
     }
     await signIn(host, c, account);
+    return goOn(c, form);
+  });
+
+  routes.post('/sign-in/passkey/options', async (c) => {
+    await readForm(c);
+    await limitAddress(addressOf(c));
+    return c.json(await signInOptions(host, c));
+  });
+
+  routes.post('/sign-in/passkey', async (c) => {
+    const form = await readForm(c);
+    const proof = await verifySignIn(host, c, form.get('credential') ?? '');
+    if (!proof) {
+      return askAgain(c, form, 'That passkey was not accepted. Try again, or use your password.');
+    }
+    await signIn(host, c, proof.account, proof.passkeyId);
     return goOn(c, form);
   });
 
@@ -62,11 +71,37 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
 }
 
 /** Stands in for a page that needs an account, and leads back to that page. */
-export async function askToSignIn(host: Host, c: SiteContext, lead: string): Promise<Response> {
+export async function askToSignIn(
+  host: Host,
+  c: SiteContext,
+  lead: string,
+  next = ownPath(c),
+): Promise<Response> {
   if (!(await host.store.host.enrolmentLinks.isClaimed(host.firstContextId))) {
-    return render(c, <NotEnrolledPage next={ownPath(c)} />);
+    return render(c, <NotEnrolledPage next={next} />);
   }
-  return render(c, <SignInPage lead={lead} next={ownPath(c)} formToken={formTokenOf(c)} />);
+  return render(
+    c,
+    <SignInPage
+      lead={lead}
+      next={next}
+      formToken={formTokenOf(c)}
+      offersPasskey={canUsePasskeys(c)}
+    />,
+  );
+}
+
+function askAgain(c: SiteContext, form: URLSearchParams, problem: string): Promise<Response> {
+  const page = (
+    <SignInPage
+      next={form.get('next') ?? '/'}
+      formToken={formTokenOf(c)}
+      offersPasskey={canUsePasskeys(c)}
+      name={form.get('name') ?? undefined}
+      problem={problem}
+    />
+  );
+  return render(c, page, 400);
 }
 
 async function accountWith(

@@ -8,7 +8,8 @@ import { ENROLMENT_PATH } from './enrolment-link.ts';
 import { formTokenOf, readForm } from './form.ts';
 import { ownPath, PageError, pageRoutes, render } from './page-routes.tsx';
 import { EnrolPage } from './pages/enrol.tsx';
-import { signIn } from './session.ts';
+import { PASSWORDS_DIFFER } from './pages/new-password.tsx';
+import { startSession } from './session.ts';
 import type { SiteContext, SiteEnv } from './site.ts';
 
 export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
@@ -32,12 +33,12 @@ export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
     }
 
     if (form.get('repeat') !== password) {
-      return askAgain('The two passwords differ. Type them again.');
+      return askAgain(PASSWORDS_DIFFER);
     }
     // The link was printed for the operator, and carries the operator's standing.
     const caller = { ...(await host.gate.asOperator(context)), client: 'web' };
     try {
-      await signIn(host, c, await host.runner.run(caller, enrol, { key, name, password }));
+      await startSession(host, c, await host.runner.run(caller, enrol, { key, name, password }));
       return c.redirect('/', 303);
     } catch (error) {
       if (error instanceof PcpError && error.code === 'invalid_input') {

@@ -1,19 +1,31 @@
 import { createHash } from 'node:crypto';
 import type { Next } from 'hono';
+import { PASSKEY_SCRIPT } from './pages/passkey-script.ts';
 import { STYLES } from './pages/styles.ts';
 import { isSecure, type SiteContext } from './site.ts';
 
 const POLICY = [
   "default-src 'none'",
-  `style-src 'sha256-${createHash('sha256').update(STYLES).digest('base64')}'`,
+  `style-src ${sourceOf(STYLES)}`,
   'img-src data:',
   "base-uri 'none'",
   "frame-ancestors 'none'",
 ].join('; ');
 
+const OWN_FORMS_POLICY = [
+  POLICY,
+  `script-src ${sourceOf(PASSKEY_SCRIPT)}`,
+  "connect-src 'self'",
+  "form-action 'self'",
+].join('; ');
+
+function sourceOf(inlined: string): string {
+  return `'sha256-${createHash('sha256').update(inlined).digest('base64')}'`;
+}
+
 /** What every page is sent with (PCP §9.3). */
 export function pageHeaders(c: SiteContext, next: Next): Promise<void> {
-  c.header('Content-Security-Policy', `${POLICY}; form-action 'self'`);
+  c.header('Content-Security-Policy', OWN_FORMS_POLICY);
   c.header('X-Frame-Options', 'DENY');
   c.header('X-Content-Type-Options', 'nosniff');
   c.header('Cache-Control', 'no-store');

@@ -1,4 +1,5 @@
 import { bodyLimit } from 'hono/body-limit';
+import ipaddr from 'ipaddr.js';
 import type { Host } from '../host/host.ts';
 import { PcpError } from '../pcp/errors.ts';
 import type { SiteContext } from './site.ts';
@@ -44,16 +45,12 @@ export function throttle(host: Host, uses: number, seconds = 60): (key: string) 
 
 /** Only ever a key for limits. It says nothing about who is asking: a tunnel makes all look local. */
 export function addressOf(c: SiteContext): string {
-  const address = c.var.clientAddress.replace(/^::ffff:(?=\d+\.)/i, '');
-  return address.includes(':') ? networkOf(address) : address;
-}
-
-/** The first 64 bits of an IPv6 address: one subscriber can use any address within them. */
-function networkOf(address: string): string {
-  const [head = [], tail = []] = address.split('::').map((part) => part.match(/[^:]+/g) ?? []);
-  const zeros = Array(8 - head.length - tail.length).fill('0');
-  const groups = [...head, ...zeros, ...tail].slice(0, 4);
-  return groups.map((group) => Number.parseInt(group, 16)).join(':');
+  const { clientAddress } = c.var;
+  if (!ipaddr.isValid(clientAddress)) {
+    return clientAddress;
+  }
+  // One IPv6 subscriber can use any address that shares the first 8 bytes.
+  return ipaddr.process(clientAddress).toByteArray().slice(0, 8).join('.');
 }
 
 export const limitBody = bodyLimit({

@@ -1,8 +1,10 @@
 import { getCookie, setCookie } from 'hono/cookie';
+import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { HOUR } from '../pcp/time.ts';
-import type { Account } from '../store/host/accounts.ts';
+import { recordSignIn } from '../people/accounts.ts';
+import type { Account, SignedInAccount } from '../store/host/accounts.ts';
 import { isSecure, type SiteContext } from './site.ts';
 
 const SIGN_IN_LIFETIME = 12 * HOUR;
@@ -29,17 +31,43 @@ export function renewBrowserSecret(c: SiteContext): string {
   return secret;
 }
 
-export async function signedInAccount(host: Host, c: SiteContext): Promise<Account | undefined> {
+export async function signedInAccount(
+  host: Host,
+  c: SiteContext,
+): Promise<SignedInAccount | undefined> {
   const secret = browserSecret(c);
   return secret ? host.store.host.accounts.bySignIn(hashSecret(secret), host.clock()) : undefined;
 }
 
+/** The person in the context that logs their account. Undefined if they are in none. */
+export async function callerAtHome(host: Host, account: Account): Promise<Caller | undefined> {
+  const contextId = await host.store.host.accounts.homeContextId(account.id);
+  const context = contextId && (await host.store.host.contexts.byId(contextId));
+  return context ? host.gate.byAccount(account.id, context) : undefined;
+}
+
+/** For any way of proving who one is: logs it, and signs the browser in. */
+export async function signIn(
+  host: Host,
+  c: SiteContext,
+  account: Account,
+  passkey?: string,
+): Promise<void> {
+  const caller = await callerAtHome(host, account);
+  if (caller) {
+    await host.runner.run(caller, recordSignIn, { passkey });
+  }
+  await startSession(host, c, account);
+}
+
 /** Always under a new secret, so that a cookie planted beforehand gains nothing. */
-export async function signIn(host: Host, c: SiteContext, account: Account): Promise<void> {
+export async function startSession(host: Host, c: SiteContext, account: Account): Promise<void> {
   await signOut(host, c);
   const hash = hashSecret(renewBrowserSecret(c));
-  const expiresAt = host.clock() + SIGN_IN_LIFETIME;
-  await host.store.writeHost(({ accounts }) => accounts.addSignIn(account, hash, expiresAt));
+  const now = host.clock();
+  await host.store.writeHost(({ accounts }) =>
+    accounts.addSignIn(account, hash, now, now + SIGN_IN_LIFETIME),
+  );
 }
 
 export async function signOut(host: Host, c: SiteContext): Promise<void> {

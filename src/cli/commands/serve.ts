@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { toListenAddress } from '../../host/network-settings.ts';
+import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
 import { downloadModel } from '../model-download.ts';
 import { wholeNumber } from '../options.ts';
 import { print } from '../output.ts';
@@ -27,7 +27,7 @@ export function addServeCommand(program: Command): void {
 
 async function serve({ host, context }: Session, options: ServeOptions): Promise<void> {
   const stopped = stopRequested();
-  const { DEFAULT_PORT, listen } = await import('../../http/listen.ts');
+  const { listen } = await import('../../http/listen.ts');
   const { enrolmentLink } = await import('../../web/enrolment-link.ts');
 
   const listener = await listen(host, options.port ?? DEFAULT_PORT, options.listen);

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
@@ -52,6 +53,10 @@ export class ContextRecords {
 
   get clientProgress(): ClientProgressRecords {
     return new ClientProgressRecords(this.sql, this.binding);
+  }
+
+  get accounts(): AccountRecords {
+    return new AccountRecords(this.sql, this.binding);
   }
 
   get enrolments(): EnrolmentRecords {

@@ -6,6 +6,10 @@ export interface Account {
   name: string;
 }
 
+export interface SignedInAccount extends Account {
+  signedInAt: number;
+}
+
 /** Names that differ only in case or in Unicode spelling are the same name. */
 export function foldName(name: string): string {
   return name.normalize('NFKC').trim().toLowerCase();
@@ -22,20 +26,43 @@ export class AccountDirectory {
       .executeTakeFirst();
   }
 
-  bySignIn(hash: string, now: number): Promise<Account | undefined> {
+  bySignIn(hash: string, now: number): Promise<SignedInAccount | undefined> {
     return this.sql
       .selectFrom('sign_ins')
       .innerJoin('accounts', 'accounts.id', 'sign_ins.account_id')
+      .select(['id', 'name', 'sign_ins.created_at as signedInAt'])
+      .where('hash', '=', hash)
+      .where('expires_at', '>', now)
+      .executeTakeFirst();
+  }
+
+  byRecoveryLink(hash: string, now: number): Promise<Account | undefined> {
+    return this.sql
+      .selectFrom('recovery_links')
+      .innerJoin('accounts', 'accounts.id', 'recovery_links.account_id')
       .select(['id', 'name'])
       .where('hash', '=', hash)
       .where('expires_at', '>', now)
       .executeTakeFirst();
   }
 
-  async addSignIn(account: Account, hash: string, expiresAt: number): Promise<void> {
+  /** The context whose log records the account: a personal one first, which no one else reads. */
+  async homeContextId(accountId: string): Promise<string | undefined> {
+    const contexts = await this.sql
+      .selectFrom('principals')
+      .innerJoin('contexts', 'contexts.id', 'principals.context_id')
+      .select(['contexts.id', 'contexts.kind'])
+      .where('principals.account_id', '=', accountId)
+      .where('principals.status', '=', 'active')
+      .orderBy('contexts.created_at')
+      .execute();
+    return (contexts.find(({ kind }) => kind === 'personal') ?? contexts[0])?.id;
+  }
+
+  async addSignIn(account: Account, hash: string, now: number, expiresAt: number): Promise<void> {
     await this.sql
       .insertInto('sign_ins')
-      .values({ hash, account_id: account.id, expires_at: expiresAt })
+      .values({ hash, account_id: account.id, created_at: now, expires_at: expiresAt })
       .execute();
   }
 

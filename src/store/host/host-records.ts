@@ -6,6 +6,7 @@ import { EnrolmentLinks } from './enrolment-links.ts';
 import { HostValues } from './host-values.ts';
 import { OAuthClients } from './oauth-clients.ts';
 import { CredentialDirectory } from './oauth-credentials.ts';
+import { PasskeyDirectory } from './passkeys.ts';
 
 /** Everything that is looked up before a request has a context. None of it is content. */
 export class HostRecords {
@@ -25,6 +26,10 @@ export class HostRecords {
 
   get accounts(): AccountDirectory {
     return new AccountDirectory(this.sql);
+  }
+
+  get passkeys(): PasskeyDirectory {
+    return new PasskeyDirectory(this.sql);
   }
 
   get enrolmentLinks(): EnrolmentLinks {

@@ -19,6 +19,30 @@ export const signIn = ddl(`
   CREATE TABLE sign_ins (
     hash       TEXT PRIMARY KEY,
     account_id TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL
+  );
+
+  CREATE TABLE recovery_links (
+    account_id TEXT PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    hash       TEXT NOT NULL UNIQUE,
+    expires_at BIGINT NOT NULL
+  );
+
+  CREATE TABLE passkeys (
+    id            TEXT PRIMARY KEY,
+    account_id    TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    name          TEXT NOT NULL,
+    host_name     TEXT NOT NULL,
+    credential_id TEXT NOT NULL UNIQUE,
+    public_key    TEXT NOT NULL,
+    counter       BIGINT NOT NULL,
+    created_at    BIGINT NOT NULL,
+    last_used_at  BIGINT
+  );
+
+  CREATE TABLE passkey_challenges (
+    hash       TEXT PRIMARY KEY,
     expires_at BIGINT NOT NULL
   );
 

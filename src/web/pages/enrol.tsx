@@ -1,6 +1,6 @@
 import type { FC } from 'hono/jsx';
-import { MIN_PASSWORD_LENGTH } from '../../people/passwords.ts';
 import { Form, Layout, NameField, Problem } from './layout.tsx';
+import { NewPasswordFields } from './new-password.tsx';
 
 interface EnrolProps {
   path: string;
@@ -19,21 +19,7 @@ export const EnrolPage: FC<EnrolProps> = ({ path, formToken, name, problem }) =>
     <Form action={path} token={formToken}>
       <Problem text={problem} />
       <NameField value={name} />
-      <label class="field">
-        Password
-        <input
-          type="password"
-          name="password"
-          autocomplete="new-password"
-          minlength={MIN_PASSWORD_LENGTH}
-          required
-        />
-        <small>At least {MIN_PASSWORD_LENGTH} characters. A few unrelated words work well.</small>
-      </label>
-      <label class="field">
-        Repeat the password
-        <input type="password" name="repeat" autocomplete="new-password" required />
-      </label>
+      <NewPasswordFields label="Password" />
       <div class="actions">
         <button type="submit" class="primary">
           Create account

@@ -21,7 +21,10 @@ export const HomePage: FC<HomeProps> = ({ account, mcpUrl, formToken }) => (
     <p class="note">Is an assistant already waiting in another tab? Go back there and continue.</p>
     <footer class="spread">
       <span>
-        Signed in as <bdi>{account.name}</bdi>
+        Signed in as <bdi>{account.name}</bdi> ·{' '}
+        <a class="link" href="/account">
+          Account
+        </a>
       </span>
       <SignOut next="/" token={formToken} label="Sign out" />
     </footer>

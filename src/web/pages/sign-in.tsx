@@ -1,15 +1,24 @@
 import type { FC } from 'hono/jsx';
 import { Form, Layout, NameField, Problem } from './layout.tsx';
+import { PasskeyForm } from './passkey-form.tsx';
 
 interface SignInProps {
   next: string;
   formToken: string;
+  offersPasskey: boolean;
   lead?: string;
   name?: string;
   problem?: string;
 }
 
-export const SignInPage: FC<SignInProps> = ({ next, formToken, lead, name, problem }) => (
+export const SignInPage: FC<SignInProps> = ({
+  next,
+  formToken,
+  offersPasskey,
+  lead,
+  name,
+  problem,
+}) => (
   <Layout title="Sign in">
     <h1>Sign in</h1>
     {lead && <p class="lead">{lead}</p>}
@@ -27,6 +36,14 @@ export const SignInPage: FC<SignInProps> = ({ next, formToken, lead, name, probl
         </button>
       </div>
     </Form>
+    {offersPasskey && (
+      <PasskeyForm action="/sign-in/passkey" token={formToken} label="Use a passkey">
+        <input type="hidden" name="next" value={next} />
+      </PasskeyForm>
+    )}
+    <p class="footnote">
+      Locked out? Run <code>holdall account recover</code> on the server.
+    </p>
   </Layout>
 );
 

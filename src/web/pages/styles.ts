@@ -55,6 +55,18 @@ code { font: .9em ui-monospace, "SF Mono", Consolas, monospace; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .5rem 1rem; font-size: .9375rem; }
 dt { color: var(--muted); }
 
+h2 { font-size: 1.125rem; font-weight: 650; }
+section { padding-top: 1.25rem; border-top: 1px solid var(--line); }
+section > * + * { margin-top: 1rem; }
+section > h2 + p { margin-top: .25rem; }
+.done { padding: .75rem 1rem; border-left: 3px solid var(--accent); background: var(--inset); }
+.rows { padding: 0; border: 1px solid var(--line); border-radius: .625rem; list-style: none; }
+.rows li { display: flex; gap: 1rem; justify-content: space-between; margin: 0; padding: .625rem .875rem; }
+.rows li + li { border-top: 1px solid var(--line); }
+.rows form { flex: none; }
+main > .passkey { margin-top: .75rem; }
+.passkey > [role=alert]:not([hidden]) { margin-top: .75rem; }
+
 .field { display: block; font-weight: 600; }
 .field input {
   display: block; width: 100%; margin: .25rem 0; padding: .625rem .75rem;
