@@ -1,19 +1,12 @@
-import { request } from 'node:http';
 import { expect, it } from 'vitest';
 import { MAX_REQUEST_BYTES } from '../../src/pcp/limits.ts';
 import { startHoldall } from '../support/holdall.js';
 import { postMcp, toolCall } from '../support/mcp-client.js';
+import { send } from './request.js';
 
 const LIST = { method: 'tools/list' };
 
-/** `fetch` would not send a Host of our choosing. */
-function statusWithHost(url, host) {
-  return new Promise((resolve, reject) => {
-    request(url, { headers: { host } }, (response) => resolve(response.resume().statusCode))
-      .on('error', reject)
-      .end();
-  });
-}
+const statusWithHost = async (url, host) => (await send(url, { headers: { host } })).status;
 
 it('challenges a request with no usable token, on loopback too', async () => {
   const { origin, url, newToken } = await startHoldall();

@@ -41,7 +41,10 @@ export async function startHoldall({ database, settings, place } = {}) {
   const environment = place ? { ...place, ...settings } : await emptyPlace(database, settings);
   const clock = movableClock();
   const host = await openHost(readSettings(environment), clock);
-  const listener = await listen(host, 0);
+  const listener = await listen(host, 0).catch(async (error) => {
+    await host.close();
+    throw error;
+  });
 
   let stopping;
   function stop() {
