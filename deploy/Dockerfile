@@ -1,0 +1,26 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t holdall .
+FROM node:22-bookworm AS build
+WORKDIR /opt/holdall
+# Without this the native model runtime downloads CUDA, which Holdall does not use.
+ENV ONNXRUNTIME_NODE_INSTALL=skip
+COPY package.json package-lock.json ./
+RUN npm ci
+COPY tsconfig.json ./
+COPY scripts scripts
+COPY src src
+RUN npm run build && npm prune --omit=dev
+
+FROM node:22-bookworm-slim
+WORKDIR /opt/holdall
+COPY --from=build /opt/holdall/package.json ./
+COPY --from=build /opt/holdall/node_modules node_modules
+COPY --from=build /opt/holdall/dist dist
+RUN ln -s /opt/holdall/dist/cli/main.js /usr/local/bin/holdall \
+  && install -d -o node -g node -m 0700 /data /models
+USER node
+# Holdall refuses this address until it is given a certificate, or told that a proxy ends TLS.
+ENV HOLDALL_DATA=/data HOLDALL_MODELS=/models HOLDALL_LISTEN=0.0.0.0
+VOLUME /data /models
+EXPOSE 7420
+ENTRYPOINT ["holdall"]
+CMD ["serve"]
