@@ -1,4 +1,4 @@
-import { isLoopback, publicOrigins } from '../../host/network-settings.ts';
+import { DEFAULT_PORT, isLoopback, publicOrigins } from '../../host/network-settings.ts';
 import type { Settings } from '../../host/settings.ts';
 import type { Session } from '../session.ts';
 import { type Finding, failed, noted } from './finding.ts';
@@ -41,7 +41,6 @@ export async function checkAddresses(
 
 /** None where only the public name gets an answer: with its own certificate, or off loopback. */
 async function localAddress(settings: Settings, port: number | undefined): Promise<Address[]> {
-  const { DEFAULT_PORT } = await import('../../http/listen.ts');
   const { authority } = await import('../../http/host-guard.ts');
   const { publicUrl, tlsCertFile, listenAddress = 'localhost' } = settings;
   const name = ['0.0.0.0', '::'].includes(listenAddress) ? 'localhost' : listenAddress;
