@@ -5,7 +5,6 @@ import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
 import { exchange } from '../mcp/http-exchange.ts';
 import { errorBody } from '../mcp/results.ts';
-import { createMcpServer } from '../mcp/server.ts';
 import { refuseForScopes } from '../mcp/step-up.ts';
 import { bearerChallenge, type Endpoint, endpointAt } from '../pcp/discovery.ts';
 import { MAX_REQUEST_BYTES } from '../pcp/limits.ts';
@@ -25,8 +24,8 @@ export function mcpRoutes(host: Host): Hono<SiteEnv> {
       const endpoint = endpointAt(c.var.origin, baseOf(c));
       const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
       const caller = token === undefined ? undefined : await host.gate.byToken(token);
-      if (caller && isAddressed(host, c, caller)) {
-        return serve(host, c, caller, endpoint);
+      if (token && caller && isAddressed(host, c, caller)) {
+        return serve(host, c, caller, token, endpoint);
       }
       if (!(await contextAt(host, c.req.path))) {
         return c.notFound();
@@ -55,6 +54,7 @@ async function serve(
   host: Host,
   c: Context<SiteEnv>,
   caller: Caller,
+  token: string,
   endpoint: Endpoint,
 ): Promise<Response> {
   if (c.req.method !== 'POST') {
@@ -82,8 +82,8 @@ async function serve(
     return c.json(errorBody(refusal), 403);
   }
 
-  const server = await createMcpServer(host, async () => caller, endpoint.discovery);
-  return exchange(server, c.req.raw, body.value);
+  const sender = { caller, token, discoveryUrl: endpoint.discovery };
+  return exchange(host, sender, c.req.raw, body.value);
 }
 
 function rpcError(c: Context, status: ContentfulStatusCode, code: number, message: string) {

@@ -1,26 +1,35 @@
 import {
   type CallToolResult,
+  type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../access/caller.ts';
+import type { Oversight } from '../access/progress.ts';
 import type { Host } from '../host/host.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { frontmatterKeys } from '../pcp/frontmatter.ts';
 import type { JsonObject } from '../pcp/json.ts';
 import { invalidInput } from '../pcp/validation.ts';
+import { type Confirmation, confirm } from './confirmation.ts';
 import { readLeniently, unknownArguments } from './lenient-arguments.ts';
 import { successResult } from './results.ts';
 import { findTool, type PublishedTool } from './toolset.ts';
+
+export interface ToolCall {
+  name: string;
+  args: JsonObject;
+  oversight: Oversight;
+  confirmation: Confirmation;
+}
 
 /** Every `tools/call` is audited from here, whatever its fate. A failure throws its `PcpError`. */
 export async function callTool(
   host: Host,
   caller: Caller,
-  name: string,
-  args: JsonObject,
-): Promise<CallToolResult> {
-  const tool = findTool(name);
+  { name, args, oversight, confirmation }: ToolCall,
+): Promise<CallToolResult | InputRequiredResult> {
+  const tool = findTool(caller, name);
   if (!tool) {
     // The name is the caller's own text, so the log does not get it.
     const error = new PcpError('unsupported', 'Unknown tool. List the tools for their names.');
@@ -37,7 +46,11 @@ export async function callTool(
   }
 
   const input = readLeniently(tool.inputSchema, args);
-  const output = await host.runner.run(caller, tool.operation, input);
+  const question = await confirm(host, caller, tool, input, confirmation);
+  if (question) {
+    return question;
+  }
+  const output = await host.runner.run(caller, tool.operation, input, oversight);
   return successResult(tool, output, unknown.length > 0 ? { ignored_arguments: unknown } : {});
 }
 

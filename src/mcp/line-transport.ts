@@ -77,7 +77,7 @@ export class LineTransport implements Transport {
       return this.#refuse(guessId(text), ParseError, 'The line is not JSON.');
     }
     try {
-      this.#deliver(parseJSONRPCMessage(value));
+      await this.deliver(parseJSONRPCMessage(value));
     } catch {
       for (const id of idsIn(value)) {
         await this.#refuse(id, InvalidRequest, 'Send one JSON-RPC 2.0 message a line.');
@@ -85,7 +85,7 @@ export class LineTransport implements Transport {
     }
   }
 
-  #deliver(message: JSONRPCMessage): void {
+  protected async deliver(message: JSONRPCMessage): Promise<void> {
     if ('method' in message) {
       // A subscription is answered only when the connection closes.
       if ('id' in message && message.method !== 'subscriptions/listen') {

@@ -8,16 +8,24 @@ function text(content: string): TextContent {
   return { type: 'text', text: content };
 }
 
-/** Each of the two forms is complete, because some clients show the model only one. */
-export function successResult(tool: Tool, output: object, extra: object): CallToolResult {
+/** An output as a model reads it, with its stored text framed. */
+export function textOf(
+  tool: Tool,
+  output: object,
+  extra: object,
+): { text: string; isFramed: boolean } {
   const { facts, stored } = tool.present?.(output) ?? { facts: output, stored: [] };
   const json = JSON.stringify({ ...facts, ...extra });
-  if (stored.length === 0) {
-    return { content: [text(json)], structuredContent: { ...output, ...extra } };
-  }
+  const isFramed = stored.length > 0;
+  return { text: isFramed ? `${frame(stored)}\n\n${json}` : json, isFramed };
+}
+
+/** Each of the two forms is complete, because some clients show the model only one. */
+export function successResult(tool: Tool, output: object, extra: object): CallToolResult {
+  const shown = textOf(tool, output, extra);
   return {
-    content: [text(`${frame(stored)}\n\n${json}`)],
-    structuredContent: { notice: DATA_NOTICE, ...output, ...extra },
+    content: [text(shown.text)],
+    structuredContent: { ...(shown.isFramed && { notice: DATA_NOTICE }), ...output, ...extra },
   };
 }
 

@@ -1,14 +1,12 @@
+import type { McpServerFactory } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { findStdioGrant, recordStdioClient } from '../people/stdio-grants.ts';
 import type { Context } from '../store/host/contexts.ts';
-import { LineTransport } from './line-transport.ts';
+import type { Authenticate } from './requests.ts';
 import { createMcpServer } from './server.ts';
-
-/** Reads the grant afresh each time, so that a revocation holds from the next request on. */
-type Authenticate = () => Promise<Caller>;
+import { ListeningTransport } from './subscriptions/over-stdio.ts';
 
 export interface Pipes {
   input: AsyncIterable<Buffer>;
@@ -55,8 +53,13 @@ export async function serveOverStdio(
   authenticate: Authenticate,
   pipes: Pipes,
 ): Promise<void> {
-  const transport = new LineTransport(pipes.write);
-  const connection = serveStdio(() => createMcpServer(host, authenticate), {
+  const transport = new ListeningTransport(pipes.write, host, authenticate);
+  const serverFor: McpServerFactory = ({ era }) =>
+    createMcpServer(host, authenticate, {
+      notifications: era === 'modern' ? 'listen' : 'legacy',
+      canStream: true,
+    });
+  const connection = serveStdio(serverFor, {
     transport,
     onerror: (err) => host.log.warn({ err }, 'a stdio message was not served'),
   });

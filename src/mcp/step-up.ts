@@ -1,8 +1,13 @@
-import type { Caller } from '../access/caller.ts';
-import { lacksScopes } from '../access/caller.ts';
-import type { Host } from '../host/host.ts';
+import { type Caller, lacksScopes } from '../access/caller.ts';
+import type { Operation } from '../access/operation.ts';
+import type { Host, Services } from '../host/host.ts';
 import type { PcpError } from '../pcp/errors.ts';
-import { isJsonObject } from '../pcp/json.ts';
+import { isJsonObject, type JsonObject } from '../pcp/json.ts';
+import { asksForPath } from './completion.ts';
+import { getPrompt } from './prompts/operations.ts';
+import { completePath } from './resources/list.ts';
+import { readResource } from './resources/read.ts';
+import { subscribe } from './subscriptions/topics.ts';
 import { findTool } from './toolset.ts';
 
 /**
@@ -16,12 +21,11 @@ export async function refuseForScopes(
 ): Promise<PcpError | undefined> {
   const needed = new Set<string>();
   for (const message of Array.isArray(body) ? body : [body]) {
-    if (!isJsonObject(message) || message.method !== 'tools/call') {
+    if (!isJsonObject(message)) {
       continue;
     }
-    const params = isJsonObject(message.params) ? message.params : {};
-    const operation = findTool(String(params.name))?.operation;
-    const refusal = operation?.admit(caller, params.arguments);
+    const { operation, input } = intentOf(caller, message);
+    const refusal = operation?.admit(caller, input);
     if (operation && refusal?.details.requiredScopes) {
       await host.runner.refuse(caller, operation, refusal);
       for (const scope of refusal.details.requiredScopes) {
@@ -30,4 +34,30 @@ export async function refuseForScopes(
     }
   }
   return needed.size > 0 ? lacksScopes([...needed]) : undefined;
+}
+
+interface Intent {
+  operation?: Operation<unknown, unknown, Services>;
+  input?: unknown;
+}
+
+function intentOf(caller: Caller, message: JsonObject): Intent {
+  const params = isJsonObject(message.params) ? message.params : {};
+  switch (message.method) {
+    case 'tools/call':
+      return {
+        operation: findTool(caller, String(params.name))?.operation,
+        input: params.arguments,
+      };
+    case 'resources/read':
+      return { operation: readResource, input: params };
+    case 'prompts/get':
+      return { operation: getPrompt, input: params };
+    case 'subscriptions/listen':
+      return { operation: subscribe, input: params.notifications };
+    case 'completion/complete':
+      return asksForPath(params) ? { operation: completePath } : {};
+    default:
+      return {};
+  }
 }

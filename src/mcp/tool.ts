@@ -16,17 +16,19 @@ export interface Presentation {
   stored: StoredItem[];
 }
 
-/** An operation as MCP offers it. Its name is the operation's action. */
-export interface Tool<Output extends object = object> {
+/** An operation as MCP offers it. Its name is the operation's action: see `translate` for another. */
+export interface Tool<Input = unknown, Output extends object = object> {
   title: string;
   /** Starts with when to call it, since some clients show no server instructions. Under 2 KB. */
   description: string;
   hints: Hints;
-  operation: Operation<unknown, Output, Services>;
-  /** Needed wherever the output holds stored text. Without it, the text block is plain JSON. */
+  operation: Operation<Input, Output, Services>;
+  /** Frames stored text. Without it the text block is plain JSON, and any notice is the output's. */
   present?(output: Output): Presentation;
+  /** What to ask the person first, where the client can. It may quote nothing but the input. */
+  question?(input: Input): string | undefined;
 }
 
-export function defineTool<Output extends object>(tool: Tool<Output>): Tool {
+export function defineTool<Input, Output extends object>(tool: Tool<Input, Output>): Tool {
   return tool;
 }

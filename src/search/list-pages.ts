@@ -79,6 +79,17 @@ export async function listPages(
   });
 }
 
+/** Of the pages changed last. Straight from the index, so read a page before showing its path. */
+export async function recentPaths(
+  call: Call,
+  search: SearchService,
+  count: number,
+): Promise<string[]> {
+  const { index } = await search.indexFor(call);
+  const mask = buildMask(index, selectionOf(call, {}));
+  return firstEntries(mask, 'recent', undefined, count).map(({ path }) => path);
+}
+
 function readPosition(order: Order, cursor: string): Position {
   const [, updated, path] = readCursor<[Order, number, string]>(positionSchemas[order], cursor);
   return { updated, path };

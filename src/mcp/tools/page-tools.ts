@@ -57,6 +57,9 @@ export const pageDeleteTool = defineTool({
     'from a longer page, use memory_write with mode replace_text.',
   hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
   operation: deletePage,
+  question: ({ path, id }) =>
+    (path ?? id) &&
+    `Delete the memory page ${path ?? id}? It can be restored for ${UNDO_DAYS} days.`,
 });
 
 export const pageRestoreTool = defineTool({
