@@ -59,11 +59,26 @@ const read = fc.oneof(
     fc.record({ path: fc.nat(30).map((slot) => `p/${slot}-hidden`) }),
   ),
   fc.tuple(fc.constant('memory_read'), fc.constant({ path: 'p/0', history: true })),
+  fc.tuple(fc.constant('search'), fc.record({ query: words(3) })),
+  fc.tuple(fc.constant('fetch'), fc.record({ id: fc.nat(30).map((slot) => `/p/${slot}-hidden`) })),
 );
 
+async function observeResources(client) {
+  const ref = { type: 'ref/resource', uri: 'holdall://pages/{+path}' };
+  const seen = [await client.listResources()];
+  for (const slot of [0, 1, 2, 30]) {
+    const uri = `holdall://pages/p/${slot}-hidden`;
+    seen.push(
+      await client.complete({ ref, argument: { name: 'path', value: `p/${slot}` } }),
+      await client.readResource({ uri }).catch(({ code, message, data }) => [code, message, data]),
+    );
+  }
+  return seen;
+}
+
 /** Everything that the reads give, in both forms, following cursors for a while. */
-async function observe({ raw }, reads) {
-  const seen = [];
+async function observe({ raw, client }, reads) {
+  const seen = await observeResources(client);
   for (const [tool, args] of reads) {
     let cursor;
     for (let pages = 0; pages === 0 || (cursor && pages < 3); pages++) {
@@ -90,7 +105,9 @@ async function applyHidden({ raw }, { action, slot, page }) {
 /** One world grows through all the runs, so that the index folds and merges along the way. */
 async function checkNonInterference(holdall, { runs, settle }) {
   holdall.clock.stop();
-  const [observer, insider] = await Promise.all([holdall.connect(), holdall.connect(EVERY_SCOPE)]);
+  const [observer, insider] = await Promise.all(
+    [undefined, EVERY_SCOPE].map((scopes) => holdall.connect(scopes, { toolset: 'chatgpt' })),
+  );
   const steps = fc.record({
     visible: fc.array(page, { minLength: 3, maxLength: 6 }),
     hidden: fc.array(hiddenChange, { minLength: 10, maxLength: 20 }),

@@ -60,16 +60,20 @@ export async function startHoldall({ database, settings, place } = {}) {
   }
 
   let tokens = 0;
-  async function newToken(scopes, name = `client-${process.pid}-${listener.port}-${++tokens}`) {
-    return (await asOwner(createToken, { name, scopes })).token;
+  async function newToken(
+    scopes,
+    name = `client-${process.pid}-${listener.port}-${++tokens}`,
+    toolset,
+  ) {
+    return (await asOwner(createToken, { name, scopes, toolset })).token;
   }
 
   const origin = `http://127.0.0.1:${listener.port}`;
   const url = `${origin}/mcp`;
 
   /** An official MCP client under a new token. Without `scopes`, the default grant. */
-  async function connect(scopes, { name, ...options } = {}) {
-    return connectOverHttp(url, await newToken(scopes, name), options);
+  async function connect(scopes, { name, toolset, ...options } = {}) {
+    return connectOverHttp(url, await newToken(scopes, name, toolset), options);
   }
 
   const { addresses } = listener;
