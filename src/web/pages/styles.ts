@@ -51,7 +51,7 @@ li::marker { color: var(--accent); font-weight: 600; }
 code { font: .9em ui-monospace, "SF Mono", Consolas, monospace; }
 .block, dl { padding: .875rem 1rem; border-radius: .625rem; background: var(--inset); }
 .block { display: block; }
-.address { font-size: 1rem; text-align: center; user-select: all; }
+.address { font-size: clamp(.8125rem, 3.6vw, 1rem); text-align: center; user-select: all; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .5rem 1rem; font-size: .9375rem; }
 dt { color: var(--muted); }
 
@@ -64,6 +64,7 @@ section > h2 + p { margin-top: .25rem; }
 .rows li { display: flex; gap: 1rem; justify-content: space-between; margin: 0; padding: .625rem .875rem; }
 .rows li + li { border-top: 1px solid var(--line); }
 .rows form { flex: none; }
+.field + .choices { margin-top: 1.25rem; }
 main > .passkey { margin-top: .75rem; }
 .passkey > [role=alert]:not([hidden]) { margin-top: .75rem; }
 
