@@ -29,6 +29,13 @@ const modelCache =
 export const modelsFolder =
   ifPresent(join(modelCache, 'all-MiniLM-L6-v2', 'onnx', 'model_quantized.onnx')) && modelCache;
 
+export const nginxPath = onPath('nginx') ?? ifPresent('/usr/sbin/nginx');
+
+export const pythonPath = ifPresent(
+  process.env.HOLDALL_TEST_PYTHON ??
+    fileURLToPath(new URL('../../.venv/bin/python', import.meta.url)),
+);
+
 export function missingParts() {
   return [
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
@@ -36,5 +43,8 @@ export function missingParts() {
     !opensslPath && 'OpenSSL: put its command on the PATH',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',
+    !nginxPath && 'nginx: put it on the PATH',
+    !pythonPath &&
+      "MCP's Python SDK: install test/interop/requirements.txt in .venv, or set HOLDALL_TEST_PYTHON",
   ].filter(Boolean);
 }
