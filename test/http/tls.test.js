@@ -1,21 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
+import { newCertificate } from '../support/certificate.js';
 import { startHoldall } from '../support/holdall.js';
 import { opensslPath } from '../support/parts.js';
-import { tempFolder } from '../support/places.js';
 import { send } from './request.js';
-
-function newCertificate() {
-  const folder = tempFolder();
-  const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
-  const kind = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1';
-  const names = '-subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  const args = [...`${kind} ${names}`.split(' '), '-out', cert, '-keyout', key];
-  execFileSync(opensslPath, args, { stdio: 'ignore' });
-  return { cert, key, ca: readFileSync(cert) };
-}
 
 async function startSecure({ cert, key }) {
   const settings = { HOLDALL_TLS_CERT: cert, HOLDALL_TLS_KEY: key, HOLDALL_LOG: 'silent' };
