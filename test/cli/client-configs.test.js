@@ -145,7 +145,7 @@ args = [
     [JSON_FORMAT, '[]', 'is not a JSON object'],
     [JSON_FORMAT, '{"mcpServers": []}', 'has a mcpServers that does not list servers by name'],
     [JSON_FORMAT, '{"mcpServers": {}, "mcpServers": {}}', 'has "mcpServers" twice'],
-    [TOML_FORMAT, 'a = 1\nkey = hunter2', /^is not valid TOML \(line 2, column \d+\)$/],
+    [TOML_FORMAT, 'a = 1\nkey = hunter2', /^is not valid TOML \(line 2: invalid value\)$/],
     [TOML_FORMAT, 'mcp_servers = { a = { command = "x" } }', 'cannot be edited safely'],
     [TOML_FORMAT, '[mcp_servers]\nholdall = { command = "x" }', 'cannot be edited safely'],
   ])('refusal %#, which never quotes the file', (format, text, message) => {

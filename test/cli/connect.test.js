@@ -108,6 +108,15 @@ test('a broken config, or another server under our name, is left alone, and no g
   expect((await json('grants')).grants).toEqual([]);
 });
 
+test('an entry that leads to another database is not ours to remove', async () => {
+  const { place, cursor, ok } = await emptyHome();
+  const env = { HOLDALL_DATA: place.HOLDALL_DATA, HOLDALL_DATABASE_URL: 'postgres://db.example/x' };
+  const holdall = { command: 'node', args: ['stdio', '--client', 'cursor'], env };
+  save(cursor, JSON.stringify({ mcpServers: { holdall } }));
+  await ok('connect', 'cursor', '--undo');
+  expect(JSON.parse(textOf(cursor)).mcpServers).toEqual({ holdall });
+});
+
 onPosix('a link stays a link, and the mode stays unless secrets go in', () => {
   const folder = tempFolder();
   const [link, target] = [join(folder, 'mcp.json'), join(folder, 'dotfiles', 'mcp.json')];

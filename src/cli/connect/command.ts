@@ -118,7 +118,7 @@ async function disconnect(connection: Connection, path: string): Promise<void> {
   } else if (old === undefined) {
     say(`${path} has no server named ${name}.`);
   } else {
-    say(`The server named ${name} in ${path} stays: it was not connected from this data folder.`);
+    say(`The server named ${name} in ${path} stays: it was not connected with these settings.`);
   }
 }
 

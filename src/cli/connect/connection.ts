@@ -3,6 +3,7 @@ import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
 import type { Session } from '../session.ts';
 import { SECRET_PLACEHOLDER, type StdioEntry, secretsOf, stdioEntry } from '../stdio-entry.ts';
+import { describeDatabase } from '../storage.ts';
 import type { Client } from './clients.ts';
 import { isTable, type Table } from './config-format.ts';
 
@@ -40,7 +41,7 @@ export class Connection {
       Array.isArray(entry.args) &&
       entry.args.includes('stdio') &&
       entry.args.includes(this.client.id) &&
-      envOf(entry).HOLDALL_DATA === this.#start.env.HOLDALL_DATA
+      this.#leadsToOurData(envOf(entry))
     );
   }
 
@@ -82,6 +83,16 @@ export class Connection {
       await this.session.run(revokeGrant, { id: grant.id });
     }
     return grant !== undefined;
+  }
+
+  /** Otherwise its grant lies in a database that this command has not opened. */
+  #leadsToOurData({ HOLDALL_DATA: folder, HOLDALL_DATABASE_URL: url }: Table): boolean {
+    const { settings } = this.session.host;
+    const databaseUrl = url === SECRET_PLACEHOLDER ? settings.databaseUrl : String(url ?? '');
+    return (
+      folder === settings.dataFolder &&
+      describeDatabase({ ...settings, databaseUrl }) === describeDatabase(settings)
+    );
   }
 
   async #grantInForce(): Promise<GrantView | undefined> {

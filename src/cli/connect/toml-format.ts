@@ -52,7 +52,9 @@ function parseToml(text: string): Table {
     return parse(text, { integersAsBigInt: 'asNeeded' });
   } catch (error) {
     if (error instanceof TomlError) {
-      throw new ConfigProblem(`is not valid TOML (line ${error.line}, column ${error.column})`);
+      // The rest of the message is an excerpt of the file.
+      const cause = /: (.*)/.exec(error.message)?.[1];
+      throw new ConfigProblem(`is not valid TOML (line ${error.line}: ${cause})`);
     }
     throw error;
   }
