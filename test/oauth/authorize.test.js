@@ -206,3 +206,11 @@ test('A11, A12: the consent page cannot be framed or cached, and may redirect', 
   expect(headers.get('referrer-policy')).toBe('same-origin');
   expect(headers.get('access-control-allow-origin')).toBeNull();
 });
+
+test('A14: with the switch off, iss is no longer advertised, and still sent', async () => {
+  const { holdall, client } = await startWithClient({ settings: { HOLDALL_ADVERTISE_ISS: 'off' } });
+  const response = await fetch(`${holdall.origin}/.well-known/oauth-authorization-server`);
+  const metadata = await response.json();
+  expect(metadata.authorization_response_iss_parameter_supported).toBe(false);
+  expect((await client.allow()).sent.iss).toBe(metadata.issuer);
+});

@@ -67,6 +67,15 @@ export function checkboxes(page, { ticked }) {
     .map((match) => match[1]);
 }
 
+/** What a browser would post for the consent screen's other fields, if left as they are. */
+export function settingsOn({ text }) {
+  return {
+    holdall_connection: /name="holdall_connection" value="([^"]+)"/.exec(text)?.[1],
+    refresh_grace: /name="refresh_grace" checked/.test(text) ? 'on' : undefined,
+    toolset: /<option value="([^"]+)" selected/.exec(text)?.[1],
+  };
+}
+
 export async function postJson(url, init) {
   const response = await fetch(url, { method: 'POST', redirect: 'manual', ...init });
   return { status: response.status, headers: response.headers, body: await response.json() };
@@ -104,9 +113,13 @@ export async function startEnrolled(options) {
   return { ...holdall, owner, link };
 }
 
-/** Registers a client, and gives its steps. Each takes parameters that replace the usual ones. */
+/** Registers a client, and gives its steps. */
 export async function newClient(holdall, metadata) {
-  const { body: registration } = await register(holdall, metadata);
+  return stepsOf(holdall, (await register(holdall, metadata)).body);
+}
+
+/** A client's steps. Each takes parameters that replace the usual ones. */
+export function stepsOf(holdall, registration) {
   const { client_id } = registration;
   const verifier = randomBytes(32).toString('base64url');
 
@@ -130,7 +143,11 @@ export async function newClient(holdall, metadata) {
   async function allow(parameters, scope) {
     const page = await ask(parameters);
     expect(page.status).toBe(200);
-    const fields = { decision: 'allow', scope: scope ?? checkboxes(page, { ticked: true }) };
+    const fields = {
+      decision: 'allow',
+      scope: scope ?? checkboxes(page, { ticked: true }),
+      ...settingsOn(page),
+    };
     return holdall.owner.post(authorizePath(parameters), fields);
   }
 

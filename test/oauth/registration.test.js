@@ -25,6 +25,8 @@ test('A15: metadata is at every path that clients probe, and the rest is a JSON 
       token_endpoint: `${origin}/oauth/token`,
       code_challenge_methods_supported: ['S256'],
       authorization_response_iss_parameter_supported: true,
+      client_id_metadata_document_supported: true,
+      registration_endpoint: `${origin}/oauth/register`,
     });
   }
   for (const path of ['/.well-known/openid-configuration', `${METADATA}/c/nobody/mcp`]) {
