@@ -57,6 +57,26 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     expect(body.scope).toBe('profile.core:read memory:read audit:read');
   });
 
+  test('the screen’s links and settings choose the grant, its grace and its tools', async () => {
+    const callback = await listenForCallback({ hostname: 'localhost' });
+    const { holdall, client } = await startWithClient({}, { redirect_uris: [callback.url] });
+    await client.connect({ scope: 'memory:read' });
+    const page = await openBrowser({ javaScriptEnabled: false });
+    await page.goto(holdall.origin + client.authorizePath({ scope: 'audit:read' }));
+    await signIn(page);
+    await press(page, 'Connect it separately');
+    await press(page, await page.getByRole('link', { name: /^Update the one/ }).innerText());
+    await page.getByText('Compatibility').click();
+    await page.getByLabel('Stay connected').check();
+    await page.getByRole('combobox').selectOption('chatgpt');
+    await press(page, 'Allow');
+
+    expect((await client.redeem(callback.visits[0].query.get('code'))).status).toBe(200);
+    expect(await grantsOf(holdall)).toMatchObject([
+      { scopes: ['memory:read', 'audit:read'], refresh_grace: true, toolset: 'chatgpt' },
+    ]);
+  });
+
   test('A11: Allow gets through a callback that redirects to another origin', async () => {
     const last = await listenForCallback();
     const first = await listenForCallback({ hostname: 'localhost', forwardTo: last.url });

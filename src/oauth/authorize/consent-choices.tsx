@@ -6,7 +6,7 @@ import { inReadingOrder, titleOfBase, wordingOf } from './scope-wording.ts';
 
 const TOOLSET_WORDING: Record<ToolsetName, string> = {
   pcp: 'Standard',
-  chatgpt: 'Standard, plus ChatGPT’s search and fetch',
+  chatgpt: 'For ChatGPT',
 };
 
 interface ScopesProps {

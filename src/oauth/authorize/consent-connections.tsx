@@ -25,7 +25,10 @@ export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) =
     return (
       <aside>
         This changes the connection made on {moment.format(new Date(updates.created))}, wherever it
-        is in use. On another device? <a href={choosing(path, 'new')}>Connect it separately</a>
+        is in use. On another device?{' '}
+        <div>
+          <a href={choosing(path, 'new')}>Connect it separately</a>
+        </div>
       </aside>
     );
   }
@@ -34,8 +37,7 @@ export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) =
   }
   return (
     <aside>
-      This app is connected already. Allow adds a separate connection, as a second device needs. On
-      the same device?
+      This app is already connected, and this adds a separate connection. On the same device?
       {existing.slice(-MOST_LISTED).map((grant) => (
         <div>
           <a href={choosing(path, grant.id)}>
