@@ -4,7 +4,7 @@ import { Agent, createServer } from 'node:https';
 import { onTestFinished } from 'vitest';
 import { newCertificate } from '../support/certificate.js';
 
-export const HOSTNAME = 'app.example';
+const HOSTNAME = 'app.example';
 
 /**
  * A client's web site on loopback, and a `network` in which every name leads there. `pages` maps a
