@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { deletePage } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
+import { editGrant } from '../../src/people/grant-changes.ts';
 import { listGrants, revokeGrant } from '../../src/people/grants.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
@@ -71,6 +72,18 @@ describe.each(DOORS.filter((door) => door.lasting))('a subscription over $name',
     const { id } = await grantNamed(holdall, 'observer');
     const notices = await logged(holdall, /^subscription\.notify/);
     expect(notices.filter(({ grant }) => grant === id).length).toBeGreaterThanOrEqual(3);
+  });
+
+  it('hears that its lists and pages have changed with its scopes', async () => {
+    const holdall = await startHoldall();
+    await holdall.asOwner(writePage, { path: 'tea', body: 'b' });
+    const connection = await door.connect(holdall, undefined, { name: 'narrowed' });
+    const { hears } = await subscribe(door, connection, [TEA, DIARY]);
+
+    const { id } = await grantNamed(holdall, 'narrowed');
+    await holdall.asOwner(editGrant, { id, scopes: ['profile.core:read'] });
+
+    await hears('tools', 'prompts', 'resources', TEA);
   });
 
   it('is refused without the scope, or for too many resources', async () => {

@@ -36,6 +36,15 @@ export const pythonPath = ifPresent(
     fileURLToPath(new URL('../../.venv/bin/python', import.meta.url)),
 );
 
+const inSuite = (path) =>
+  ifPresent(fileURLToPath(new URL(`../conformance/node_modules/${path}`, import.meta.url)));
+const suite = {
+  node: inSuite('node/bin/node') ?? inSuite('node/bin/node.exe'),
+  command: inSuite('@modelcontextprotocol/conformance/dist/index.js'),
+};
+
+export const conformanceSuite = suite.node && suite.command ? suite : undefined;
+
 export function missingParts() {
   return [
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
@@ -46,5 +55,6 @@ export function missingParts() {
     !nginxPath && 'nginx: put it on the PATH',
     !pythonPath &&
       "MCP's Python SDK: install test/interop/requirements.txt in .venv, or set HOLDALL_TEST_PYTHON",
+    !conformanceSuite && "MCP's conformance suite: run `npm ci --prefix test/conformance`",
   ].filter(Boolean);
 }
