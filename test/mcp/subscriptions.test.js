@@ -97,8 +97,12 @@ describe.each(DOORS.filter((door) => door.lasting))('a subscription over $name',
       'invalid_input',
     );
   });
+});
 
-  it.runIf(door.isModern)('ends when its grant does', async () => {
+const STREAMING = DOORS.filter((door) => door.isModern);
+
+describe.each(STREAMING)('a stream over $name', (door) => {
+  it('ends when its grant does', async () => {
     const holdall = await startHoldall();
     const connection = await door.connect(holdall, undefined, { name: 'leaver' });
     const { stream, hears } = await subscribe(door, connection, [TEA]);
@@ -111,7 +115,7 @@ describe.each(DOORS.filter((door) => door.lasting))('a subscription over $name',
   });
 });
 
-it.each(DOORS.filter((door) => door.lasting && door.isModern))(
+it.each(STREAMING)(
   'a grant holds 32 streams over $name, and a closed one frees its place',
   async (door) => {
     const { client } = await door.connect(await startHoldall());
