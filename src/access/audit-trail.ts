@@ -13,6 +13,7 @@ export class AuditTrail {
   readonly #partitions = new Set<string>();
   readonly #objectIds = new Set<string>();
   #counts: AuditCounts | undefined;
+  #verb: string | undefined;
 
   constructor(
     private readonly caller: Caller,
@@ -33,12 +34,20 @@ export class AuditTrail {
     }
   }
 
+  partition(name: string): void {
+    this.#partitions.add(name);
+  }
+
+  verb(verb: string): void {
+    this.#verb = verb;
+  }
+
   page({ frontmatter }: { frontmatter: Frontmatter }): void {
     this.category('memory');
     if (isSensitive(frontmatter)) {
       this.category('memory.sensitive');
     }
-    this.#partitions.add(partitionOf(frontmatter));
+    this.partition(partitionOf(frontmatter));
     if (frontmatter.id) {
       this.object(frontmatter.id);
     }
@@ -54,6 +63,7 @@ export class AuditTrail {
       id: newId('au'),
       at: toUtc(this.now),
       principal: caller.principal,
+      on_behalf_of: caller.onBehalfOf,
       client: caller.client,
       grant: caller.grant?.id,
       channel: caller.channel,
@@ -64,6 +74,7 @@ export class AuditTrail {
       // What a failed call had counted was rolled back.
       counts: outcome === 'ok' ? this.#counts : undefined,
       object_ids: listed(this.#objectIds),
+      review_verb: this.#verb,
       duration_ms: Math.round(performance.now() - this.#started),
     });
   }

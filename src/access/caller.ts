@@ -1,7 +1,8 @@
 import type { Keyring } from '../keys/keyring.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
 import { PcpError } from '../pcp/errors.ts';
-import type { Right } from '../pcp/names.ts';
+import { authorKeyOf } from '../pcp/page-summary.ts';
+import type { Right } from '../pcp/rights.ts';
 import type { ContextBinding, Visibility } from '../store/context/binding.ts';
 import type { Grant } from '../store/context/grants.ts';
 import type { Context } from '../store/host/contexts.ts';
@@ -15,6 +16,10 @@ export interface Scopes {
 export interface Caller {
   context: Context;
   principal: string;
+  /** The human for whom an agent is acting. Only its grant can say so (PCP §7.4). */
+  onBehalfOf?: string;
+  /** Whether the principal acts for the organization that controls the context. */
+  isAdmin: boolean;
   /** Stamped on pages and audit entries. */
   client: string;
   /** Absent when a person acts directly, at the command line or signed in. */
@@ -26,8 +31,9 @@ export interface Caller {
   keys: Keyring;
 }
 
-export function isController(caller: Caller): boolean {
-  return caller.principal === caller.context.controller;
+/** A controller's powers reach the whole context, so a grant narrowed to some buckets has none. */
+export function isController({ principal, context, isAdmin, grant }: Caller): boolean {
+  return (isAdmin || principal === context.controller) && !grant?.partitions;
 }
 
 export function hasRight(caller: Caller, partition: string, right: Right): boolean {
@@ -35,9 +41,12 @@ export function hasRight(caller: Caller, partition: string, right: Right): boole
 }
 
 export function visibilityOf(caller: Caller): Visibility {
+  const partitions = [...caller.rights.keys()].filter((name) => hasRight(caller, name, 'read'));
   return {
-    partitions: [...caller.rights.keys()].filter((name) => hasRight(caller, name, 'read')),
+    partitions,
     sensitive: caller.scopes.has('memory.sensitive:read'),
+    reviewed: partitions.filter((name) => hasRight(caller, name, 'review')),
+    author: authorKeyOf({ principal: caller.principal, on_behalf_of: caller.onBehalfOf }),
   };
 }
 

@@ -1,6 +1,5 @@
 import { hashSecret } from '../keys/random.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
-import { DEFAULT_PARTITION, type Right } from '../pcp/names.ts';
 import { withImplied } from '../pcp/scopes.ts';
 import type { Clock } from '../pcp/time.ts';
 import type { Admission } from '../store/host/admissions.ts';
@@ -8,15 +7,10 @@ import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { Caller, Scopes } from './caller.ts';
 import type { Custody } from './custody.ts';
+import { accessListOf, effectiveRights } from './rights.ts';
 
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
-
-const SCOPE_OF_RIGHT: readonly [Right, string][] = [
-  ['read', 'memory:read'],
-  ['propose', 'memory:propose'],
-  ['write', 'memory:write'],
-];
 
 /** Turns what a door was shown into a `Caller`. Each method gives undefined where it admits nobody. */
 export class Gate {
@@ -49,39 +43,44 @@ export class Gate {
     return this.#admitPerson(context, context.controller, 'cli');
   }
 
-  async #admit({ context, grant, scopes: granted }: Admission, channel: Channel): Promise<Caller> {
-    const held = withImplied(granted);
+  async #admit(admission: Admission, channel: Channel): Promise<Caller | undefined> {
+    const { context, grant, isAdmin } = admission;
+    const { principal, onBehalfOf } = grant;
+    if (onBehalfOf && !(await this.host.admissions.mayActFor(context.id, principal, onBehalfOf))) {
+      return undefined;
+    }
+    const held = withImplied(admission.scopes);
     const scopes: Scopes = {
       has: (scope) => held.has(scope),
       some: (test) => [...held].some(test),
     };
-    return {
+    const client = grant.clientName;
+    return this.#withRights({
       context,
-      principal: grant.principal,
-      client: grant.clientName,
+      principal,
+      onBehalfOf,
+      isAdmin,
+      client,
       grant,
       channel,
       scopes,
-      rights: rightsWithin(scopes),
-      keys: await this.custody.keysOf(context),
-    };
+    });
   }
 
   async #admitPerson(context: Context, principal: string, client: string): Promise<Caller> {
-    return {
-      context,
-      principal,
-      client,
-      channel: 'management',
-      scopes: ALL_SCOPES,
-      rights: rightsWithin(ALL_SCOPES),
-      keys: await this.custody.keysOf(context),
-    };
+    const standing = await this.host.admissions.standingOf(context.id, principal);
+    const isAdmin = standing?.isAdmin ?? false;
+    const channel = 'management';
+    return this.#withRights({ context, principal, isAdmin, client, channel, scopes: ALL_SCOPES });
   }
-}
 
-/** Without the partitions feature, every principal may use `default` (PCP §7.3). */
-function rightsWithin(scopes: Scopes): Caller['rights'] {
-  const rights = SCOPE_OF_RIGHT.filter(([, scope]) => scopes.has(scope)).map(([right]) => right);
-  return new Map([[DEFAULT_PARTITION, new Set(rights)]]);
+  async #withRights(who: Omit<Caller, 'rights' | 'keys'>): Promise<Caller> {
+    const { context, principal, onBehalfOf, scopes, grant } = who;
+    const accessLists = [await accessListOf(this.host, context, principal)];
+    if (onBehalfOf) {
+      accessLists.push(await accessListOf(this.host, context, onBehalfOf));
+    }
+    const rights = effectiveRights(context, accessLists, scopes, grant);
+    return { ...who, rights, keys: await this.custody.keysOf(context) };
+  }
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { PcpError } from '../pcp/errors.ts';
+import type { Feature } from '../pcp/names.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { AuditTrail } from './audit-trail.ts';
 import { type Caller, isController, lacksScopes } from './caller.ts';
@@ -35,7 +36,7 @@ export interface Operation<Input = unknown, Output = unknown, Services = unknown
   admit: Admit;
   /** The audit categories that every run touches. A run adds others through `call.trail`. */
   categories: readonly string[];
-  run(call: Call, input: Input, services: Services): Promise<Output>;
+  run(call: Call, input: Input, services: Services): Promise<NoInfer<Output>>;
 }
 
 export function defineOperation<Input, Output, Services = unknown>(
@@ -49,6 +50,14 @@ export const anyone: Admit = () => undefined;
 export function withScopes(...scopes: string[]): Admit {
   return (caller) =>
     scopes.every((scope) => caller.scopes.has(scope)) ? undefined : lacksScopes(scopes);
+}
+
+/** For an operation that exists only where a context declares a feature (PCP §1.4). */
+export function withFeature(feature: Feature, admit: Admit): Admit {
+  return (caller, rawInput) =>
+    caller.context.features.includes(feature)
+      ? admit(caller, rawInput)
+      : new PcpError('unsupported', `this context does not use ${feature}`);
 }
 
 /** Management is for people acting directly: no client's grant reaches it. */

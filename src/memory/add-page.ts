@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineOperation, withScopes } from '../access/operation.ts';
+import { slugOf } from '../pcp/names.ts';
 import { holdsCredential } from './credentials.ts';
 import { writeNewPage } from './new-page.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
@@ -9,7 +10,7 @@ import {
   readSupplied,
   suppliedFrontmatterSchema,
 } from './supplied-frontmatter.ts';
-import { slugOf, titleFrom } from './titles.ts';
+import { titleFrom } from './titles.ts';
 
 /** Saves a note under a path made from its title. It never overwrites, and a repeat adds nothing. */
 export const addPage = defineOperation({
@@ -23,7 +24,8 @@ export const addPage = defineOperation({
     const title = given?.title ?? titleFrom(body) ?? 'Note';
     const supplied = { ...given, title };
     // A hidden page's path can be found to be taken, so it must not spell out a secret.
-    const stem = `notes/${slugOf(holdsCredential(String(title)) ? '' : String(title))}`;
+    const slug = holdsCredential(String(title)) ? '' : slugOf(String(title));
+    const stem = `notes/${slug || 'note'}`;
 
     return commitPages(call, services, async (records) => {
       for (let attempt = 0; ; attempt++) {

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '../access/caller.ts';
 import type { JsonObject } from '../pcp/json.ts';
-import { type Author, editorsOf } from '../pcp/page-summary.ts';
-import type { Page } from '../store/context/page-sealing.ts';
+import { type Author, authorKeyOf, editorsOf } from '../pcp/page-summary.ts';
 
 const MAX_EDITORS = 10;
 
-export function authorOf({ principal, client }: Caller): Author {
-  return { principal, client };
+export function authorOf({ principal, onBehalfOf, client }: Caller): Author {
+  return { principal, ...(onBehalfOf && { on_behalf_of: onBehalfOf }), client };
 }
 
 /**
@@ -16,13 +15,12 @@ export function authorOf({ principal, client }: Caller): Author {
  */
 export function withEditor(
   { x_edited_by: _, ...frontmatter }: JsonObject,
-  previous: Page,
-  caller: Caller,
+  previous: { frontmatter: JsonObject },
+  author: Author,
   replacesText: boolean,
 ): JsonObject {
-  const author = authorOf(caller);
-  const { source } = previous.frontmatter;
-  const isCreator = source?.principal === author.principal && source.client === author.client;
+  const source: Partial<Author> = previous.frontmatter.source ?? {};
+  const isCreator = authorKeyOf(source) === authorKeyOf(author) && source.client === author.client;
   const earlier = replacesText ? [] : editorsOf(previous.frontmatter);
   const editors = [
     ...earlier.filter((editor) => !isDeepStrictEqual(editor, author)),

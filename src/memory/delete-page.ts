@@ -4,8 +4,8 @@ import { UNDO_DAYS } from '../pcp/limits.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
 import { addressKeys, findPage, noSuchPage, requirePage } from './locate.ts';
+import { checkMayChange, mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
-import { checkMayChange, mayManagePages } from './save.ts';
 
 export const deletePage = defineOperation({
   action: 'page_delete',
@@ -58,6 +58,7 @@ export const purgePage = defineOperation({
       }
       call.trail.page(page);
       await records.pageChanges.purge(page);
+      await records.proposals.removeAllOn(page);
       await records.index.forget(page);
       call.trail.count({ deleted: 1 });
       return receiptFor(page, 'deleted');

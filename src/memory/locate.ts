@@ -4,6 +4,7 @@ import { objectIdSchema, pathSchema } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
+import type { ProposalOnPage } from '../store/context/proposals.ts';
 import type { Version } from '../store/context/versions.ts';
 
 export interface PageAddress {
@@ -18,13 +19,18 @@ export const addressKeys = {
 
 export async function findPage(
   records: ContextRecords,
-  { path, id }: PageAddress,
+  address: PageAddress,
 ): Promise<Page | undefined> {
+  const one = oneOf(address);
+  return 'path' in one ? records.pages.byPath(one.path) : records.pages.byId(one.id);
+}
+
+function oneOf({ path, id }: PageAddress): { path: string } | { id: string } {
   if (path !== undefined && id === undefined) {
-    return records.pages.byPath(path);
+    return { path };
   }
   if (id !== undefined && path === undefined) {
-    return records.pages.byId(id);
+    return { id };
   }
   throw invalidInput(['give exactly one of path and id']);
 }
@@ -67,4 +73,23 @@ export async function requireVersion(
   }
   call.trail.page(version);
   return version;
+}
+
+export async function requireProposal(
+  call: Call,
+  records: ContextRecords,
+  address: PageAddress,
+  revision: string,
+): Promise<ProposalOnPage> {
+  const one = oneOf(address);
+  const [proposal] = await records.proposals.list({ id: revision }, 1);
+  const isOnPage =
+    'path' in one ? proposal?.page.path === one.path : proposal?.page.frontmatter.id === one.id;
+  if (!proposal || !isOnPage) {
+    throw new PcpError('not_found', 'that page has no such proposal; review_list shows them');
+  }
+  call.trail.category('review');
+  call.trail.object(proposal.id);
+  call.trail.page(proposal.revision?.content ?? proposal.page);
+  return proposal;
 }

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { defineOperation } from '../access/operation.ts';
 import { pathSchema } from '../pcp/names.ts';
 import { addressKeys, requirePage } from './locate.ts';
+import { mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
-import { claimPath, mayManagePages, updatePage } from './save.ts';
+import { claimPath, updatePage } from './save.ts';
 
 export const movePage = defineOperation({
   action: 'page_move',

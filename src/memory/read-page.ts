@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { defineOperation, withScopes } from '../access/operation.ts';
-import { PcpError } from '../pcp/errors.ts';
 import { frontmatterSchema } from '../pcp/frontmatter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_RESULT_BYTES } from '../pcp/limits.ts';
+import { objectIdSchema } from '../pcp/names.ts';
 import { startWithin } from '../pcp/text-size.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { Version } from '../store/context/versions.ts';
-import { addressKeys, requirePage, requireVersion } from './locate.ts';
+import { addressKeys, requirePage, requireProposal, requireVersion } from './locate.ts';
+import { usesReview } from './permissions.ts';
 
 const LISTED_VERSIONS = 50;
 const BODY_BYTES = MAX_RESULT_BYTES - MAX_FRONTMATTER_BYTES / 2;
@@ -28,7 +29,7 @@ export const readPage = defineOperation({
     offset: z.int().min(0).default(0).describe('To continue a long page: its next_offset.'),
     history: z.boolean().default(false).describe("Also list the page's earlier versions."),
     version: z.int().min(1).optional().describe('Read this earlier version; 1 is the oldest.'),
-    revision: z.string().optional().describe('The id of a proposal, in a context with review.'),
+    revision: objectIdSchema.optional().describe('Read this proposal, from review_list.'),
   }),
   output: z.object({
     path: z.string(),
@@ -37,6 +38,7 @@ export const readPage = defineOperation({
     next_offset: z.int().optional(),
     total_characters: z.int().optional(),
     version: z.int().optional(),
+    pending_revisions: z.int().optional(),
     versions: z.array(versionSchema).optional(),
     notes: z.array(z.string()).optional(),
   }),
@@ -44,10 +46,14 @@ export const readPage = defineOperation({
   categories: ['memory'],
   async run(call, input) {
     const { records } = call;
-    const current = await requirePage(call, records, input);
     if (input.revision !== undefined) {
-      throw new PcpError('not_found', 'the page has no such proposal; for history, use version');
+      const { page, revision } = await requireProposal(call, records, input, input.revision);
+      const { frontmatter, body } = revision?.content ?? page;
+      call.trail.count({ returned: 1 });
+      return { path: page.path, frontmatter, ...partOf(body, input.offset) };
     }
+
+    const current = await requirePage(call, records, input);
     const page = input.version
       ? await requireVersion(call, records, current, input.version)
       : current;
@@ -66,6 +72,9 @@ export const readPage = defineOperation({
       frontmatter: page.frontmatter,
       ...part,
       version: input.version,
+      pending_revisions: usesReview(call.caller)
+        ? await records.proposals.count({ page: current, state: 'proposed' })
+        : undefined,
       versions: versions?.map(describeVersion),
     });
   },

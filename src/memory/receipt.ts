@@ -11,9 +11,21 @@ export const receiptSchema = z.object({
   path: z.string(),
   id: z.string().optional(),
   applied: z.boolean(),
-  change: z.enum(['created', 'replaced', 'edited', 'moved', 'restored', 'deleted', 'unchanged']),
+  change: z.enum([
+    'created',
+    'replaced',
+    'edited',
+    'moved',
+    'restored',
+    'deleted',
+    'unchanged',
+    'proposed',
+  ]),
   updated: z.string(),
   sensitivity: sensitivitySchema.optional(),
+  review_state: z.literal('proposed').optional(),
+  revision: z.string().optional(),
+  target_exists: z.boolean().optional(),
   notes: z.array(z.string()).optional(),
 });
 

@@ -9,6 +9,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { addressKeys, findInBin, findPage, requireVersion } from './locate.ts';
+import { mayManagePages } from './permissions.ts';
 import {
   commitPages,
   type MemoryServices,
@@ -16,7 +17,7 @@ import {
   receiptFor,
   receiptSchema,
 } from './receipt.ts';
-import { isUnchanged, mayManagePages, updatePage } from './save.ts';
+import { isUnchanged, updatePage } from './save.ts';
 
 export const restorePage = defineOperation({
   action: 'page_restore',

@@ -1,5 +1,4 @@
 const TITLE_LENGTH = 80;
-const SLUG_LENGTH = 48;
 
 /** The first line that says something, without its Markdown marks, cut at a word. */
 export function titleFrom(body: string): string | undefined {
@@ -15,16 +14,4 @@ export function titleFrom(body: string): string | undefined {
   }
   const cut = characters.slice(0, TITLE_LENGTH - 1).join('');
   return `${cut.replace(/ \S{0,20}$/, '')}…`;
-}
-
-/** A valid path segment. Different titles can share one, so whoever uses it must check. */
-export function slugOf(title: string): string {
-  const slug = title
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, SLUG_LENGTH)
-    .replace(/^-|-$/g, '');
-  return slug || 'note';
 }

@@ -20,6 +20,7 @@ export const auditEntrySchema = z.object({
   outcome: z.enum(['ok', ...ERROR_CODES]),
   counts: z.object({ matched: count, returned: count, written: count, deleted: count }).optional(),
   object_ids: z.array(z.string()).optional(),
+  review_verb: z.string().optional(),
   duration_ms: count,
 });
 

@@ -1,4 +1,4 @@
-import { type ContextKind, PCP_VERSION } from './names.ts';
+import { type ContextKind, type Feature, PCP_VERSION } from './names.ts';
 import { DEFAULT_SCOPES } from './scopes.ts';
 
 /** The MCP extension id under which a server declares PCP (§6.6). */
@@ -6,6 +6,9 @@ export const PCP_EXTENSION = 'io.github.pcp-protocol/pcp';
 
 /** Our tool extension (§6.5): `page_move`, `page_delete` and `page_restore`. */
 export const PAGE_EXTENSION = 'holdall.page';
+
+/** And another: `bucket_create`. */
+export const BUCKET_EXTENSION = 'holdall.bucket';
 
 /** One URL at which a context is served, with the documents that describe it. */
 export interface Endpoint {
@@ -28,7 +31,12 @@ export function endpointAt(origin: string, base: string): Endpoint {
 
 /** PCP §2.1. Public, so it holds nothing about the person. */
 export function contextDocument(
-  context: { kind: ContextKind; controller: string; profileExtensions: readonly string[] },
+  context: {
+    kind: ContextKind;
+    controller: string;
+    features: readonly Feature[];
+    profileExtensions: readonly string[];
+  },
   endpoint: Endpoint,
   alternates: readonly Endpoint[],
 ): object {
@@ -41,7 +49,8 @@ export function contextDocument(
     ...(alternates.length > 0 && { alternate_endpoints: alternates.map(({ mcp }) => mcp) }),
     profile: 'core',
     profile_extensions: context.profileExtensions,
-    extensions: [PAGE_EXTENSION],
+    extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
+    features: context.features,
     export: false,
     encryption: { key_custody: 'host', readable_by: ['principals', 'host'] },
   };

@@ -86,6 +86,20 @@ export function wholePageItem(
   return { attributes: { ...attributes, ...Object.fromEntries(others) }, text: body };
 }
 
+export function partitionItem(partition: {
+  name: string;
+  label?: string;
+  description?: string;
+  access: readonly string[];
+  review_required: boolean;
+}): StoredItem {
+  const { name, label, description, access, review_required } = partition;
+  return {
+    attributes: { kind: 'partition', partition: name, access: access.join(' '), review_required },
+    text: [label, description].filter(Boolean).join('\n'),
+  };
+}
+
 export function profileItem(namespace: string, document: object): StoredItem {
   return { attributes: { kind: 'profile', id: namespace }, text: JSON.stringify(document) };
 }

@@ -5,7 +5,13 @@ export const DEFAULT_PARTITION = 'default';
 export const MAX_PATH_LENGTH = 255;
 
 export type ContextKind = 'personal' | 'work' | 'team';
-export type Right = 'read' | 'propose' | 'write' | 'review';
+
+const FEATURES = ['partitions', 'review', 'delegation'] as const;
+export type Feature = (typeof FEATURES)[number];
+
+export function splitFeatures(text: string): Feature[] {
+  return FEATURES.filter((feature) => text.includes(feature));
+}
 
 const SEGMENT = '[A-Za-z0-9_][A-Za-z0-9._-]{0,63}';
 
@@ -49,3 +55,16 @@ export const labelSchema = z
 
 export const limitSchema = z.int().min(1).max(100);
 export const cursorSchema = z.string().max(512);
+
+const SLUG_LENGTH = 48;
+
+/** Fit for a path segment or a partition's name, unless empty. Different titles can share one. */
+export function slugOf(title: string): string {
+  return title
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, SLUG_LENGTH)
+    .replace(/^-|-$/g, '');
+}

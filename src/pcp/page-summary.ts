@@ -5,7 +5,7 @@ import {
   reviewStateSchema,
   sourceSchema,
 } from './frontmatter.ts';
-import { isJsonObject, withoutAbsent } from './json.ts';
+import { isJsonObject, type JsonObject, withoutAbsent } from './json.ts';
 import { DEFAULT_PARTITION, pathSchema } from './names.ts';
 
 const { id, title, updated, type, tags, partition, sensitivity, lifecycle } = frontmatterKeys;
@@ -53,11 +53,17 @@ export function summarize(page: { path: string; frontmatter: Frontmatter }): Pag
 
 export interface Author {
   principal: string;
+  on_behalf_of?: string;
   client: string;
 }
 
+/** An agent is a different author for each human that it acts for (PCP §7.4). */
+export function authorKeyOf({ principal, on_behalf_of }: Partial<Author>): string {
+  return [principal, on_behalf_of].filter(Boolean).join(' ');
+}
+
 /** Who has put text into a page besides its creator, whom `source` names. */
-export function editorsOf({ x_edited_by }: Frontmatter): Author[] {
+export function editorsOf({ x_edited_by }: JsonObject): Author[] {
   const isAuthor = (value: unknown): value is Author =>
     isJsonObject(value) && typeof value.principal === 'string' && typeof value.client === 'string';
   return Array.isArray(x_edited_by) ? x_edited_by.filter(isAuthor) : [];
@@ -69,4 +75,8 @@ export function partitionOf(frontmatter: Pick<Frontmatter, 'partition'>): string
 
 export function isSensitive(frontmatter: Pick<Frontmatter, 'sensitivity'>): boolean {
   return frontmatter.sensitivity === 'sensitive';
+}
+
+export function isApproved({ review }: Pick<Frontmatter, 'review'>): boolean {
+  return (review?.state ?? 'approved') === 'approved';
 }

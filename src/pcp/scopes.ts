@@ -21,6 +21,7 @@ export const STANDARD_SCOPES: readonly string[] = [
   'memory.sensitive:read',
   'memory.sensitive:write',
   'ext.page:write',
+  'ext.bucket:write',
   'audit:read',
   'export:read',
   'erase:write',

@@ -14,7 +14,13 @@ import { addGrant, grantableScopes, grantViewSchema, statusOf, viewGrant } from 
 const CODE_LIFETIME = 5 * MINUTE;
 
 /** Valid in every context, but no tool needs them. They are shown only to a client that asks. */
-const IDLE_SCOPES = ['memory:propose', 'memory:review', 'export:read', 'erase:write'];
+const IDLE_SCOPES = [
+  'memory:propose',
+  'memory:review',
+  'ext.bucket:write',
+  'export:read',
+  'erase:write',
+];
 
 const offerSchema = z.object({
   requested: z.array(z.string()),

@@ -7,6 +7,7 @@ import { toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, GrantTerms } from '../store/context/grants.ts';
+import { grantedPartitionsSchema, settleLimits } from './grant-limits.ts';
 import {
   checkScopes,
   grantableScopes,
@@ -31,12 +32,16 @@ export async function changeGrant(
     scopes: [...new Set(change.scopes ?? grant.scopes)],
     toolset: change.toolset ?? grant.toolset,
     refreshGrace: change.refreshGrace ?? grant.refreshGrace,
+    partitions: change.partitions === undefined ? grant.partitions : change.partitions,
+    needsReview: change.needsReview ?? grant.needsReview,
   };
   if (terms.refreshGrace && grant.kind !== 'oauth') {
     throw invalidInput(['only an OAuth grant has refresh tokens, and so a refresh grace']);
   }
   // A scope of a profile section that is switched off may stay, though it could not be added.
   checkScopes(terms.scopes, [...new Set([...(await grantableScopes(records)), ...grant.scopes])]);
+  // Only what is new is checked: a bucket that was taken from the person may stay, to no effect.
+  await settleLimits(call, records, { ...terms, partitions: change.partitions ?? null });
   await records.grants.setTerms(grant, terms);
   return { ...grant, ...terms };
 }
@@ -52,6 +57,8 @@ export const editGrant = defineOperation({
     remove: z.array(scopeSchema).default([]),
     toolset: toolsetSchema.optional(),
     refresh_grace: z.boolean().optional(),
+    partitions: grantedPartitionsSchema.optional(),
+    needs_review: z.boolean().optional(),
   }),
   output: grantViewSchema,
   admit: inPerson,
@@ -63,7 +70,13 @@ export const editGrant = defineOperation({
       if (scopes.length === 0) {
         throw invalidInput(['that would leave the grant no scope; revoke it instead']);
       }
-      const changed = await changeGrant(call, records, grant, { scopes, toolset, refreshGrace });
+      const changed = await changeGrant(call, records, grant, {
+        scopes,
+        toolset,
+        refreshGrace,
+        partitions: input.partitions,
+        needsReview: input.needs_review,
+      });
       return viewGrant(changed, call.now);
     });
   },

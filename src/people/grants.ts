@@ -9,13 +9,8 @@ import { toUtc } from '../pcp/time.ts';
 import { DEFAULT_TOOLSET, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import {
-  endOf,
-  type Grant,
-  type GrantTerms,
-  hasExpired,
-  type NewGrant,
-} from '../store/context/grants.ts';
+import { endOf, type Grant, hasExpired, type NewGrant } from '../store/context/grants.ts';
+import { grantedPartitionSchema, settleLimits } from './grant-limits.ts';
 
 export const grantViewSchema = z.object({
   id: z.string(),
@@ -25,6 +20,10 @@ export const grantViewSchema = z.object({
   scopes: z.array(z.string()),
   toolset: toolsetSchema,
   refresh_grace: z.boolean(),
+  /** Absent where it has every bucket of its principal. */
+  partitions: z.array(grantedPartitionSchema).optional(),
+  needs_review: z.boolean(),
+  on_behalf_of: z.string().optional(),
   status: z.enum(['active', 'expired', 'revoked']),
   created: z.string(),
   last_used: z.string().optional(),
@@ -52,6 +51,9 @@ export function viewGrant(grant: Grant, now: number): GrantView {
     scopes: grant.scopes,
     toolset: grant.toolset,
     refresh_grace: grant.refreshGrace,
+    partitions: grant.partitions,
+    needs_review: grant.needsReview,
+    on_behalf_of: grant.onBehalfOf,
     status: statusOf(grant, now),
     created: toUtc(grant.createdAt),
     last_used: grant.lastUsedAt === null ? undefined : toUtc(grant.lastUsedAt),
@@ -72,18 +74,25 @@ export async function grantableScopes(records: ContextRecords): Promise<string[]
   return [...STANDARD_SCOPES, ...extensionScopes];
 }
 
-/** Records a grant for the calling person, inside an operation's commit. */
+/** Records a grant, by default for the calling person, inside an operation's commit. */
 export async function addGrant(
   call: Call,
   records: ContextRecords,
-  request: Omit<NewGrant, 'principal' | 'toolset' | 'refreshGrace'> & Partial<GrantTerms>,
+  request: Pick<NewGrant, 'kind' | 'clientId' | 'clientName' | 'scopes' | 'expiresAt'> &
+    Partial<NewGrant>,
 ): Promise<Grant> {
   checkScopes(request.scopes, await grantableScopes(records));
+  const limits = {
+    partitions: request.partitions ?? null,
+    needsReview: request.needsReview ?? false,
+  };
+  await settleLimits(call, records, limits);
   const grant = await records.grants.create({
     ...request,
+    ...limits,
     toolset: request.toolset ?? DEFAULT_TOOLSET,
     refreshGrace: request.refreshGrace ?? false,
-    principal: call.caller.principal,
+    principal: request.principal ?? call.caller.principal,
   });
   call.trail.object(grant.id);
   return grant;

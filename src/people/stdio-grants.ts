@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
-import { type ToolsetName, toolsetSchema } from '../pcp/toolsets.ts';
+import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import type { Grant } from '../store/context/grants.ts';
+import type { Grant, GrantTerms } from '../store/context/grants.ts';
 import { changeGrant } from './grant-changes.ts';
 import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
@@ -26,14 +26,14 @@ function addStdioGrant(
   records: ContextRecords,
   name: string,
   scopes: readonly string[],
-  toolset?: ToolsetName,
+  terms: Partial<GrantTerms> = {},
 ): Promise<Grant> {
   return addGrant(call, records, {
     kind: 'stdio',
     clientId: name,
     clientName: name,
+    ...terms,
     scopes: [...new Set(scopes)],
-    toolset,
     expiresAt: null,
   });
 }
@@ -84,7 +84,11 @@ export const allowStdioClient = defineOperation({
         return viewGrant(await changeGrant(call, records, known, { scopes, toolset }), call.now);
       }
       const granted = scopes ?? known?.scopes ?? DEFAULT_SCOPES;
-      const grant = await addStdioGrant(call, records, name, granted, toolset ?? known?.toolset);
+      const grant = await addStdioGrant(call, records, name, granted, {
+        toolset: toolset ?? known?.toolset,
+        partitions: known?.partitions,
+        needsReview: known?.needsReview,
+      });
       return viewGrant(grant, call.now);
     });
   },

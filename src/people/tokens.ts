@@ -6,6 +6,7 @@ import { labelSchema, objectIdSchema } from '../pcp/names.ts';
 import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
+import { grantedPartitionsSchema } from './grant-limits.ts';
 import { addGrant, grantViewSchema, managedGrant, statusOf, viewGrant } from './grants.ts';
 
 const LONGEST_LIFETIME = 100 * 365 * DAY;
@@ -20,13 +21,15 @@ export const createToken = defineOperation({
       .min(1)
       .default([...DEFAULT_SCOPES]),
     toolset: toolsetSchema.optional(),
+    partitions: grantedPartitionsSchema.optional(),
+    needs_review: z.boolean().optional(),
     /** Without it, the token works until it is revoked or lies idle. */
     lifetime_ms: z.int().positive().max(LONGEST_LIFETIME).optional(),
   }),
   output: z.object({ token: z.string(), grant: grantViewSchema }),
   admit: inPerson,
   categories: ['grant'],
-  run(call, { name, scopes, toolset, lifetime_ms }) {
+  run(call, { name, scopes, toolset, partitions, needs_review, lifetime_ms }) {
     return call.commit(async (records) => {
       const isTaken = (await records.grants.all()).some(
         (grant) =>
@@ -44,6 +47,8 @@ export const createToken = defineOperation({
         clientName: name,
         scopes: [...new Set(scopes)],
         toolset,
+        partitions,
+        needsReview: needs_review,
         expiresAt: lifetime_ms === undefined ? null : call.now + lifetime_ms,
       });
       const token = newSecret('pat');

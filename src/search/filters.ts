@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hasRight, visibilityOf } from '../access/caller.ts';
+import { visibilityOf } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { pageTypeSchema } from '../pcp/frontmatter.ts';
 import { cursorSchema } from '../pcp/names.ts';
@@ -43,7 +43,7 @@ export function selectionFor({ caller, now }: Call, filters: Filters): Selection
   const visibility = visibilityOf(caller);
   const asked = filters.partitions?.length ? filters.partitions : visibility.partitions;
   const partitions = visibility.partitions.filter((name) => asked.includes(name));
-  const reviewed = partitions.filter((name) => hasRight(caller, name, 'review'));
+  const reviewed = partitions.filter((name) => visibility.reviewed.includes(name));
   return {
     ...everything(now),
     without:
@@ -57,7 +57,7 @@ export function selectionFor({ caller, now }: Call, filters: Filters): Selection
       ...(client ? [[label.client(client)]] : []),
       ...tags.map((tag) => [label.tag(tag)]),
     ],
-    reviewLabels: [label.author(caller.principal), ...reviewed.map(label.partition)],
+    reviewLabels: [label.author(visibility.author), ...reviewed.map(label.partition)],
     since: since ? startOf(since) : -Infinity,
     until: until ? endOf(until) : Infinity,
   };

@@ -53,7 +53,7 @@ export class OpenIndex {
 
 function storageOf(parts: IndexParts, context: Context, keys: Keyring): IndexStorage {
   const { store, clock, log } = parts;
-  const visibility = { partitions: [], sensitive: false };
+  const visibility = { partitions: [], sensitive: false, reviewed: [], author: '' };
   const binding = (): ContextBinding => ({ contextId: context.id, keys, visibility, now: clock() });
   return {
     log,

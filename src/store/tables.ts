@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely';
 import type { KeyPurpose } from '../keys/keyring.ts';
+import type { ReviewState } from '../pcp/frontmatter.ts';
 import type { ContextKind } from '../pcp/names.ts';
 import type { ToolsetName } from '../pcp/toolsets.ts';
 
@@ -15,6 +16,7 @@ export interface Tables {
     kind: ContextKind;
     controller: string;
     custody: 'host';
+    features: string;
     last_change: number;
     epoch: number;
     created_at: number;
@@ -32,6 +34,8 @@ export interface Tables {
     context_id: string;
     id: string;
     status: 'active' | 'suspended' | 'removed';
+    display_name: string | null;
+    is_admin: Flag;
     account_id: string | null;
   };
 
@@ -39,6 +43,10 @@ export interface Tables {
     id: string;
     context_id: string;
     principal: string;
+    on_behalf_of: string | null;
+    /** JSON. Set where the grant is narrowed to some partitions. */
+    partitions: string | null;
+    needs_review: Flag;
     kind: 'oauth' | 'token' | 'stdio';
     client_id: string;
     client_name: string;
@@ -141,6 +149,10 @@ export interface Tables {
     path_digest: Buffer | null;
     partition: string;
     sensitive: Flag;
+    review_state: ReviewState;
+    /** With `author_for`, who sees the page while it is not approved. */
+    author: string | null;
+    author_for: string | null;
     updated_at: number;
     expires_at: number | null;
     deleted_at: number | null;
@@ -177,6 +189,34 @@ export interface Tables {
   };
 
   index_leases: { context_id: string; model: string; holder: string; expires_at: number };
+
+  partitions: {
+    context_id: string;
+    name: string;
+    owner: string | null;
+    created_at: number;
+    /** The row stays, since versions and deleted pages may still name the partition. */
+    removed_at: number | null;
+    /** The label and the description. */
+    sealed: Buffer | null;
+  };
+
+  partition_access: { context_id: string; partition: string; principal: string; rights: string };
+
+  delegations: { context_id: string; agent: string; human: string };
+
+  proposals: {
+    context_id: string;
+    id: string;
+    page_key: number;
+    review_state: ReviewState;
+    partition: string;
+    sensitive: Flag;
+    author: string;
+    author_for: string | null;
+    proposed_at: number;
+    sealed: Buffer;
+  };
 
   profile_documents: { context_id: string; namespace: string; sealed: Buffer };
 

@@ -76,6 +76,12 @@ export async function startHoldall({ database, settings, place } = {}) {
     return connectOverHttp(url, await newToken(scopes, name, toolset), options);
   }
 
+  /** As `connect`, under a token with any terms that `createToken` takes. */
+  async function connectWith(terms) {
+    const name = `client-${process.pid}-${listener.port}-${++tokens}`;
+    return connectOverHttp(url, (await asOwner(createToken, { name, ...terms })).token);
+  }
+
   const { addresses } = listener;
   return {
     addresses,
@@ -87,6 +93,7 @@ export async function startHoldall({ database, settings, place } = {}) {
     asOwner,
     newToken,
     connect,
+    connectWith,
     stop,
   };
 }

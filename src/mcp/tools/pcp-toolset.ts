@@ -1,6 +1,7 @@
 import type { Tool } from '../tool.ts';
 import { auditListTool } from './audit-tool.ts';
 import { contextBriefTool } from './brief-tool.ts';
+import { bucketCreateTool, partitionListTool } from './bucket-tools.ts';
 import {
   memoryReadTool,
   memoryWriteTool,
@@ -9,6 +10,7 @@ import {
   pageRestoreTool,
 } from './page-tools.ts';
 import { profileGetTool, profileUpdateTool } from './profile-tools.ts';
+import { memoryProposeTool, reviewListTool, reviewResolveTool } from './review-tools.ts';
 import { memoryListTool, memorySearchTool } from './search-tools.ts';
 
 /** In the order in which a conversation needs them. */
@@ -18,9 +20,14 @@ export const PCP_TOOLSET: readonly Tool[] = [
   memoryReadTool,
   memoryListTool,
   memoryWriteTool,
+  memoryProposeTool,
+  reviewListTool,
+  reviewResolveTool,
   pageMoveTool,
   pageDeleteTool,
   pageRestoreTool,
+  partitionListTool,
+  bucketCreateTool,
   profileGetTool,
   profileUpdateTool,
   auditListTool,

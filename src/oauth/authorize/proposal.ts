@@ -48,7 +48,12 @@ export function propose(
     added,
     held,
     others: offer.others.filter((scope) => !held.includes(scope)),
-    terms: { scopes: [...held, ...added], ...settings },
+    terms: {
+      scopes: [...held, ...added],
+      ...settings,
+      partitions: updates?.partitions ?? null,
+      needsReview: updates?.needs_review ?? false,
+    },
   };
 }
 
@@ -56,6 +61,7 @@ export function propose(
 export function readTerms(form: URLSearchParams, proposal: Proposal): GrantTerms {
   const listed = [...proposal.held, ...proposal.added, ...proposal.others];
   return {
+    ...proposal.terms,
     scopes: listed.filter((scope) => form.getAll('scope').includes(scope)),
     toolset: toolsetSchema.safeParse(form.get('toolset')).data ?? proposal.terms.toolset,
     refreshGrace: form.has('refresh_grace'),

@@ -16,7 +16,7 @@ const REPLAYING_CLIENTS = [
 export function suggestedSettings(
   client: OAuthClient,
   redirectUri: string,
-): Omit<GrantTerms, 'scopes'> {
+): Pick<GrantTerms, 'toolset' | 'refreshGrace'> {
   const { protocol, hostname } = new URL(redirectUri);
   const host = protocol === 'https:' ? hostname : '';
   return {

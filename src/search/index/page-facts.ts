@@ -1,5 +1,5 @@
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
-import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { endOf, startOf } from '../../pcp/time.ts';
 
 export const FLAGS = {
@@ -60,13 +60,13 @@ export const label = {
 };
 
 export function labelsOf(frontmatter: Frontmatter): string[] {
-  const { type, tags = [], source, review } = frontmatter;
-  const author = review?.generated?.by ?? source?.principal;
+  const { type, tags = [], source } = frontmatter;
   return [
     label.partition(partitionOf(frontmatter)),
     type && label.type(type),
     source?.client && label.client(source.client),
-    author && label.author(author),
+    source && label.author(authorKeyOf(source)),
+    source?.on_behalf_of && label.author(source.on_behalf_of),
     ...tags.map(label.tag),
   ].filter((name): name is string => Boolean(name));
 }

@@ -1,4 +1,4 @@
-import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
 import type { Keyring } from '../../keys/keyring.ts';
 import type { Tables } from '../tables.ts';
 
@@ -6,6 +6,10 @@ import type { Tables } from '../tables.ts';
 export interface Visibility {
   partitions: readonly string[];
   sensitive: boolean;
+  /** Where it sees everybody's proposals. Elsewhere it sees those of `author`. */
+  reviewed: readonly string[];
+  /** As `authorKeyOf` gives it. */
+  author: string;
 }
 
 export interface ContextBinding {
@@ -16,15 +20,29 @@ export interface ContextBinding {
   now: number;
 }
 
-/** The condition on a page or version that PCP §7.3 wants in the data query itself. */
+// Not tied to one query, since each condition names the table that it is about.
+const eb = expressionBuilder<Tables, 'pages' | 'page_versions' | 'proposals'>();
+
+/** The condition that PCP §7.3 wants in the data query itself. */
 export function isVisible(
-  eb: ExpressionBuilder<Tables, 'pages' | 'page_versions'>,
+  table: 'pages' | 'page_versions' | 'proposals',
   visibility: Visibility,
 ): Expression<SqlBool> {
-  const inReadablePartition = eb.or(
-    visibility.partitions.map((name) => eb('partition', '=', name)),
-  );
-  return visibility.sensitive
-    ? inReadablePartition
-    : eb.and([inReadablePartition, eb('sensitive', '=', 0)]);
+  const isIn = (names: readonly string[]) =>
+    eb.or(names.map((name) => eb(`${table}.partition`, '=', name)));
+  const conditions = [isIn(visibility.partitions)];
+  if (!visibility.sensitive) {
+    conditions.push(eb(`${table}.sensitive`, '=', 0));
+  }
+  if (table !== 'page_versions') {
+    conditions.push(
+      eb.or([
+        eb(`${table}.review_state`, '=', 'approved'),
+        isIn(visibility.reviewed),
+        eb(`${table}.author`, '=', visibility.author),
+        eb(`${table}.author_for`, '=', visibility.author),
+      ]),
+    );
+  }
+  return eb.and(conditions);
 }

@@ -4,12 +4,16 @@ import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
 import { EnrolmentRecords } from './enrolments.ts';
+import { FeatureRecords } from './features.ts';
 import { GrantRecords } from './grants.ts';
 import { IndexRecords } from './index-records.ts';
 import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
 import { PageRecords } from './pages.ts';
+import { PartitionRecords } from './partitions.ts';
+import { PrincipalRecords } from './principals.ts';
 import { ProfileRecords } from './profiles.ts';
+import { ProposalRecords } from './proposals.ts';
 import { VersionRecords } from './versions.ts';
 
 /** One context's data as one caller may see it. Every query below carries the context's id. */
@@ -33,6 +37,22 @@ export class ContextRecords {
 
   get index(): IndexRecords {
     return new IndexRecords(this.sql, this.binding);
+  }
+
+  get proposals(): ProposalRecords {
+    return new ProposalRecords(this.sql, this.binding);
+  }
+
+  get partitions(): PartitionRecords {
+    return new PartitionRecords(this.sql, this.binding);
+  }
+
+  get principals(): PrincipalRecords {
+    return new PrincipalRecords(this.sql, this.binding);
+  }
+
+  get features(): FeatureRecords {
+    return new FeatureRecords(this.sql, this.binding);
   }
 
   get profiles(): ProfileRecords {

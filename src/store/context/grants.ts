@@ -1,11 +1,17 @@
 import type { Selectable } from 'kysely';
 import { newId } from '../../keys/random.ts';
+import type { Level } from '../../pcp/rights.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
+
+export interface GrantedPartition {
+  name: string;
+  level: Level;
+}
 
 /** How long a grant may go unused (PCP §3.4 item 7). */
 export const IDLE_DAYS = 90;
@@ -16,12 +22,18 @@ export interface GrantTerms {
   toolset: ToolsetName;
   /** Whether a refresh token that was just rotated may be used again. */
   refreshGrace: boolean;
+  /** Where set, the grant has these partitions and never gains another by itself. */
+  partitions: GrantedPartition[] | null;
+  /** Turns the client's writes into proposals. */
+  needsReview: boolean;
 }
 
 /** One client's consent to act as one principal in one context (PCP §3.4). */
 export interface Grant extends GrantTerms {
   id: string;
   principal: string;
+  /** The human for whom an agent acts under this grant (PCP §7.4). */
+  onBehalfOf?: string;
   kind: Tables['grants']['kind'];
   /** The OAuth `client_id`, or else the name that the owner gave. */
   clientId: string;
@@ -45,6 +57,9 @@ export function toGrant(row: Selectable<Tables['grants']>): Grant {
   return {
     id: row.id,
     principal: row.principal,
+    onBehalfOf: row.on_behalf_of ?? undefined,
+    partitions: row.partitions === null ? null : JSON.parse(row.partitions),
+    needsReview: row.needs_review === 1,
     kind: row.kind,
     clientId: row.client_id,
     clientName: row.client_name,
@@ -58,8 +73,14 @@ export function toGrant(row: Selectable<Tables['grants']>): Grant {
   };
 }
 
-function toColumns({ scopes, toolset, refreshGrace }: GrantTerms) {
-  return { scopes: scopes.join(' '), toolset, has_grace: refreshGrace ? 1 : 0 } as const;
+function toColumns(terms: GrantTerms) {
+  return {
+    scopes: terms.scopes.join(' '),
+    toolset: terms.toolset,
+    has_grace: terms.refreshGrace ? 1 : 0,
+    partitions: terms.partitions && JSON.stringify(terms.partitions),
+    needs_review: terms.needsReview ? 1 : 0,
+  } as const;
 }
 
 /**
@@ -101,6 +122,7 @@ export class GrantRecords {
         id: newId('gr'),
         context_id: this.binding.contextId,
         principal: grant.principal,
+        on_behalf_of: grant.onBehalfOf ?? null,
         kind: grant.kind,
         client_id: grant.clientId,
         client_name: grant.clientName,

@@ -1,6 +1,6 @@
 import type { Insertable, Updateable } from 'kysely';
 import { PcpError } from '../../pcp/errors.ts';
-import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { authorKeyOf, isApproved, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
@@ -10,7 +10,7 @@ import { digestPath, type Page, type PageContent, sealPage } from './page-sealin
 const selectHolder = precompiled((sql, path: { contextId: string; digest: Buffer }) =>
   sql
     .selectFrom('pages')
-    .select(['key', 'expires_at'])
+    .select(['key', 'expires_at', 'review_state'])
     .where('context_id', '=', path.contextId)
     .where('path_digest', '=', path.digest),
 );
@@ -36,7 +36,7 @@ export class PageChanges {
 
   /**
    * Whether a path can be given to a page. That it is taken is all that a caller may learn of a
-   * page that it cannot read (PCP §5.2.2). An expired page gives its path up here.
+   * page that it cannot read (PCP §5.2.2). An expired or rejected page gives its path up here.
    */
   async claimPath(path: string): Promise<boolean> {
     const { contextId, keys, now } = this.binding;
@@ -44,7 +44,8 @@ export class PageChanges {
     if (!holder) {
       return true;
     }
-    if (holder.expires_at === null || holder.expires_at > now) {
+    const hasExpired = holder.expires_at !== null && holder.expires_at <= now;
+    if (!hasExpired && holder.review_state !== 'rejected') {
       return false;
     }
     await this.#update(holder.key, { path_digest: null, deleted_at: now });
@@ -67,7 +68,10 @@ export class PageChanges {
   async replace(previous: Page, content: PageContent): Promise<Page> {
     const page = { ...content, key: previous.key, version: previous.version + 1 };
     const columns = this.#columnsOf(page);
-    await this.#keepAsVersion(previous, columns.updated_at);
+    // History is for everyone who reads the page, so it holds nothing that was never approved.
+    if (isApproved(previous.frontmatter)) {
+      await this.#keepAsVersion(previous, columns.updated_at);
+    }
     await this.#update(page.key, { ...columns, deleted_at: null });
     return page;
   }
@@ -124,6 +128,9 @@ export class PageChanges {
       path_digest: digestPath(keys, page.path),
       partition: partitionOf(frontmatter),
       sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
+      review_state: frontmatter.review?.state ?? 'approved',
+      author: frontmatter.source ? authorKeyOf(frontmatter.source) : null,
+      author_for: frontmatter.source?.on_behalf_of ?? null,
       updated_at: Date.parse(frontmatter.updated),
       expires_at: frontmatter.expires ? Date.parse(frontmatter.expires) : null,
       sealed: sealPage(keys, page),

@@ -1,4 +1,5 @@
 import { UNDO_DAYS } from '../../pcp/limits.ts';
+import { isApproved } from '../../pcp/page-summary.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
@@ -25,7 +26,7 @@ function stored(sql: Sql, view: View) {
     .selectFrom('pages')
     .select(['key', 'version', 'sealed'])
     .where('context_id', '=', view.contextId)
-    .where((eb) => isVisible(eb, view))
+    .where(isVisible('pages', view))
     .$narrowType<{ sealed: Buffer }>();
 }
 
@@ -58,19 +59,21 @@ export class PageRecords {
   }
 
   async byPath(path: string): Promise<Page | undefined> {
-    const page = await this.byPathInAnyCase(path);
-    return page?.path === path ? page : undefined;
+    const [page] = await this.#lookUp({ digest: digestPath(this.binding.keys, path) });
+    return page?.path === path && isApproved(page.frontmatter) ? page : undefined;
   }
 
-  async byPathInAnyCase(path: string): Promise<Page | undefined> {
-    return (await this.#lookUp({ digest: digestPath(this.binding.keys, path) }))[0];
+  /** The page that a write to this path would meet: in any letter case, and proposed ones too. */
+  async holderOf(path: string): Promise<Page | undefined> {
+    const [page] = await this.#lookUp({ digest: digestPath(this.binding.keys, path) });
+    return page?.frontmatter.review?.state === 'rejected' ? undefined : page;
   }
 
   async byId(id: string): Promise<Page | undefined> {
-    return (await this.#lookUp({ id }))[0];
+    return (await this.#lookUp({ id })).find((page) => isApproved(page.frontmatter));
   }
 
-  /** In the order of `keys`, without those that are no longer current or visible. */
+  /** In the order of `keys`, without those that are no longer current or visible. Proposed ones too. */
   async byKeys(keys: readonly number[]): Promise<Page[]> {
     const pages = keys.length > 0 ? await this.#lookUp({ keys }) : [];
     return pages.sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key));
@@ -82,12 +85,24 @@ export class PageRecords {
     return row && openPage(this.binding.keys, row);
   }
 
-  async count(): Promise<number> {
-    const { count } = await current(this.sql, this.#view)
+  async inPartition(name: string, limit: number): Promise<Page[]> {
+    const query = current(this.sql, this.#view).where('partition', '=', name);
+    const rows = await query.orderBy('key').limit(limit).execute();
+    return rows.map((row) => openPage(this.binding.keys, row));
+  }
+
+  async countByPartition(): Promise<Map<string, number>> {
+    const rows = await current(this.sql, this.#view)
+      .where('review_state', '=', 'approved')
       .clearSelect()
-      .select((eb) => eb.fn.countAll<number>().as('count'))
-      .executeTakeFirstOrThrow();
-    return count;
+      .select((eb) => ['partition', eb.fn.countAll<number>().as('count')])
+      .groupBy('partition')
+      .execute();
+    return new Map(rows.map(({ partition, count }) => [partition, count]));
+  }
+
+  async count(): Promise<number> {
+    return [...(await this.countByPartition()).values()].reduce((sum, count) => sum + count, 0);
   }
 
   /** Deleted pages that can still be brought back, newest first. */
@@ -96,6 +111,7 @@ export class PageRecords {
       .select('deleted_at')
       .where('deleted_at', '>', this.binding.now - UNDO_DAYS * DAY)
       .where('sealed', 'is not', null)
+      .where('review_state', '=', 'approved')
       .$if(filter.id !== undefined, (query) => query.where('id', '=', filter.id ?? null))
       .orderBy('deleted_at', 'desc')
       .limit(filter.limit)

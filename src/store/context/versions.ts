@@ -42,6 +42,6 @@ export class VersionRecords {
       .selectFrom('page_versions')
       .where('context_id', '=', this.binding.contextId)
       .where('page_key', '=', page.key)
-      .where((eb) => isVisible(eb, this.binding.visibility));
+      .where(isVisible('page_versions', this.binding.visibility));
   }
 }

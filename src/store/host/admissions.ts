@@ -1,6 +1,8 @@
+import { type Right, splitRights } from '../../pcp/rights.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
 import { type Grant, hasExpired, toGrant } from '../context/grants.ts';
 import type { Sql } from '../database/database.ts';
+import type { Flag } from '../tables.ts';
 import { type Context, toContext } from './contexts.ts';
 
 /** A grant that is in force, with its context as it stands now. */
@@ -9,6 +11,7 @@ export interface Admission {
   grant: Grant;
   /** The grant's scopes, less any that the presented token lacks. */
   scopes: string[];
+  isAdmin: boolean;
 }
 
 /** Asked on every request and never cached, so a revocation holds at once in every process. */
@@ -48,6 +51,41 @@ export class AdmissionRecords {
     return row?.id;
   }
 
+  /** Undefined unless the principal is active. */
+  async standingOf(
+    contextId: string,
+    principal: string,
+  ): Promise<{ isAdmin: boolean } | undefined> {
+    const row = await this.sql
+      .selectFrom('principals')
+      .select('is_admin')
+      .where('context_id', '=', contextId)
+      .where('id', '=', principal)
+      .where('status', '=', 'active')
+      .executeTakeFirst();
+    return row && { isAdmin: row.is_admin === 1 };
+  }
+
+  async mayActFor(contextId: string, agent: string, human: string): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('delegations')
+      .select('agent')
+      .where((eb) => eb.and({ context_id: contextId, agent, human }))
+      .executeTakeFirst();
+    return row !== undefined && (await this.standingOf(contextId, human)) !== undefined;
+  }
+
+  /** A principal's entries on the access list, by partition. */
+  async accessOf(contextId: string, principal: string): Promise<Map<string, Right[]>> {
+    const rows = await this.sql
+      .selectFrom('partition_access')
+      .select(['partition', 'rights'])
+      .where('context_id', '=', contextId)
+      .where('principal', '=', principal)
+      .execute();
+    return new Map(rows.map(({ partition, rights }) => [partition, splitRights(rights)]));
+  }
+
   #unrevokedGrants() {
     return this.sql
       .selectFrom('grants')
@@ -59,14 +97,17 @@ export class AdmissionRecords {
       )
       .selectAll('grants')
       .select(['handle', 'contexts.kind as context_kind', 'controller', 'custody'])
-      .select(['last_change', 'epoch'])
+      .select(['features', 'last_change', 'epoch', 'is_admin'])
       .where('principals.status', '=', 'active')
       .where('grants.revoked_at', 'is', null);
   }
 }
 
 type AdmissionRow = Parameters<typeof toGrant>[0] &
-  Omit<Parameters<typeof toContext>[0], 'id' | 'kind'> & { context_kind: Context['kind'] };
+  Omit<Parameters<typeof toContext>[0], 'id' | 'kind'> & {
+    context_kind: Context['kind'];
+    is_admin: Flag;
+  };
 
 function toAdmission(row: AdmissionRow, now: number): Admission | undefined {
   const grant = toGrant(row);
@@ -74,5 +115,5 @@ function toAdmission(row: AdmissionRow, now: number): Admission | undefined {
     return undefined;
   }
   const context = toContext({ ...row, id: row.context_id, kind: row.context_kind });
-  return { context, grant, scopes: grant.scopes };
+  return { context, grant, scopes: grant.scopes, isAdmin: row.is_admin === 1 };
 }

@@ -1,6 +1,11 @@
 import type { Selectable } from 'kysely';
 import type { WrappedKey } from '../../keys/master-key.ts';
-import type { ContextKind } from '../../pcp/names.ts';
+import {
+  type ContextKind,
+  DEFAULT_PARTITION,
+  type Feature,
+  splitFeatures,
+} from '../../pcp/names.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
@@ -12,17 +17,19 @@ export interface Context {
   kind: ContextKind;
   controller: string;
   custody: 'host';
+  features: readonly Feature[];
   /** The position of the change log. A cache that has reached it is up to date. */
   lastChange: number;
   /** Raised when data is destroyed or replaced. A cache from another epoch must be dropped. */
   epoch: number;
 }
 
-export type NewContext = Omit<Context, 'lastChange' | 'epoch'>;
+export type NewContext = Omit<Context, 'features' | 'lastChange' | 'epoch'>;
 
 export function toContext(row: Omit<Selectable<Tables['contexts']>, 'created_at'>): Context {
   const { id, handle, kind, controller, custody, epoch } = row;
-  return { id, handle, kind, controller, custody, epoch, lastChange: row.last_change };
+  const features = splitFeatures(row.features);
+  return { id, handle, kind, controller, custody, features, epoch, lastChange: row.last_change };
 }
 
 export class ContextDirectory {
@@ -45,11 +52,15 @@ export class ContextDirectory {
     const context_id = context.id;
     await this.sql
       .insertInto('contexts')
-      .values({ ...context, last_change: 0, epoch: 0, created_at: now })
+      .values({ ...context, features: '', last_change: 0, epoch: 0, created_at: now })
       .execute();
     await this.sql
       .insertInto('principals')
-      .values({ context_id, id: context.controller, status: 'active' })
+      .values({ context_id, id: context.controller, status: 'active', is_admin: 0 })
+      .execute();
+    await this.sql
+      .insertInto('partitions')
+      .values({ context_id, name: DEFAULT_PARTITION, created_at: now })
       .execute();
     await this.sql
       .insertInto('context_keys')

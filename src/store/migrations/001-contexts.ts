@@ -7,6 +7,7 @@ export const contexts = ddl(`
     kind        TEXT NOT NULL,
     controller  TEXT NOT NULL,
     custody     TEXT NOT NULL,
+    features    TEXT NOT NULL,
     last_change BIGINT NOT NULL,
     epoch       INTEGER NOT NULL,
     created_at  BIGINT NOT NULL
@@ -22,10 +23,12 @@ export const contexts = ddl(`
   );
 
   CREATE TABLE principals (
-    context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
-    id         TEXT NOT NULL,
-    status     TEXT NOT NULL,
-    account_id TEXT,
+    context_id   TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
+    id           TEXT NOT NULL,
+    status       TEXT NOT NULL,
+    display_name TEXT,
+    is_admin     INTEGER NOT NULL,
+    account_id   TEXT,
     PRIMARY KEY (context_id, id)
   );
   CREATE UNIQUE INDEX principals_by_account ON principals (account_id, context_id);
@@ -34,6 +37,9 @@ export const contexts = ddl(`
     id           TEXT PRIMARY KEY,
     context_id   TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
     principal    TEXT NOT NULL,
+    on_behalf_of TEXT,
+    partitions   TEXT,
+    needs_review INTEGER NOT NULL,
     kind         TEXT NOT NULL,
     client_id    TEXT NOT NULL,
     client_name  TEXT NOT NULL,

@@ -2,18 +2,21 @@ import { ddl } from './ddl.ts';
 
 export const content = ddl(`
   CREATE TABLE pages (
-    context_id  TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
-    key         BIGINT NOT NULL,
-    last_change BIGINT NOT NULL,
-    version     INTEGER NOT NULL,
-    id          TEXT,
-    path_digest BYTES,
-    partition   TEXT NOT NULL,
-    sensitive   INTEGER NOT NULL,
-    updated_at  BIGINT NOT NULL,
-    expires_at  BIGINT,
-    deleted_at  BIGINT,
-    sealed      BYTES,
+    context_id   TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
+    key          BIGINT NOT NULL,
+    last_change  BIGINT NOT NULL,
+    version      INTEGER NOT NULL,
+    id           TEXT,
+    path_digest  BYTES,
+    partition    TEXT NOT NULL,
+    sensitive    INTEGER NOT NULL,
+    review_state TEXT NOT NULL,
+    author       TEXT,
+    author_for   TEXT,
+    updated_at   BIGINT NOT NULL,
+    expires_at   BIGINT,
+    deleted_at   BIGINT,
+    sealed       BYTES,
     PRIMARY KEY (context_id, key)
   );
   CREATE UNIQUE INDEX pages_by_change ON pages (context_id, last_change);

@@ -1,0 +1,133 @@
+import type { ReviewState } from '../../pcp/frontmatter.ts';
+import type { JsonObject } from '../../pcp/json.ts';
+import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import type { Sql } from '../database/database.ts';
+import { type ContextBinding, isVisible } from './binding.ts';
+import { openPage, type Page, type PageContent } from './page-sealing.ts';
+
+/** A change that waits for a reviewer, or that one has decided on (PCP §5.4). */
+export interface Proposal {
+  /** PCP's `revision`. */
+  id: string;
+  state: ReviewState;
+  author: Author;
+  proposedAt: number;
+  note?: string;
+  reviewerNote?: string;
+  /** Absent where the proposal is a new page, which holds its own text, and once it is approved. */
+  revision?: {
+    content: PageContent;
+    /** The `updated` of the page that it was made against. */
+    baseUpdated: string;
+    /** The write that made it, so that an edit can be applied again to a page that has moved on. */
+    write?: JsonObject;
+  };
+}
+
+export interface ProposalOnPage extends Proposal {
+  page: Page;
+}
+
+export interface ProposalFilter {
+  id?: string;
+  page?: Page;
+  state?: ReviewState;
+  partition?: string;
+  after?: Pick<Proposal, 'proposedAt' | 'id'>;
+}
+
+/** A proposal is visible to its author and to reviewers, and only while its page is too. */
+export class ProposalRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  /** Oldest first. */
+  async list(filter: ProposalFilter, limit: number): Promise<ProposalOnPage[]> {
+    const { keys } = this.binding;
+    const rows = await this.#visible(filter)
+      .select(['proposals.id', 'proposals.sealed as sealed_proposal'])
+      .select(['pages.key', 'pages.version', 'pages.sealed'])
+      .orderBy('proposed_at')
+      .orderBy('proposals.id')
+      .limit(limit)
+      .$narrowType<{ sealed: Buffer }>()
+      .execute();
+    return rows.map((row) => ({
+      ...JSON.parse(keys.open(`proposal/${row.id}`, row.sealed_proposal).toString()),
+      page: openPage(keys, row),
+    }));
+  }
+
+  async count(filter: ProposalFilter): Promise<number> {
+    const { count } = await this.#visible(filter)
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  async save({ page, ...proposal }: ProposalOnPage): Promise<void> {
+    const { contextId, keys } = this.binding;
+    const { frontmatter } = proposal.revision?.content ?? page;
+    const columns = {
+      review_state: proposal.state,
+      sealed: keys.seal(`proposal/${proposal.id}`, Buffer.from(JSON.stringify(proposal))),
+    };
+    await this.sql
+      .insertInto('proposals')
+      .values({
+        ...columns,
+        context_id: contextId,
+        id: proposal.id,
+        page_key: page.key,
+        partition: partitionOf(frontmatter),
+        sensitive: isSensitive(frontmatter) ? 1 : 0,
+        author: authorKeyOf(proposal.author),
+        author_for: proposal.author.on_behalf_of ?? null,
+        proposed_at: proposal.proposedAt,
+      })
+      .onConflict((conflict) => conflict.columns(['context_id', 'id']).doUpdateSet(columns))
+      .execute();
+  }
+
+  /** Visible or not. */
+  async removeAllOn(page: Page): Promise<void> {
+    await this.sql
+      .deleteFrom('proposals')
+      .where('context_id', '=', this.binding.contextId)
+      .where('page_key', '=', page.key)
+      .execute();
+  }
+
+  #visible({ id, page, state, partition, after }: ProposalFilter) {
+    const { contextId, visibility, now } = this.binding;
+    return this.sql
+      .selectFrom('proposals')
+      .innerJoin('pages', (join) =>
+        join.onRef('pages.context_id', '=', 'proposals.context_id').onRef('key', '=', 'page_key'),
+      )
+      .where('proposals.context_id', '=', contextId)
+      .where(isVisible('proposals', visibility))
+      .where(isVisible('pages', visibility))
+      .where('deleted_at', 'is', null)
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
+      .where((eb) =>
+        eb.and({
+          'proposals.id': id,
+          'pages.key': page?.key,
+          'proposals.review_state': state,
+          'pages.partition': partition,
+        }),
+      )
+      .where((eb) =>
+        after
+          ? eb(
+              eb.refTuple('proposed_at', 'proposals.id'),
+              '>',
+              eb.tuple(after.proposedAt, after.id),
+            )
+          : eb.and([]),
+      );
+  }
+}
