@@ -38,7 +38,7 @@ export async function callTool(
   }
 
   // A misspelt option may cost a read some precision, but could make a write do something else.
-  const unknown = unknownArguments(tool.inputSchema, args).slice(0, 10);
+  const unknown = unknownArguments(tool.inputSchema, args);
   if (unknown.length > 0 && !tool.hints.readOnlyHint) {
     const error = tool.operation.admit(caller, args) ?? unknownArgumentsError(tool, unknown);
     await host.runner.refuse(caller, tool.operation, error);
@@ -60,7 +60,7 @@ function unknownArgumentsError(tool: PublishedTool, unknown: readonly string[]):
     unknown.map((name) =>
       known.includes('frontmatter') && Object.hasOwn(frontmatterKeys, name)
         ? `${name}: belongs inside frontmatter`
-        : `${name.slice(0, 64)}: is not an argument of this tool, which takes ${known.join(', ')}`,
+        : `${name}: is not an argument of this tool, which takes ${known.join(', ')}`,
     ),
   );
 }

@@ -1,8 +1,12 @@
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import type { FlatSchema } from './published-schema.ts';
 
-/** In a merge patch, `null`, `""` and `[]` are what the caller means. */
-const VERBATIM_ARGUMENTS = ['patch'];
+const MAX_NAMED_ARGUMENTS = 10;
+
+/** In a merge patch, and in text to find, what looks blank is what the caller means. */
+function isVerbatim(name: string, args: JsonObject): boolean {
+  return name === 'patch' || (name === 'find' && args.mode === 'replace_text');
+}
 
 /**
  * Undoes what clients do to good calls: lists and numbers sent as strings, and unused options
@@ -16,7 +20,7 @@ export function readLeniently(schema: FlatSchema, args: JsonObject): JsonObject 
       return [name, sent];
     }
     const value = decode(member, sent);
-    if (VERBATIM_ARGUMENTS.includes(name)) {
+    if (isVerbatim(name, args)) {
       return [name, value];
     }
     if (!schema.required?.includes(name) && isBlank(value, member)) {
@@ -29,7 +33,10 @@ export function readLeniently(schema: FlatSchema, args: JsonObject): JsonObject 
 
 /** The arguments that a tool does not have, leaving aside blank ones. */
 export function unknownArguments(schema: FlatSchema, args: JsonObject): string[] {
-  return Object.keys(args).filter((name) => !memberOf(schema, name) && !isBlank(args[name], {}));
+  return Object.keys(args)
+    .filter((name) => !memberOf(schema, name) && !isBlank(args[name], {}))
+    .slice(0, MAX_NAMED_ARGUMENTS)
+    .map((name) => name.slice(0, 64).toWellFormed());
 }
 
 function memberOf({ properties = {} }: FlatSchema, name: string): FlatSchema | undefined {

@@ -70,10 +70,10 @@ onEachDatabase('editing a page', (database) => {
   });
 
   it('replaces text that occurs once, literally', async () => {
-    const { assistant, edit, text } = await start('Rent is 900. Due on the 1st. Pay on time.');
+    const { assistant, edit, text } = await start('Rent is null. Due on the 1st. Pay on time.');
     const args = { path: 'week', mode: 'replace_text', body: 'x' };
 
-    await edit({ mode: 'replace_text', find: '900', body: "$& $1 $'950" });
+    await edit({ mode: 'replace_text', find: 'null', body: "$& $1 $'950" });
 
     expect((await assistant.fail('memory_write', { ...args, find: ' on ' })).message).toMatch(
       /once/,

@@ -27,7 +27,7 @@ async function serve({ host, context }: Session, client: string, command: Comman
     serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
     stopRequested(),
   ]);
-  // One pass over any backlog. Dozens of these processes may be idle, so none of them polls.
+  // One pass over any backlog. Dozens of these processes may be idle, so none keeps looking for more.
   void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(caller.context));
   await ended;
 }
