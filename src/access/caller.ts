@@ -36,6 +36,12 @@ export function isController({ principal, context, isAdmin, grant }: Caller): bo
   return (isAdmin || principal === context.controller) && !grant?.partitions;
 }
 
+export const COMMAND_LINE = 'cli';
+
+export function isAtCommandLine({ client, grant }: Caller): boolean {
+  return client === COMMAND_LINE && !grant;
+}
+
 export function hasRight(caller: Caller, partition: string, right: Right): boolean {
   return caller.rights.get(partition)?.has(right) ?? false;
 }

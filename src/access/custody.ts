@@ -1,7 +1,8 @@
 import type { Keyring } from '../keys/keyring.ts';
 import type { MasterKey } from '../keys/master-key.ts';
-import type { Context, NewContext } from '../store/host/contexts.ts';
+import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
+import type { NewContext } from '../store/host/new-context.ts';
 
 const MAX_KEPT_KEYRINGS = 10_000;
 
@@ -36,7 +37,7 @@ export class Custody {
   }
 
   /** Stores a new context with fresh keys, inside the caller's transaction. */
-  createContext(transaction: HostRecords, context: NewContext, now: number): Promise<void> {
+  createContext(transaction: HostRecords, context: NewContext, now: number): Promise<Context> {
     return transaction.contexts.create(context, this.masterKey.newContextKeys(context.id), now);
   }
 }

@@ -1,16 +1,20 @@
 import { hashSecret } from '../keys/random.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { FOUNDER } from '../pcp/names.ts';
 import { withImplied } from '../pcp/scopes.ts';
 import type { Clock } from '../pcp/time.ts';
 import type { Admission } from '../store/host/admissions.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
-import type { Caller, Scopes } from './caller.ts';
+import { type Caller, COMMAND_LINE, type Scopes } from './caller.ts';
 import type { Custody } from './custody.ts';
 import { accessListOf, effectiveRights } from './rights.ts';
 
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
+
+const OPERATOR = 'service:operator';
 
 /** Turns what a door was shown into a `Caller`. Each method gives undefined where it admits nobody. */
 export class Gate {
@@ -38,9 +42,45 @@ export class Gate {
     return principal === undefined ? undefined : this.#admitPerson(context, principal, 'web');
   }
 
-  /** Whoever runs the command line holds the data folder, and acts as the controller. */
-  asOperator(context: Context): Promise<Caller> {
-    return this.#admitPerson(context, context.controller, 'cli');
+  /** A person whom the door has identified by other means, such as an invitation. */
+  async byPrincipal(context: Context, principal: string): Promise<Caller | undefined> {
+    const standing = await this.host.admissions.standingOf(context.id, principal);
+    return standing && this.#admitPerson(context, principal, 'web');
+  }
+
+  /** The command line, in a context that is the operator's own, their organization's or nobody's. */
+  async asOperator(context: Context): Promise<Caller> {
+    const principal = await this.operatorIn(context);
+    if (principal === undefined) {
+      const powers = 'the operator can only suspend, resume or delete it';
+      throw new PcpError('forbidden', `that context is somebody else's; ${powers}`);
+    }
+    return this.#admitPerson(context, principal, COMMAND_LINE);
+  }
+
+  /** The principal through which the operator has a controller's powers there, if any. */
+  async operatorIn(context: Context): Promise<string | undefined> {
+    const stewards = await this.host.admissions.stewardsOf(context);
+    const operatorId = await this.host.accounts.operatorId();
+    const own = stewards.find(({ id, accountId }) =>
+      accountId === null ? id === FOUNDER : accountId === operatorId,
+    );
+    const isClaimed = stewards.some(({ accountId }) => accountId !== null);
+    return (own ?? (isClaimed ? undefined : stewards[0]))?.id;
+  }
+
+  /** The operator as the host, who has no scope and no right on any page. */
+  async asHost(context: Context): Promise<Caller> {
+    return {
+      context,
+      principal: OPERATOR,
+      isAdmin: false,
+      client: COMMAND_LINE,
+      channel: 'management',
+      scopes: { has: () => false, some: () => false },
+      rights: new Map(),
+      keys: await this.custody.keysOf(context),
+    };
   }
 
   async #admit(admission: Admission, channel: Channel): Promise<Caller | undefined> {

@@ -7,6 +7,7 @@ import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.
 import { Runner } from '../access/runner.ts';
 import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
+import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
 import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
 import type { Embedder } from '../search/embedder/embedder.ts';
@@ -26,6 +27,7 @@ export interface Host {
   clock: Clock;
   log: Log;
   store: Store;
+  custody: Custody;
   gate: Gate;
   runner: Runner<Services>;
   search: SearchService;
@@ -56,6 +58,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       clock,
       log,
       store,
+      custody,
       gate: new Gate(store.host, custody, clock),
       runner: new Runner({ store, clock, log, rateLimits, services }),
       search,
@@ -97,9 +100,10 @@ async function ensureFirstContext(store: Store, custody: Custody, now: number): 
     const id = newId('cx');
     const first = await host.values.settle('first_context', id);
     if (first === id) {
+      await host.contexts.claimHandle('me');
       await custody.createContext(
         host,
-        { id, handle: 'me', kind: 'personal', controller: 'human:owner', custody: 'host' },
+        { id, handle: 'me', kind: 'personal', controller: FOUNDER, custody: 'host' },
         now,
       );
     }

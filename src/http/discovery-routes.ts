@@ -28,7 +28,7 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
   async function serveMetadata(c: Context<SiteEnv>): Promise<Response> {
     const endpoint = endpointAt(c.var.origin, baseOf(c));
     const context = await contextAt(host, new URL(endpoint.mcp).pathname);
-    return context ? c.json(resourceMetadata(endpoint)) : c.notFound();
+    return context ? c.json(resourceMetadata(endpoint, context.kind)) : c.notFound();
   }
 
   const routes = new Hono<SiteEnv>();

@@ -8,6 +8,7 @@ import { errorBody } from '../mcp/results.ts';
 import { refuseForScopes } from '../mcp/step-up.ts';
 import { bearerChallenge, type Endpoint, endpointAt } from '../pcp/discovery.ts';
 import { MAX_REQUEST_BYTES } from '../pcp/limits.ts';
+import { defaultScopes } from '../pcp/scopes.ts';
 import { contextAt, type SiteEnv } from '../web/site.ts';
 import { baseOf } from './discovery-routes.ts';
 import { readJsonBody } from './json-body.ts';
@@ -27,10 +28,11 @@ export function mcpRoutes(host: Host): Hono<SiteEnv> {
       if (token && caller && isAddressed(host, c, caller)) {
         return serve(host, c, caller, token, endpoint);
       }
-      if (!(await contextAt(host, c.req.path))) {
+      const context = await contextAt(host, c.req.path);
+      if (!context) {
         return c.notFound();
       }
-      return challenge(c, endpoint, token !== undefined);
+      return challenge(c, endpoint, defaultScopes(context.kind), token !== undefined);
     });
   }
   return routes;
@@ -42,8 +44,11 @@ function isAddressed(host: Host, c: Context, { context }: Caller): boolean {
   return handle === undefined ? context.id === host.firstContextId : context.handle === handle;
 }
 
-function challenge(c: Context, endpoint: Endpoint, sentToken: boolean): Response {
-  c.header('WWW-Authenticate', bearerChallenge(endpoint, sentToken ? 'invalid_token' : undefined));
+function challenge(c: Context, endpoint: Endpoint, scopes: string[], sentToken: boolean): Response {
+  c.header(
+    'WWW-Authenticate',
+    bearerChallenge(endpoint, scopes, sentToken ? 'invalid_token' : undefined),
+  );
   const error_description = sentToken
     ? 'This token is unknown, expired, revoked or meant for another context. Authorize again.'
     : 'Authorize with OAuth, or send a token from "holdall token create" as a Bearer token.';
@@ -77,8 +82,8 @@ async function serve(
 
   const refusal = await refuseForScopes(host, caller, body.value);
   if (refusal) {
-    const { requiredScopes } = refusal.details;
-    c.header('WWW-Authenticate', bearerChallenge(endpoint, 'insufficient_scope', requiredScopes));
+    const { requiredScopes = defaultScopes(caller.context.kind) } = refusal.details;
+    c.header('WWW-Authenticate', bearerChallenge(endpoint, requiredScopes, 'insufficient_scope'));
     return c.json(errorBody(refusal), 403);
   }
 

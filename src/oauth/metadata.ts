@@ -1,5 +1,5 @@
 import type { Settings } from '../host/settings.ts';
-import { DEFAULT_SCOPES } from '../pcp/scopes.ts';
+import { defaultScopes } from '../pcp/scopes.ts';
 
 export const PATHS = {
   authorize: '/oauth/authorize',
@@ -27,7 +27,7 @@ export function serverMetadata(issuer: string, { advertiseIss }: Settings): obje
     token_endpoint: issuer + PATHS.token,
     registration_endpoint: issuer + PATHS.register,
     revocation_endpoint: issuer + PATHS.revoke,
-    scopes_supported: DEFAULT_SCOPES,
+    scopes_supported: defaultScopes('personal'),
     response_types_supported: ['code'],
     response_modes_supported: ['query'],
     grant_types_supported: GRANT_TYPES,

@@ -1,5 +1,5 @@
 import { type ContextKind, type Feature, PCP_VERSION } from './names.ts';
-import { DEFAULT_SCOPES } from './scopes.ts';
+import { defaultScopes, profileOf } from './scopes.ts';
 
 /** The MCP extension id under which a server declares PCP (§6.6). */
 export const PCP_EXTENSION = 'io.github.pcp-protocol/pcp';
@@ -47,7 +47,7 @@ export function contextDocument(
     mcp_endpoint: endpoint.mcp,
     resource_metadata: endpoint.resourceMetadata,
     ...(alternates.length > 0 && { alternate_endpoints: alternates.map(({ mcp }) => mcp) }),
-    profile: 'core',
+    profile: profileOf(context.kind),
     profile_extensions: context.profileExtensions,
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
@@ -57,12 +57,12 @@ export function contextDocument(
 }
 
 /** RFC 9728, as PCP §3.2 narrows it. */
-export function resourceMetadata(endpoint: Endpoint): object {
+export function resourceMetadata(endpoint: Endpoint, kind: ContextKind): object {
   return {
     resource: endpoint.mcp,
     resource_name: 'Holdall',
     authorization_servers: [endpoint.issuer],
-    scopes_supported: DEFAULT_SCOPES,
+    scopes_supported: defaultScopes(kind),
     bearer_methods_supported: ['header'],
   };
 }
@@ -70,8 +70,8 @@ export function resourceMetadata(endpoint: Endpoint): object {
 /** The `WWW-Authenticate` header of PCP §3.2 and §3.5. */
 export function bearerChallenge(
   endpoint: Endpoint,
+  scopes: readonly string[],
   error?: 'invalid_token' | 'insufficient_scope',
-  scopes: readonly string[] = DEFAULT_SCOPES,
 ): string {
   const parameters = [
     `resource_metadata="${endpoint.resourceMetadata}"`,

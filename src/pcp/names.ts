@@ -4,7 +4,15 @@ export const PCP_VERSION = '0.3';
 export const DEFAULT_PARTITION = 'default';
 export const MAX_PATH_LENGTH = 255;
 
-export type ContextKind = 'personal' | 'work' | 'team';
+/** The principal of whoever made a context. */
+export const FOUNDER = 'human:owner';
+
+export const contextKindSchema = z.enum(['personal', 'work', 'team']);
+export type ContextKind = z.infer<typeof contextKindSchema>;
+
+export const handleSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9-]{0,62}$/, 'must be at most 63 of a-z 0-9 -, such as design-team');
 
 const FEATURES = ['partitions', 'review', 'delegation'] as const;
 export type Feature = (typeof FEATURES)[number];

@@ -1,19 +1,37 @@
 import { z } from 'zod';
+import type { ContextKind } from './names.ts';
+import { DEFAULT_TOOLSET, type ToolsetName } from './toolsets.ts';
 
 export const HEALTH_NAMESPACE = 'pcp.health';
 
 /** PCP §7.2, plus the tools that move, delete and restore pages. */
-export const DEFAULT_SCOPES: readonly string[] = [
-  'profile.core:read',
-  'memory:read',
-  'memory:write',
-  'ext.page:write',
-];
+const PERSONAL_GRANT = ['profile.core:read', 'memory:read', 'memory:write', 'ext.page:write'];
 
-/** The scopes of every context. Profile extensions add a pair each. */
-export const STANDARD_SCOPES: readonly string[] = [
-  'profile.core:read',
-  'profile.core:write',
+const TEAM_GRANT = ['profile.team:read', 'memory:read', 'memory:propose'];
+
+/** What a toolset's everyday tools need besides. */
+const TOOLSET_SCOPES: Readonly<Record<string, readonly string[]>> = {
+  plurality: ['memory:write', 'ext.bucket:write'],
+};
+
+/** The grant of a client for which nobody chose scopes. */
+export function defaultScopes(kind: ContextKind, toolset: ToolsetName = DEFAULT_TOOLSET): string[] {
+  const base = kind === 'team' ? TEAM_GRANT : PERSONAL_GRANT;
+  return [...new Set([...base, ...(TOOLSET_SCOPES[toolset] ?? [])])];
+}
+
+/** The profile that a context of this kind has (PCP §4). */
+export function profileOf(kind: ContextKind): 'core' | 'team' {
+  return kind === 'team' ? 'team' : 'core';
+}
+
+/** The scopes of every context of a kind. Profile extensions add a pair each. */
+export function standardScopes(kind: ContextKind): string[] {
+  const profile = profileOf(kind);
+  return [profileScope(profile, 'read'), profileScope(profile, 'write'), ...STANDARD_SCOPES];
+}
+
+const STANDARD_SCOPES: readonly string[] = [
   'memory:read',
   'memory:propose',
   'memory:write',
@@ -45,7 +63,7 @@ export function isScope(text: string): boolean {
 export const scopeSchema = z
   .string()
   .max(128)
-  .refine(isScope, `must be a scope, such as ${STANDARD_SCOPES.join(', ')} or profile.health:read`);
+  .refine(isScope, `must be a scope, such as ${STANDARD_SCOPES.join(', ')} or profile.core:read`);
 
 export function splitScopes(text: string): string[] {
   return [...new Set(text.split(/\s+/).filter(Boolean))];

@@ -3,7 +3,7 @@ import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
-import { DEFAULT_SCOPES, missingBase, scopeSchema } from '../pcp/scopes.ts';
+import { defaultScopes, missingBase, scopeSchema } from '../pcp/scopes.ts';
 import { MINUTE } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -45,9 +45,9 @@ export const offerScopes = defineOperation({
   admit: inPerson,
   categories: ['grant'],
   async run(call, { client_id, asked }) {
-    const grantable = await grantableScopes(call.records);
+    const grantable = await grantableScopes(call, call.records);
     const known = grantable.filter((scope) => asked.includes(scope));
-    const requested = known.length > 0 ? known : [...DEFAULT_SCOPES];
+    const requested = known.length > 0 ? known : defaultScopes(call.caller.context.kind);
     const others = grantable.filter(
       (scope) => !requested.includes(scope) && !IDLE_SCOPES.includes(scope),
     );

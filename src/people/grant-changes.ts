@@ -39,7 +39,9 @@ export async function changeGrant(
     throw invalidInput(['only an OAuth grant has refresh tokens, and so a refresh grace']);
   }
   // A scope of a profile section that is switched off may stay, though it could not be added.
-  checkScopes(terms.scopes, [...new Set([...(await grantableScopes(records)), ...grant.scopes])]);
+  checkScopes(terms.scopes, [
+    ...new Set([...(await grantableScopes(call, records)), ...grant.scopes]),
+  ]);
   // Only what is new is checked: a bucket that was taken from the person may stay, to no effect.
   await settleLimits(call, records, { ...terms, partitions: change.partitions ?? null });
   await records.grants.setTerms(grant, terms);

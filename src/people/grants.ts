@@ -4,7 +4,7 @@ import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
-import { missingBase, profileScope, STANDARD_SCOPES } from '../pcp/scopes.ts';
+import { missingBase, profileScope, standardScopes } from '../pcp/scopes.ts';
 import { toUtc } from '../pcp/time.ts';
 import { DEFAULT_TOOLSET, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
@@ -63,7 +63,7 @@ export function viewGrant(grant: Grant, now: number): GrantView {
 }
 
 /** Every scope that means something in this context. */
-export async function grantableScopes(records: ContextRecords): Promise<string[]> {
+export async function grantableScopes(call: Call, records: ContextRecords): Promise<string[]> {
   const extensions = await records.profiles.extensions();
   const extensionScopes = extensions
     .filter((extension) => extension.enabled)
@@ -71,7 +71,7 @@ export async function grantableScopes(records: ContextRecords): Promise<string[]
       profileScope(namespace, 'read'),
       profileScope(namespace, 'write'),
     ]);
-  return [...STANDARD_SCOPES, ...extensionScopes];
+  return [...standardScopes(call.caller.context.kind), ...extensionScopes];
 }
 
 /** Records a grant, by default for the calling person, inside an operation's commit. */
@@ -81,7 +81,7 @@ export async function addGrant(
   request: Pick<NewGrant, 'kind' | 'clientId' | 'clientName' | 'scopes' | 'expiresAt'> &
     Partial<NewGrant>,
 ): Promise<Grant> {
-  checkScopes(request.scopes, await grantableScopes(records));
+  checkScopes(request.scopes, await grantableScopes(call, records));
   const limits = {
     partitions: request.partitions ?? null,
     needsReview: request.needsReview ?? false,
@@ -112,7 +112,7 @@ export function checkScopes(scopes: readonly string[], grantable: readonly strin
 }
 
 export function mayManage(caller: Caller, grant: Grant): boolean {
-  return isController(caller) || grant.principal === caller.principal;
+  return isController(caller) || [grant.principal, grant.onBehalfOf].includes(caller.principal);
 }
 
 export async function managedGrant(

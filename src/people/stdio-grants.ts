@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { labelSchema } from '../pcp/names.ts';
-import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
+import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, GrantTerms } from '../store/context/grants.ts';
@@ -61,7 +61,9 @@ export const recordStdioClient = defineOperation({
     return call.commit(async (records) => {
       // Another process may have recorded it since this one looked.
       const known = await grantOf(call, records, name);
-      const grant = known ?? (await addStdioGrant(call, records, name, DEFAULT_SCOPES));
+      const grant =
+        known ??
+        (await addStdioGrant(call, records, name, defaultScopes(call.caller.context.kind)));
       return viewGrant(grant, call.now);
     });
   },
@@ -83,7 +85,7 @@ export const allowStdioClient = defineOperation({
       if (known && statusOf(known, call.now) === 'active') {
         return viewGrant(await changeGrant(call, records, known, { scopes, toolset }), call.now);
       }
-      const granted = scopes ?? known?.scopes ?? DEFAULT_SCOPES;
+      const granted = scopes ?? known?.scopes ?? defaultScopes(call.caller.context.kind, toolset);
       const grant = await addStdioGrant(call, records, name, granted, {
         toolset: toolset ?? known?.toolset,
         partitions: known?.partitions,

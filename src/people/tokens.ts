@@ -3,11 +3,20 @@ import { defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema, objectIdSchema } from '../pcp/names.ts';
-import { DEFAULT_SCOPES, scopeSchema } from '../pcp/scopes.ts';
+import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
-import { addGrant, grantViewSchema, managedGrant, statusOf, viewGrant } from './grants.ts';
+import {
+  addGrant,
+  grantViewSchema,
+  managedGrant,
+  mayManage,
+  statusOf,
+  viewGrant,
+} from './grants.ts';
+import { isHuman, memberIdSchema } from './members/roll.ts';
+import { checkSubject, mayActAs } from './token-subject.ts';
 
 const LONGEST_LIFETIME = 100 * 365 * DAY;
 
@@ -16,10 +25,11 @@ export const createToken = defineOperation({
   action: 'grant.create',
   input: z.object({
     name: labelSchema,
-    scopes: z
-      .array(scopeSchema)
-      .min(1)
-      .default([...DEFAULT_SCOPES]),
+    scopes: z.array(scopeSchema).min(1).optional(),
+    /** Default: the caller. */
+    principal: memberIdSchema.optional(),
+    /** The person for whom that agent acts under this token. */
+    on_behalf_of: memberIdSchema.optional(),
     toolset: toolsetSchema.optional(),
     partitions: grantedPartitionsSchema.optional(),
     needs_review: z.boolean().optional(),
@@ -29,12 +39,19 @@ export const createToken = defineOperation({
   output: z.object({ token: z.string(), grant: grantViewSchema }),
   admit: inPerson,
   categories: ['grant'],
-  run(call, { name, scopes, toolset, partitions, needs_review, lifetime_ms }) {
+  run(call, { name, scopes, toolset, partitions, needs_review, lifetime_ms, ...actors }) {
+    const { caller } = call;
+    const subject = {
+      principal: actors.principal ?? caller.principal,
+      onBehalfOf: actors.on_behalf_of,
+    };
     return call.commit(async (records) => {
+      await checkSubject(call, records, subject);
       const isTaken = (await records.grants.all()).some(
         (grant) =>
           grant.kind === 'token' &&
           grant.clientName === name &&
+          mayManage(caller, grant) &&
           statusOf(grant, call.now) === 'active',
       );
       if (isTaken) {
@@ -45,7 +62,8 @@ export const createToken = defineOperation({
         kind: 'token',
         clientId: name,
         clientName: name,
-        scopes: [...new Set(scopes)],
+        ...subject,
+        scopes: [...new Set(scopes ?? defaultScopes(caller.context.kind, toolset))],
         toolset,
         partitions,
         needsReview: needs_review,
@@ -72,7 +90,10 @@ export const rotateToken = defineOperation({
     return call.commit(async (records) => {
       const grant = await managedGrant(call, records, id);
       // A controller may end another person's token, but a new one would act as that person.
-      const isOwnToken = grant.kind === 'token' && grant.principal === call.caller.principal;
+      const isOwnToken =
+        grant.kind === 'token' &&
+        (grant.principal === call.caller.principal ||
+          (!isHuman(grant.principal) && mayActAs(call.caller, grant)));
       if (!isOwnToken || statusOf(grant, call.now) !== 'active') {
         throw new PcpError('conflict', 'only a token of your own that is in force can be rotated');
       }

@@ -20,7 +20,12 @@ export interface Tables {
     last_change: number;
     epoch: number;
     created_at: number;
+    suspended_at: number | null;
+    successor: string | null;
+    successor_organization: string | null;
   };
+
+  handles: { handle: string };
 
   context_keys: {
     context_id: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_SCOPES } from '../../src/pcp/scopes.ts';
+import { defaultScopes } from '../../src/pcp/scopes.ts';
 import { onEachDatabase } from '../support/places.js';
 import {
   CALLBACK,
@@ -128,7 +128,7 @@ onEachDatabase('authorization', (database) => {
     const { client } = await startWithClient({ database });
     for (const scope of ['openid email profile', ' offline_access', 'conn.x:read', undefined]) {
       const tokens = await client.connect({ scope });
-      expect(sorted(tokens.scope)).toEqual(sorted(DEFAULT_SCOPES));
+      expect(sorted(tokens.scope)).toEqual(sorted(defaultScopes('personal')));
       expect(tokens.refresh_token).toBeTruthy();
     }
     expect((await client.connect({ scope: 'openid\tmemory:read ' })).scope).toBe('memory:read');

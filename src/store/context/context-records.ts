@@ -3,6 +3,7 @@ import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
+import { ControlRecords } from './control.ts';
 import { EnrolmentRecords } from './enrolments.ts';
 import { FeatureRecords } from './features.ts';
 import { GrantRecords } from './grants.ts';
@@ -49,6 +50,10 @@ export class ContextRecords {
 
   get principals(): PrincipalRecords {
     return new PrincipalRecords(this.sql, this.binding);
+  }
+
+  get control(): ControlRecords {
+    return new ControlRecords(this.sql, this.binding);
   }
 
   get features(): FeatureRecords {

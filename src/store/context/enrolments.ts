@@ -44,11 +44,15 @@ export class EnrolmentRecords {
       .where('context_id', '=', contextId)
       .where('id', '=', principal)
       .execute();
+    await this.endLinks(principal);
+    return account;
+  }
+
+  async endLinks(principal: string): Promise<void> {
     await this.sql
       .deleteFrom('enrolment_links')
-      .where('context_id', '=', contextId)
+      .where('context_id', '=', this.binding.contextId)
       .where('principal', '=', principal)
       .execute();
-    return account;
   }
 }

@@ -54,9 +54,23 @@ export class AccountDirectory {
       .select(['contexts.id', 'contexts.kind'])
       .where('principals.account_id', '=', accountId)
       .where('principals.status', '=', 'active')
+      .where('contexts.suspended_at', 'is', null)
       .orderBy('contexts.created_at')
       .execute();
     return (contexts.find(({ kind }) => kind === 'personal') ?? contexts[0])?.id;
+  }
+
+  /** The account of the first context's controller, once they have enrolled. */
+  async operatorId(): Promise<string | undefined> {
+    const row = await this.sql
+      .selectFrom('host_values')
+      .innerJoin('contexts', 'contexts.id', 'host_values.value')
+      .innerJoin('principals', 'principals.context_id', 'contexts.id')
+      .select('account_id')
+      .where('host_values.name', '=', 'first_context')
+      .whereRef('principals.id', '=', 'contexts.controller')
+      .executeTakeFirst();
+    return row?.account_id ?? undefined;
   }
 
   async addSignIn(account: Account, hash: string, now: number, expiresAt: number): Promise<void> {

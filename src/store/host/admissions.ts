@@ -66,6 +66,18 @@ export class AdmissionRecords {
     return row && { isAdmin: row.is_admin === 1 };
   }
 
+  /** The active people who hold a controller's powers: the controller, or its admins. */
+  stewardsOf(context: Context): Promise<{ id: string; accountId: string | null }[]> {
+    return this.sql
+      .selectFrom('principals')
+      .select(['id', 'account_id as accountId'])
+      .where((eb) => eb.and({ context_id: context.id, status: 'active' }))
+      .where('id', 'like', 'human:%')
+      .where((eb) => eb('is_admin', '=', 1).or('id', '=', context.controller))
+      .orderBy('id')
+      .execute();
+  }
+
   async mayActFor(contextId: string, agent: string, human: string): Promise<boolean> {
     const row = await this.sql
       .selectFrom('delegations')
@@ -99,6 +111,7 @@ export class AdmissionRecords {
       .select(['handle', 'contexts.kind as context_kind', 'controller', 'custody'])
       .select(['features', 'last_change', 'epoch', 'is_admin'])
       .where('principals.status', '=', 'active')
+      .where('contexts.suspended_at', 'is', null)
       .where('grants.revoked_at', 'is', null);
   }
 }

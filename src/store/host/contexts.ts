@@ -1,14 +1,9 @@
 import type { Selectable } from 'kysely';
 import type { WrappedKey } from '../../keys/master-key.ts';
-import {
-  type ContextKind,
-  DEFAULT_PARTITION,
-  type Feature,
-  splitFeatures,
-} from '../../pcp/names.ts';
-import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
+import { type ContextKind, type Feature, splitFeatures } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
+import { insertContext, type NewContext } from './new-context.ts';
 
 /** A context as it stood when it was read, which is once per request. */
 export interface Context {
@@ -24,14 +19,18 @@ export interface Context {
   epoch: number;
 }
 
-export type NewContext = Omit<Context, 'features' | 'lastChange' | 'epoch'>;
+type ContextRow = Pick<
+  Selectable<Tables['contexts']>,
+  Exclude<keyof Context, 'lastChange'> | 'last_change'
+>;
 
-export function toContext(row: Omit<Selectable<Tables['contexts']>, 'created_at'>): Context {
+export function toContext(row: ContextRow): Context {
   const { id, handle, kind, controller, custody, epoch } = row;
   const features = splitFeatures(row.features);
   return { id, handle, kind, controller, custody, features, epoch, lastChange: row.last_change };
 }
 
+/** Its look-ups pass over a suspended context, so no door and no background job meets one. */
 export class ContextDirectory {
   constructor(private readonly sql: Sql) {}
 
@@ -44,32 +43,23 @@ export class ContextDirectory {
   }
 
   async all(): Promise<Context[]> {
-    const rows = await this.sql.selectFrom('contexts').selectAll().orderBy('created_at').execute();
+    const rows = await this.#served().orderBy('created_at').execute();
     return rows.map(toContext);
   }
 
-  async create(context: NewContext, hostKeys: readonly WrappedKey[], now: number): Promise<void> {
-    const context_id = context.id;
-    await this.sql
-      .insertInto('contexts')
-      .values({ ...context, features: '', last_change: 0, epoch: 0, created_at: now })
-      .execute();
-    await this.sql
-      .insertInto('principals')
-      .values({ context_id, id: context.controller, status: 'active', is_admin: 0 })
-      .execute();
-    await this.sql
-      .insertInto('partitions')
-      .values({ context_id, name: DEFAULT_PARTITION, created_at: now })
-      .execute();
-    await this.sql
-      .insertInto('context_keys')
-      .values(hostKeys.map((key) => ({ ...key, context_id, holder: 'host' })))
-      .execute();
-    await this.sql
-      .insertInto('profile_extensions')
-      .values({ context_id, namespace: HEALTH_NAMESPACE, enabled: 1 })
-      .execute();
+  /** False if any context has had it. */
+  async claimHandle(handle: string): Promise<boolean> {
+    const claimed = await this.sql
+      .insertInto('handles')
+      .values({ handle })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('handle')
+      .executeTakeFirst();
+    return claimed !== undefined;
+  }
+
+  create(context: NewContext, hostKeys: readonly WrappedKey[], now: number): Promise<Context> {
+    return insertContext(this.sql, context, hostKeys, now).then(toContext);
   }
 
   hostKeys(contextId: string): Promise<WrappedKey[]> {
@@ -93,11 +83,11 @@ export class ContextDirectory {
   }
 
   async #find(column: 'id' | 'handle', value: string): Promise<Context | undefined> {
-    const row = await this.sql
-      .selectFrom('contexts')
-      .selectAll()
-      .where(column, '=', value)
-      .executeTakeFirst();
+    const row = await this.#served().where(column, '=', value).executeTakeFirst();
     return row && toContext(row);
+  }
+
+  #served() {
+    return this.sql.selectFrom('contexts').selectAll().where('suspended_at', 'is', null);
   }
 }

@@ -10,8 +10,14 @@ export const contexts = ddl(`
     features    TEXT NOT NULL,
     last_change BIGINT NOT NULL,
     epoch       INTEGER NOT NULL,
-    created_at  BIGINT NOT NULL
+    created_at  BIGINT NOT NULL,
+    suspended_at           BIGINT,
+    successor              TEXT,
+    successor_organization TEXT
   );
+
+  -- Outlives its context, so that an old URL never leads to somebody else's.
+  CREATE TABLE handles (handle TEXT PRIMARY KEY);
 
   CREATE TABLE context_keys (
     context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { type Call, controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { DEFAULT_PARTITION, labelSchema } from '../pcp/names.ts';
+import { ROLE_RIGHTS, roleSchema } from '../pcp/rights.ts';
+import { invalidInput } from '../pcp/validation.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Principal } from '../store/context/principals.ts';
+import { declareFeature } from './features.ts';
+import { offboard } from './members/offboarding.ts';
+import {
+  auditMember,
+  isHuman,
+  memberIdSchema,
+  memberViewSchema,
+  requireMember,
+  requireReplaceable,
+  viewMember,
+} from './members/roll.ts';
+
+/** A new member has no rights until a bucket is shared with them. `role` shares `default`. */
+export const addMember = defineOperation({
+  action: 'principal.add',
+  input: z.object({
+    id: memberIdSchema,
+    display_name: labelSchema.optional(),
+    role: roleSchema.optional(),
+    admin: z.boolean().default(false),
+  }),
+  output: memberViewSchema,
+  admit: controllerInPerson,
+  categories: ['principal'],
+  run(call, { id, display_name, role, admin }) {
+    if (call.caller.context.kind === 'personal' && isHuman(id)) {
+      throw invalidInput(['id: a personal context has one person; make a team context to share']);
+    }
+    return call.commit(async (records) => {
+      if ((await records.principals.all()).some((other) => other.id === id)) {
+        throw new PcpError('conflict', 'a member has or had that id; choose another');
+      }
+      const member: Principal = {
+        id,
+        status: 'active',
+        displayName: display_name ?? null,
+        isAdmin: admin,
+        accountId: null,
+      };
+      checkAdmin(call, member);
+      // Before they join, or they would be given the rights that everyone had until now.
+      await declareFeature(call, records, 'partitions');
+      await records.principals.save(member);
+      auditMember(call, id);
+      if (role) {
+        await shareDefault(call, records, id, role);
+      }
+      return viewMember(member, []);
+    });
+  },
+});
+
+async function shareDefault(
+  call: Call,
+  records: ContextRecords,
+  principal: string,
+  role: keyof typeof ROLE_RIGHTS,
+): Promise<void> {
+  if (role === 'contributor') {
+    await declareFeature(call, records, 'review');
+  }
+  const rights = [...ROLE_RIGHTS[role]];
+  await records.partitions.setAccess({ partition: DEFAULT_PARTITION, principal, rights });
+  call.trail.category('partition');
+  call.trail.partition(DEFAULT_PARTITION);
+}
+
+function checkAdmin({ caller }: Call, { id, isAdmin }: Principal): void {
+  if (isAdmin && !(isHuman(id) && caller.context.controller.startsWith('org:'))) {
+    throw invalidInput(["admin: only a person in an organization's context can be one"]);
+  }
+}
+
+/** Every member sees the others, so as to share buckets with them. */
+export const listMembers = defineOperation({
+  action: 'principal.list',
+  input: z.object({ include_removed: z.boolean().default(false) }),
+  output: z.object({ controller: z.string(), members: z.array(memberViewSchema) }),
+  admit: inPerson,
+  categories: ['principal'],
+  async run({ caller, records, trail }, { include_removed }) {
+    const delegations = await records.principals.delegations();
+    const members = (await records.principals.all())
+      .filter(({ status }) => include_removed || status !== 'removed')
+      .map((member) => viewMember(member, delegations));
+    trail.count({ returned: members.length });
+    return { controller: caller.context.controller, members };
+  },
+});
+
+/** A suspended member keeps their grants and rights, and none of them works until they resume. */
+export const updateMember = defineOperation({
+  action: 'principal.update',
+  input: z.object({
+    id: memberIdSchema,
+    display_name: labelSchema.nullable().optional(),
+    admin: z.boolean().optional(),
+    status: z.enum(['active', 'suspended']).optional(),
+  }),
+  output: memberViewSchema,
+  admit: controllerInPerson,
+  categories: ['principal'],
+  run(call, { id, display_name, admin, status }) {
+    return call.commit(async (records) => {
+      const before = await requireMember(call, records, id);
+      const after = {
+        ...before,
+        displayName: display_name === undefined ? before.displayName : display_name,
+        isAdmin: admin ?? before.isAdmin,
+        status: status ?? before.status,
+      };
+      checkAdmin(call, after);
+      if (status === 'suspended' || (before.isAdmin && !after.isAdmin)) {
+        await requireReplaceable(records, before);
+      }
+      await records.principals.save(after);
+      return viewMember(after, await records.principals.delegations());
+    });
+  },
+});
+
+export const removeMember = defineOperation({
+  action: 'principal.remove',
+  input: z.object({ id: memberIdSchema }),
+  output: z.object({ revoked_grants: z.int(), kept_buckets: z.array(z.string()) }),
+  admit: controllerInPerson,
+  categories: ['principal'],
+  run(call, { id }) {
+    return call.commit(async (records) => {
+      const member = await requireMember(call, records, id);
+      await requireReplaceable(records, member);
+      return offboard(call, records, member);
+    });
+  },
+});

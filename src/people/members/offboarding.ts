@@ -1,0 +1,53 @@
+import type { Call } from '../../access/operation.ts';
+import type { ContextRecords } from '../../store/context/context-records.ts';
+import type { Grant } from '../../store/context/grants.ts';
+import type { Principal } from '../../store/context/principals.ts';
+
+/** PCP §9.2.4. Their pages stay, under their name, and their buckets fall to the controller. */
+export async function offboard(
+  call: Call,
+  records: ContextRecords,
+  member: Principal,
+): Promise<{ revoked_grants: number; kept_buckets: string[] }> {
+  const { id } = member;
+  const revoked_grants = await revokeGrants(call, records, (grant) =>
+    [grant.principal, grant.onBehalfOf].includes(id),
+  );
+  for (const delegation of await records.principals.delegations()) {
+    if (delegation.agent === id || delegation.human === id) {
+      await records.principals.removeDelegation(delegation);
+    }
+  }
+  for (const entry of await records.partitions.access()) {
+    if (entry.principal === id) {
+      await records.partitions.setAccess({ ...entry, rights: [] });
+      call.trail.category('partition');
+      call.trail.partition(entry.partition);
+    }
+  }
+  const owned = (await records.partitions.all()).filter(({ owner }) => owner === id);
+  for (const partition of owned) {
+    await records.partitions.save({ ...partition, owner: null });
+  }
+  await records.enrolments.endLinks(id);
+  // Unbinding lets the same person be invited again, under a new id.
+  await records.principals.save({ ...member, status: 'removed', isAdmin: false, accountId: null });
+  return { revoked_grants, kept_buckets: owned.map(({ name }) => name) };
+}
+
+/** Returns how many it ended. */
+export async function revokeGrants(
+  call: Call,
+  records: ContextRecords,
+  isAffected: (grant: Grant) => boolean,
+): Promise<number> {
+  const grants = (await records.grants.all()).filter(
+    (grant) => grant.revokedAt === null && isAffected(grant),
+  );
+  for (const grant of grants) {
+    await records.grants.revoke(grant);
+    call.trail.category('grant');
+    call.trail.object(grant.id);
+  }
+  return grants.length;
+}

@@ -1,0 +1,82 @@
+import type { Selectable } from 'kysely';
+import type { WrappedKey } from '../../keys/master-key.ts';
+import { type ContextKind, DEFAULT_PARTITION, FOUNDER } from '../../pcp/names.ts';
+import { joinRights, RIGHTS } from '../../pcp/rights.ts';
+import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
+import type { Sql } from '../database/database.ts';
+import type { Tables } from '../tables.ts';
+
+export interface NewContext {
+  id: string;
+  handle: string;
+  kind: ContextKind;
+  /** The founder, or an organization whose first admin the founder is. */
+  controller: string;
+  custody: Tables['contexts']['custody'];
+  /** That organization's name. */
+  organization?: string;
+  founder?: { displayName?: string; accountId?: string };
+}
+
+export async function insertContext(
+  sql: Sql,
+  context: NewContext,
+  hostKeys: readonly WrappedKey[],
+  now: number,
+): Promise<Selectable<Tables['contexts']>> {
+  const { organization, founder, ...columns } = context;
+  const context_id = context.id;
+  // Without `partitions`, an admin would have no right to review on `default`.
+  const hasAccessList = context.kind === 'team' || organization !== undefined;
+  const features =
+    context.kind === 'team' ? 'partitions review' : hasAccessList ? 'partitions' : '';
+  const row = await sql
+    .insertInto('contexts')
+    .values({ ...columns, features, last_change: 0, epoch: 0, created_at: now })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  await insertPrincipals(sql, context);
+  await sql
+    .insertInto('partitions')
+    .values({ context_id, name: DEFAULT_PARTITION, created_at: now })
+    .execute();
+  await sql
+    .insertInto('context_keys')
+    .values(hostKeys.map((key) => ({ ...key, context_id, holder: 'host' })))
+    .execute();
+  if (hasAccessList) {
+    const rights = joinRights(RIGHTS);
+    await sql
+      .insertInto('partition_access')
+      .values({ context_id, partition: DEFAULT_PARTITION, principal: FOUNDER, rights })
+      .execute();
+  }
+  if (context.kind !== 'team') {
+    await sql
+      .insertInto('profile_extensions')
+      .values({ context_id, namespace: HEALTH_NAMESPACE, enabled: 1 })
+      .execute();
+  }
+  return row;
+}
+
+async function insertPrincipals(sql: Sql, context: NewContext): Promise<void> {
+  const { controller, organization, founder } = context;
+  const common = { context_id: context.id, status: 'active' } as const;
+  await sql
+    .insertInto('principals')
+    .values({
+      ...common,
+      id: FOUNDER,
+      display_name: founder?.displayName,
+      account_id: founder?.accountId,
+      is_admin: organization === undefined ? 0 : 1,
+    })
+    .execute();
+  if (organization !== undefined) {
+    await sql
+      .insertInto('principals')
+      .values({ ...common, id: controller, display_name: organization, is_admin: 0 })
+      .execute();
+  }
+}
