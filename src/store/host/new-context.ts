@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { WrappedKey } from '../../keys/master-key.ts';
-import { type ContextKind, DEFAULT_PARTITION, FOUNDER } from '../../pcp/names.ts';
+import { type ContextKind, DEFAULT_PARTITION, type Feature, FOUNDER } from '../../pcp/names.ts';
 import { joinRights, RIGHTS } from '../../pcp/rights.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
@@ -26,13 +26,10 @@ export async function insertContext(
 ): Promise<Selectable<Tables['contexts']>> {
   const { organization, founder, ...columns } = context;
   const context_id = context.id;
-  // Without `partitions`, an admin would have no right to review on `default`.
-  const hasAccessList = context.kind === 'team' || organization !== undefined;
-  const features =
-    context.kind === 'team' ? 'partitions review' : hasAccessList ? 'partitions' : '';
+  const features = firstFeatures(context);
   const row = await sql
     .insertInto('contexts')
-    .values({ ...columns, features, last_change: 0, epoch: 0, created_at: now })
+    .values({ ...columns, features: features.join(' '), last_change: 0, epoch: 0, created_at: now })
     .returningAll()
     .executeTakeFirstOrThrow();
   await insertPrincipals(sql, context);
@@ -44,7 +41,7 @@ export async function insertContext(
     .insertInto('context_keys')
     .values(hostKeys.map((key) => ({ ...key, context_id, holder: 'host' })))
     .execute();
-  if (hasAccessList) {
+  if (features.includes('partitions')) {
     const rights = joinRights(RIGHTS);
     await sql
       .insertInto('partition_access')
@@ -58,6 +55,14 @@ export async function insertContext(
       .execute();
   }
   return row;
+}
+
+function firstFeatures({ kind, organization }: NewContext): Feature[] {
+  if (kind === 'team') {
+    return ['partitions', 'review'];
+  }
+  // Without an access list, an admin would have no right to review on `default`.
+  return organization === undefined ? [] : ['partitions'];
 }
 
 async function insertPrincipals(sql: Sql, context: NewContext): Promise<void> {
