@@ -12,6 +12,8 @@ interface CreateOptions {
   scopes?: string[];
   tools?: ToolsetName;
   expires?: number;
+  principal?: string;
+  for?: string;
 }
 
 export function addTokenCommand(program: Command): void {
@@ -22,14 +24,23 @@ export function addTokenCommand(program: Command): void {
     .description('print a new token, which is shown only this once')
     .addOption(scopesOption('such as "memory:read audit:read" (default: the default grant)'))
     .addOption(toolsOption())
+    .option('--principal <id>', 'the member that it acts as (default: you)')
+    .option('--for <id>', 'the person for whom that agent acts')
     .option(
       '--expires <time>',
       `such as 12h or 30d (default: after ${IDLE_DAYS} days unused)`,
       duration,
     )
-    .action((name: string, { scopes, tools, expires }: CreateOptions, command: Command) =>
+    .action((name: string, options: CreateOptions, command: Command) =>
       withSession(command, async ({ run }) => {
-        const made = await run(createToken, { name, scopes, toolset: tools, lifetime_ms: expires });
+        const made = await run(createToken, {
+          name,
+          scopes: options.scopes,
+          toolset: options.tools,
+          lifetime_ms: options.expires,
+          principal: options.principal,
+          on_behalf_of: options.for,
+        });
         await print(made.token);
         const until = made.grant.expires
           ? localTime(made.grant.expires)
