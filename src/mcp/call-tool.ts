@@ -13,7 +13,7 @@ import type { JsonObject } from '../pcp/json.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import { type Confirmation, confirm } from './confirmation.ts';
 import { readLeniently, unknownArguments } from './lenient-arguments.ts';
-import { successResult } from './results.ts';
+import { markdownErrorResult, successResult } from './results.ts';
 import { findTool, type PublishedTool } from './toolset.ts';
 
 export interface ToolCall {
@@ -27,16 +27,31 @@ export interface ToolCall {
 export async function callTool(
   host: Host,
   caller: Caller,
-  { name, args, oversight, confirmation }: ToolCall,
+  toolCall: ToolCall,
 ): Promise<CallToolResult | InputRequiredResult> {
-  const tool = findTool(caller, name);
+  const tool = findTool(caller, toolCall.name);
   if (!tool) {
     // The name is the caller's own text, so the log does not get it.
     const error = new PcpError('unsupported', 'Unknown tool. List the tools for their names.');
     await host.runner.refuse(caller, { action: 'unknown_tool', categories: [] }, error);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
   }
+  try {
+    return await runTool(host, caller, tool, toolCall);
+  } catch (error) {
+    if (tool.answersInMarkdown && error instanceof PcpError) {
+      return markdownErrorResult(error);
+    }
+    throw error;
+  }
+}
 
+async function runTool(
+  host: Host,
+  caller: Caller,
+  tool: PublishedTool,
+  { args, oversight, confirmation }: ToolCall,
+): Promise<CallToolResult | InputRequiredResult> {
   // A misspelt option may cost a read some precision, but could make a write do something else.
   const unknown = unknownArguments(tool.inputSchema, args);
   if (unknown.length > 0 && !tool.hints.readOnlyHint) {

@@ -22,11 +22,23 @@ export function textOf(
 
 /** Each of the two forms is complete, because some clients show the model only one. */
 export function successResult(tool: Tool, output: object, extra: object): CallToolResult {
+  if (tool.answersInMarkdown && 'result' in output) {
+    return markdownResult(String(output.result), extra);
+  }
   const shown = textOf(tool, output, extra);
   return {
     content: [text(shown.text)],
     structuredContent: { ...(shown.isFramed && { notice: DATA_NOTICE }), ...output, ...extra },
   };
+}
+
+function markdownResult(result: string, extra: object): CallToolResult {
+  return { content: [text(result)], structuredContent: { result, ...extra } };
+}
+
+/** Plurality's callers look for the word, and do not expect `isError`. */
+export function markdownErrorResult(error: PcpError): CallToolResult {
+  return markdownResult(`Error: ${error.code}: ${error.message}`, errorBody(error));
 }
 
 export function errorBody({ code, message, details }: PcpError): { error: object } {

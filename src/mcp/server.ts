@@ -14,6 +14,7 @@ import { listResources, listTemplates } from './resources/list.ts';
 import { readResource } from './resources/read.ts';
 import { errorResult } from './results.ts';
 import { serveLegacySubscriptions, type WatchList } from './subscriptions/legacy.ts';
+import { PLURALITY_INSTRUCTIONS } from './tools/plurality/toolset.ts';
 import { listTools } from './toolset.ts';
 
 const SERVER_INFO = { name: 'holdall', title: 'Holdall', version: VERSION };
@@ -70,7 +71,7 @@ export async function createMcpServer(
   authenticate: Authenticate,
   { notifications, canStream, discoveryUrl }: Connection,
 ): Promise<Server> {
-  const { context } = await authenticate();
+  const { context, grant } = await authenticate();
   const pcp = {
     [PCP_EXTENSION]: { pcp_version: PCP_VERSION, ...(discoveryUrl && { discovery: discoveryUrl }) },
   };
@@ -85,7 +86,8 @@ export async function createMcpServer(
       // Revisions before 2026-07-28 look for extensions here.
       experimental: pcp,
     },
-    instructions: instructionsFor(context.kind),
+    instructions:
+      grant?.toolset === 'plurality' ? PLURALITY_INSTRUCTIONS : instructionsFor(context.kind),
     cacheHints: CACHE_HINTS,
   });
 

@@ -5,6 +5,7 @@ import { type ObjectSchema, publishInput, publishOutput } from './published-sche
 import type { Tool } from './tool.ts';
 import { CHATGPT_TOOLSET } from './tools/chatgpt-toolset.ts';
 import { PCP_TOOLSET } from './tools/pcp-toolset.ts';
+import { PLURALITY_TOOLSET } from './tools/plurality/toolset.ts';
 
 export interface PublishedTool extends Tool {
   inputSchema: ObjectSchema;
@@ -27,6 +28,7 @@ function publish(tool: Tool): PublishedTool {
 const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
   pcp: PCP_TOOLSET,
   chatgpt: CHATGPT_TOOLSET,
+  plurality: PLURALITY_TOOLSET,
 };
 
 // Published once, on first use: building schemas for each request would cost more than most calls.

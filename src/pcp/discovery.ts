@@ -4,7 +4,7 @@ import { defaultScopes, profileOf } from './scopes.ts';
 /** The MCP extension id under which a server declares PCP (§6.6). */
 export const PCP_EXTENSION = 'io.github.pcp-protocol/pcp';
 
-/** Our tool extension (§6.5): `page_move`, `page_delete` and `page_restore`. */
+/** Our tool extension (§6.5): the tools whose names start with `page_`. */
 export const PAGE_EXTENSION = 'holdall.page';
 
 /** And another: `bucket_create`. */

@@ -50,7 +50,7 @@ const BASE_SCOPES: Readonly<Record<string, readonly string[]>> = {
   'memory.sensitive:read': ['memory:read'],
   'memory.sensitive:write': ['memory:write', 'memory:propose'],
   'memory:review': ['memory:read'],
-  'ext.page:write': ['memory:write'],
+  'ext.page:write': ['memory:write', 'memory:propose'],
 };
 
 const SCOPE_GRAMMAR =

@@ -2,6 +2,7 @@ import type { Tool } from '../tool.ts';
 import { auditListTool } from './audit-tool.ts';
 import { contextBriefTool } from './brief-tool.ts';
 import { bucketCreateTool, partitionListTool } from './bucket-tools.ts';
+import { saveConversationTool } from './conversation-tool.ts';
 import {
   memoryReadTool,
   memoryWriteTool,
@@ -23,6 +24,7 @@ export const PCP_TOOLSET: readonly Tool[] = [
   memoryProposeTool,
   reviewListTool,
   reviewResolveTool,
+  saveConversationTool,
   pageMoveTool,
   pageDeleteTool,
   pageRestoreTool,

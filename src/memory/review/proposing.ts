@@ -15,7 +15,7 @@ import type { Receipt } from '../receipt.ts';
 import { composeUpdate, type Draft, isUnchanged, storeUpdate } from '../save.ts';
 import type { Write } from '../write.ts';
 
-const MAX_PENDING_PER_PAGE = 50;
+export const MAX_PENDING_PER_PAGE = 50;
 
 export function proposedReview({ caller, now }: Call): Frontmatter['review'] {
   return { state: 'proposed', generated: { by: caller.principal, at: toUtc(now) } };
