@@ -10,7 +10,7 @@ const PERSONAL_GRANT = ['profile.core:read', 'memory:read', 'memory:write', 'ext
 const TEAM_GRANT = ['profile.team:read', 'memory:read', 'memory:propose'];
 
 /** What a toolset's everyday tools need besides. */
-const TOOLSET_SCOPES: Readonly<Record<string, readonly string[]>> = {
+const TOOLSET_SCOPES: Partial<Record<ToolsetName, readonly string[]>> = {
   plurality: ['memory:write', 'ext.bucket:write'],
 };
 

@@ -3,7 +3,9 @@ import { writePage } from '../../src/memory/write-page.ts';
 import { DATA_NOTICE } from '../../src/pcp/framing.ts';
 import { MAX_RESULT_BYTES } from '../../src/pcp/limits.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
+import { shareBucket } from '../../src/people/buckets/manage.ts';
 import { startHoldall } from '../support/holdall.js';
+import { addContext } from '../support/team.js';
 import { logged } from './doors.js';
 
 const toolset = 'plurality';
@@ -98,6 +100,32 @@ it('B25: hidden buckets and pages look absent, in errors and in counts', async (
   expect(await say('save_memory', { profile_id: 'default' })).toMatch(/^Error.*content/);
 });
 
+it('lists shared buckets apart in a team, and holds each member to their role', async () => {
+  const team = await addContext(await startHoldall());
+  const join = async (id) => {
+    await team.add(id);
+    return asText(await team.connect(id, { toolset }));
+  };
+  const [owner, member] = [await join('human:a'), await join('human:b')];
+  const name = idIn(await owner('create_memory_bucket', { bucket_name: 'Plans' }), 'Bucket ID');
+  expect(await owner('get_user_memory_buckets')).toContain('## Owned buckets (1)\n- **Plans**');
+  expect(await member('get_user_memory_buckets')).toMatch(/^Total: 0 /);
+
+  for (const [role, answer] of [
+    ['viewer', /^Error/],
+    ['contributor', /awaits review/],
+    ['editor', /^Saved/],
+  ]) {
+    await team.as('human:a', shareBucket, { name, principal: 'human:b', role });
+    expect(await member('get_user_memory_buckets')).toContain(
+      `## Shared buckets (1)\n- **Plans** (id: \`${name}\`, 0 items, role: ${role}, shared by human:a)`,
+    );
+    const chat_history = [{ role: 'user', content: role }];
+    expect(await member('save_memory', { profile_id: name, content: role })).toMatch(answer);
+    expect(await member('save_conversation', { profile_id: name, chat_history })).toMatch(answer);
+  }
+});
+
 it('says that a save awaits review, and proposes a repeat only once', async () => {
   const { say } = await start({ needs_review: true });
   const note = { profile_id: 'default', content: 'The user said hello.' };
@@ -129,7 +157,10 @@ it('lets no stored text forge a label or leave its frame', async () => {
 it('A26: a long item and a long list come in parts that add up', async () => {
   const { holdall, say } = await start();
   const content = Array.from({ length: 9000 }, (_, line) => `line ${line} <b>`).join('\n');
-  const context_id = idIn(await say('save_memory', { profile_id: 'default', content }), 'Context ID');
+  const context_id = idIn(
+    await say('save_memory', { profile_id: 'default', content }),
+    'Context ID',
+  );
   const read = [];
   for (let start_chunk = 0; !Number.isNaN(start_chunk); ) {
     const text = await say('read_context', { context_id, start_chunk });

@@ -21,7 +21,18 @@ async function start() {
 }
 
 it('reads back any messages, so that no text forges a speaker or a date', () => {
-  const bits = ['### ', 'user', ' · ', '2026-01-01', 'continued', '\n', '\r', '\u2028', '> ', '```'];
+  const bits = [
+    '### ',
+    'user',
+    ' · ',
+    '2026-01-01',
+    'continued',
+    '\n',
+    '\r',
+    '\u2028',
+    '> ',
+    '```',
+  ];
   const text = fc.array(fc.oneof(fc.constantFrom(...bits), fc.string())).map((all) => all.join(''));
   const at = fc.constantFrom(undefined, '2026-03-01', '2026-03-01T09:30:00+01:00');
   fc.assert(

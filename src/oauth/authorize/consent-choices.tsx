@@ -7,6 +7,7 @@ import { inReadingOrder, titleOfBase, wordingOf } from './scope-wording.ts';
 const TOOLSET_WORDING: Record<ToolsetName, string> = {
   pcp: 'Standard',
   chatgpt: 'For ChatGPT',
+  plurality: "Plurality's tools",
 };
 
 interface ScopesProps {

@@ -15,7 +15,7 @@ const WORDING: Readonly<Record<string, ScopeWording>> = {
   },
   'memory:write': { title: 'Save to your memory', detail: 'Add pages and edit them.' },
   'ext.page:write': {
-    title: 'Move, delete and restore pages',
+    title: 'Save conversations; move, delete and restore pages',
     detail: `A deleted page can be brought back for ${UNDO_DAYS} days.`,
   },
   'memory:propose': { title: 'Propose pages', detail: 'Suggest changes for review.' },
