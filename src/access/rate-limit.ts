@@ -1,8 +1,8 @@
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { SECOND } from '../pcp/time.ts';
 
-/** Counts one use of `key`. Gives the seconds to wait when that is one too many. */
-export type RateLimit = (key: string) => Promise<number | undefined>;
+/** Counts uses of `key`, by default one. Gives the seconds to wait when they are too many. */
+export type RateLimit = (key: string, count?: number) => Promise<number | undefined>;
 
 export type RateLimits = (uses: number, perSeconds: number) => RateLimit;
 
@@ -10,9 +10,9 @@ export const unlimited: RateLimits = () => async () => undefined;
 
 export const limitInMemory: RateLimits = (uses, perSeconds) => {
   const limiter = new RateLimiterMemory({ points: uses, duration: perSeconds });
-  return async (key) => {
+  return async (key, count = 1) => {
     try {
-      await limiter.consume(key);
+      await limiter.consume(key, count);
       return undefined;
     } catch (refusal) {
       if (refusal instanceof RateLimiterRes) {

@@ -2,12 +2,13 @@ import { INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { type Context, Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Caller } from '../access/caller.ts';
+import type { RateLimit } from '../access/rate-limit.ts';
 import type { Host } from '../host/host.ts';
 import { exchange } from '../mcp/http-exchange.ts';
 import { errorBody } from '../mcp/results.ts';
 import { refuseForScopes } from '../mcp/step-up.ts';
 import { bearerChallenge, type Endpoint, endpointAt } from '../pcp/discovery.ts';
-import { MAX_REQUEST_BYTES } from '../pcp/limits.ts';
+import { CALLS_PER_MINUTE, MAX_REQUEST_BYTES } from '../pcp/limits.ts';
 import { defaultScopes } from '../pcp/scopes.ts';
 import { contextAt, type SiteEnv } from '../web/site.ts';
 import { baseOf } from './discovery-routes.ts';
@@ -17,16 +18,20 @@ import { refuse } from './refuse.ts';
 
 const MAX_BATCH = 100;
 
+/** A refused call still costs an audit entry. Far beyond the limit, messages are not even read. */
+const MESSAGES_PER_MINUTE = 2 * CALLS_PER_MINUTE;
+
 /** The MCP endpoint. A trailing slash is served too: a redirect would lose the token. */
 export function mcpRoutes(host: Host): Hono<SiteEnv> {
   const routes = new Hono<SiteEnv>();
+  const limitMessages = host.rateLimits(MESSAGES_PER_MINUTE, 60);
   for (const path of ['/mcp', '/mcp/', '/c/:handle/mcp', '/c/:handle/mcp/']) {
     routes.all(path, checkOrigin(host.settings), async (c) => {
       const endpoint = endpointAt(c.var.origin, baseOf(c));
       const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
       const caller = token === undefined ? undefined : await host.gate.byToken(token);
       if (token && caller && isAddressed(host, c, caller)) {
-        return serve(host, c, caller, token, endpoint);
+        return serve(host, c, { caller, token, endpoint }, limitMessages);
       }
       const context = await contextAt(host, c.req.path);
       if (!context) {
@@ -58,9 +63,8 @@ function challenge(c: Context, endpoint: Endpoint, scopes: string[], sentToken: 
 async function serve(
   host: Host,
   c: Context<SiteEnv>,
-  caller: Caller,
-  token: string,
-  endpoint: Endpoint,
+  { caller, token, endpoint }: { caller: Caller; token: string; endpoint: Endpoint },
+  limitMessages: RateLimit,
 ): Promise<Response> {
   if (c.req.method !== 'POST') {
     c.header('Allow', 'POST');
@@ -78,6 +82,12 @@ async function serve(
   }
   if (Array.isArray(body.value) && body.value.length > MAX_BATCH) {
     return rpcError(c, 413, INVALID_REQUEST, `too_large: batch at most ${MAX_BATCH} messages`);
+  }
+
+  const wait = await limitMessages(caller.grant?.id ?? '', [body.value].flat().length);
+  if (wait) {
+    c.header('Retry-After', String(wait));
+    return rpcError(c, 429, INVALID_REQUEST, `rate_limited: try again in ${wait} seconds`);
   }
 
   const refusal = await refuseForScopes(host, caller, body.value);

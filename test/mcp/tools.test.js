@@ -175,6 +175,12 @@ it('limits the calls of one grant, and not those of another', async () => {
   }
 
   expect((await noisy.fail('profile_get')).code).toBe('rate_limited');
+  const refused = batch.map((call) => ({ ...call, ...toolCall('audit_list') }));
+  const statuses = [];
+  for (let sent = 0; sent <= CALLS_PER_MINUTE; sent += refused.length) {
+    statuses.push((await postMcp(holdall.url, noisy.token, refused)).status);
+  }
+  expect([statuses[0], statuses.at(-1)]).toEqual([403, 429]);
   expect((await quiet.call('profile_get')).profile).toBeNull();
 });
 

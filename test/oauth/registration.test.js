@@ -40,6 +40,9 @@ test('A1: redirects that a browser would act on, or that are unclear, are refuse
   const holdall = await startHoldall();
   const refused = [
     'javascript:void(0)',
+    'microsoft-edge:https://far.example/cb',
+    'x-safari-https://far.example/cb',
+    'googlechromes://far.example/cb',
     'JavaScript://x/',
     'data:text/html,x',
     'file:///notes',

@@ -20,6 +20,10 @@ const BROWSER_SCHEMES = [
   'wss:',
 ];
 
+/** A browser's own scheme would carry the code to a website, while consent names an app. */
+const OPENS_A_WEBSITE =
+  /https?(:|%3a)|^(microsoft-edge|googlechrome|firefox|opera|brave|vivaldi|x-safari|ddg|duckduckgo)/i;
+
 export function isWebAddress(url: URL): boolean {
   return url.protocol === 'https:' || url.protocol === 'http:';
 }
@@ -39,7 +43,7 @@ export function isAllowedRedirect(uri: string): boolean {
     return false;
   }
   if (!isWebAddress(url)) {
-    return !BROWSER_SCHEMES.includes(url.protocol);
+    return !BROWSER_SCHEMES.includes(url.protocol) && !OPENS_A_WEBSITE.test(uri);
   }
   return /^https?:\/\/[^/]/i.test(uri) && (url.protocol === 'https:' || isLoopback(url));
 }
