@@ -24,6 +24,8 @@ export interface Caller {
   client: string;
   /** Absent when a person acts directly, at the command line or signed in. */
   grant?: Grant;
+  /** Set where the organization's provider vouched for the person. It opens no account. */
+  viaProvider?: true;
   channel: Channel;
   scopes: Scopes;
   /** Per partition: the access list, cut down to the scopes (PCP §7.3). */

@@ -7,6 +7,7 @@ import type { Clock } from '../pcp/time.ts';
 import type { Admission } from '../store/host/admissions.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
+import type { LinkedMember, Provider } from '../store/host/providers.ts';
 import { type Caller, COMMAND_LINE, type Scopes } from './caller.ts';
 import type { Custody } from './custody.ts';
 import { accessListOf, effectiveRights } from './rights.ts';
@@ -15,6 +16,8 @@ import { accessListOf, effectiveRights } from './rights.ts';
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
 
 const OPERATOR = 'service:operator';
+
+export const SIGN_IN_SERVICE = 'service:sign-in';
 
 /** Turns what a door was shown into a `Caller`. Each method gives undefined where it admits nobody. */
 export class Gate {
@@ -28,6 +31,28 @@ export class Gate {
   async byToken(token: string): Promise<Caller | undefined> {
     const admission = await this.host.admissions.byTokenHash(hashSecret(token), this.clock());
     return admission && this.#admit(admission, 'mcp');
+  }
+
+  /** A browser that an organization's provider signed in. It names no account and one context. */
+  async byProviderSignIn(hash: string, context: Context): Promise<Caller | undefined> {
+    const member = await this.host.providers.memberBySignIn(context.id, hash, this.clock());
+    return member && this.#admitLinked(context, member, 'web');
+  }
+
+  /** A subject for whom the door has checked the provider's signature. */
+  async bySubject(
+    context: Context,
+    provider: Provider,
+    subject: string,
+    client: string,
+  ): Promise<Caller | undefined> {
+    const member = await this.host.providers.memberBySubject(provider, subject);
+    return member && this.#admitLinked(context, member, client);
+  }
+
+  /** The server, while it does not know yet whom a provider vouches for. It can read no page. */
+  async asSignInService(context: Context): Promise<Caller> {
+    return { ...(await this.asHost(context)), principal: SIGN_IN_SERVICE, client: 'web' };
   }
 
   /** A grant that the door has established by other means: stdio, an OAuth code, a refresh token. */
@@ -112,6 +137,10 @@ export class Gate {
     const isAdmin = standing?.isAdmin ?? false;
     const channel = 'management';
     return this.#withRights({ context, principal, isAdmin, client, channel, scopes: ALL_SCOPES });
+  }
+
+  async #admitLinked(context: Context, member: LinkedMember, client: string): Promise<Caller> {
+    return { ...(await this.#admitPerson(context, member.principal, client)), viaProvider: true };
   }
 
   async #withRights(who: Omit<Caller, 'rights' | 'keys'>): Promise<Caller> {

@@ -4,6 +4,7 @@ import type { Host } from '../host/host.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { accountRoutes } from '../web/account-routes.tsx';
 import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
+import { providerRoutes } from '../web/provider/routes.tsx';
 import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
@@ -23,6 +24,7 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.route('/', discoveryRoutes(host));
   app.route('/', oauthRoutes(host));
   app.route('/', accountRoutes(host));
+  app.route('/', providerRoutes(host));
   app.route('/', securityRoutes(host));
   app.route('/', enrolmentRoutes(host));
   app.route('/', recoveryRoutes(host));

@@ -9,6 +9,8 @@ export const PATHS = {
 } as const;
 
 export const GRANT_TYPES = ['authorization_code', 'refresh_token'] as const;
+/** Not among those that a client registers for: a context's policy says who may use it. */
+export const JWT_BEARER_GRANT = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 export const AUTH_METHODS = [
   'none',
   'client_secret_post',
@@ -30,7 +32,8 @@ export function serverMetadata(issuer: string, { advertiseIss }: Settings): obje
     scopes_supported: defaultScopes('personal'),
     response_types_supported: ['code'],
     response_modes_supported: ['query'],
-    grant_types_supported: GRANT_TYPES,
+    grant_types_supported: [...GRANT_TYPES, JWT_BEARER_GRANT],
+    authorization_grant_profiles_supported: ['urn:ietf:params:oauth:grant-profile:id-jag'],
     token_endpoint_auth_methods_supported: AUTH_METHODS,
     token_endpoint_auth_signing_alg_values_supported: ASSERTION_ALGORITHMS,
     revocation_endpoint_auth_methods_supported: AUTH_METHODS,

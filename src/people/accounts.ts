@@ -4,13 +4,14 @@ import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { HOUR, toUtc } from '../pcp/time.ts';
 import type { BoundAccount } from '../store/context/accounts.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
 
 export const RECOVERY_PATH = '/recover';
 const RECOVERY_LINK_LIFETIME = HOUR;
 
 /** An account may open other contexts too, so no operation reaches any but the caller's own. */
 export async function ownAccount(call: Call): Promise<BoundAccount> {
-  return found(await call.records.accounts.of(call.caller.principal));
+  return accountOf(call, call.records);
 }
 
 /** Commits a change to the caller's account together with its audit entry. */
@@ -18,12 +19,15 @@ export function changeOwnAccount<T>(
   call: Call,
   change: (account: BoundAccount) => Promise<T>,
 ): Promise<T> {
-  return call.commit(async ({ accounts }) =>
-    change(found(await accounts.of(call.caller.principal))),
-  );
+  return call.commit(async (records) => change(await accountOf(call, records)));
 }
 
-function found(account: BoundAccount | undefined): BoundAccount {
+async function accountOf({ caller }: Call, records: ContextRecords): Promise<BoundAccount> {
+  // An employer can reset a login in its directory, and use it (PCP §9.2.2 item 3).
+  if (caller.viaProvider) {
+    throw new PcpError('forbidden', "your organization's sign-in does not open your account");
+  }
+  const account = await records.accounts.of(caller.principal);
   if (!account) {
     const advice = 'open the link that "holdall serve" prints';
     throw new PcpError('not_found', `there is no account yet; ${advice}`);

@@ -7,7 +7,7 @@ import type { ContextRecords } from '../store/context/context-records.ts';
 import { type Grant, IDLE_DAYS } from '../store/context/grants.ts';
 import { statusOf } from './grants.ts';
 
-const ACCESS_TOKEN_LIFETIME = HOUR;
+export const ACCESS_TOKEN_LIFETIME = HOUR;
 /** Starts again at each refresh, so it is also how long a grant may lie idle (PCP §3.4 item 7). */
 const REFRESH_TOKEN_LIFETIME = IDLE_DAYS * DAY;
 /** Counted from a refresh token's first use. A replay does not start it again. */
@@ -20,7 +20,7 @@ const exchangeSchema = z.object({
   scopes: z.array(z.string()).optional(),
 });
 
-const tokensSchema = z.object({
+export const tokensSchema = z.object({
   access_token: z.string(),
   token_type: z.literal('Bearer'),
   expires_in: z.int(),

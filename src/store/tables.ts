@@ -102,6 +102,33 @@ export interface Tables {
 
   passkey_challenges: { hash: string; expires_at: number };
 
+  providers: {
+    id: string;
+    context_id: string;
+    /** The organization that chose it. */
+    controller: string;
+    /** JSON, as is `policy`. */
+    metadata: string;
+    client_id: string;
+    is_private: Flag;
+    policy: string | null;
+    sealed_secret: Buffer;
+  };
+
+  provider_subjects: { context_id: string; principal: string; subject_hash: string };
+
+  /** Sealed under a key that only the browser can derive. */
+  provider_attempts: { hash: string; provider_id: string; expires_at: number; sealed: Buffer };
+
+  provider_sign_ins: {
+    hash: string;
+    provider_id: string;
+    subject_hash: string;
+    expires_at: number;
+  };
+
+  managed_grants: { grant_id: string };
+
   oauth_clients: {
     id: string;
     name: string;

@@ -5,9 +5,10 @@ import { endpointAt } from '../pcp/discovery.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { isPassword } from '../people/passwords.ts';
 import { type Account, foldName } from '../store/host/accounts.ts';
+import type { Context } from '../store/host/contexts.ts';
 import { formTokenOf, readForm } from './form.ts';
 import { addressOf, throttle } from './limits.ts';
-import { ownPath, pageRoutes, render } from './page-routes.tsx';
+import { goOn, ownPath, pageRoutes, render } from './page-routes.tsx';
 import { HomePage } from './pages/home.tsx';
 import { NotEnrolledPage, SignInPage } from './pages/sign-in.tsx';
 import { canUsePasskeys, signInOptions, verifySignIn } from './passkey-ceremonies.ts';
@@ -39,10 +40,10 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
 
     const account = await accountWith(host, name, form.get('password') ?? '');
     if (!account) {
-      return askAgain(c, form, 'That name and password do not match.');
+      return askAgain(host, c, form, 'That name and password do not match.');
     }
     await signIn(host, c, account);
-    return goOn(c, form);
+    return goOn(c, form.get('next'));
   });
 
   routes.post('/sign-in/passkey/options', async (c) => {
@@ -55,35 +56,46 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
     const form = await readForm(c);
     const proof = await verifySignIn(host, c, form.get('credential') ?? '');
     if (!proof) {
-      return askAgain(c, form, 'That passkey was not accepted. Try again, or use your password.');
+      return askAgain(
+        host,
+        c,
+        form,
+        'That passkey was not accepted. Try again, or use your password.',
+      );
     }
     await signIn(host, c, proof.account, proof.passkeyId);
-    return goOn(c, form);
+    return goOn(c, form.get('next'));
   });
 
   routes.post('/sign-out', async (c) => {
     const form = await readForm(c);
     await signOut(host, c);
-    return goOn(c, form);
+    return goOn(c, form.get('next'));
   });
 
   return routes;
 }
 
-/** Stands in for a page that needs an account, and leads back to that page. */
+/**
+ * Stands in for a page that needs an account, and leads back to that page. Only a page about one
+ * `context` offers a provider, so that no stranger learns which organizations are here.
+ */
 export async function askToSignIn(
   host: Host,
   c: SiteContext,
   lead: string,
   next = ownPath(c),
+  context?: Context,
 ): Promise<Response> {
-  if (!(await host.store.host.enrolmentLinks.isClaimed(host.firstContextId))) {
+  const providerOf = await handleIfProvided(host, context);
+  if (!providerOf && !(await host.store.host.enrolmentLinks.isClaimed(host.firstContextId))) {
     return render(c, <NotEnrolledPage next={next} />);
   }
   return render(
     c,
     <SignInPage
       lead={lead}
+      providerOf={providerOf}
       next={next}
       formToken={formTokenOf(c)}
       offersPasskey={canUsePasskeys(c)}
@@ -91,7 +103,17 @@ export async function askToSignIn(
   );
 }
 
-function askAgain(c: SiteContext, form: URLSearchParams, problem: string): Promise<Response> {
+async function handleIfProvided(host: Host, context?: Context): Promise<string | undefined> {
+  return context && (await host.store.host.providers.of(context.id)) && context.handle;
+}
+
+async function askAgain(
+  host: Host,
+  c: SiteContext,
+  form: URLSearchParams,
+  problem: string,
+): Promise<Response> {
+  const context = await host.store.host.contexts.byHandle(form.get('context') ?? '');
   const page = (
     <SignInPage
       next={form.get('next') ?? '/'}
@@ -99,6 +121,7 @@ function askAgain(c: SiteContext, form: URLSearchParams, problem: string): Promi
       offersPasskey={canUsePasskeys(c)}
       name={form.get('name') ?? undefined}
       problem={problem}
+      providerOf={await handleIfProvided(host, context)}
     />
   );
   return render(c, page, 400);
@@ -112,10 +135,4 @@ async function accountWith(
   const { data: name } = labelSchema.safeParse(typedName);
   const account = name === undefined ? undefined : await host.store.host.accounts.byName(name);
   return (await isPassword(password, account?.passwordHash)) ? account : undefined;
-}
-
-/** To the page that the form names, which can only be one of ours. */
-function goOn(c: SiteContext, form: URLSearchParams): Response {
-  const next = form.get('next') ?? '';
-  return c.redirect(c.var.origin + (/^\/[!-~]*$/.test(next) ? next : '/'), 303);
 }

@@ -72,3 +72,8 @@ export function ownPath(c: SiteContext): string {
   const { pathname, search } = new URL(c.req.url);
   return pathname + search;
 }
+
+/** To the page that a form named, which can only be one of ours. */
+export function goOn(c: SiteContext, next: string | null): Response {
+  return c.redirect(c.var.origin + (next && /^\/[!-~]*$/.test(next) ? next : '/'), 303);
+}

@@ -5,9 +5,10 @@ import { hashSecret, newSecret } from '../keys/random.ts';
 import { HOUR } from '../pcp/time.ts';
 import { recordSignIn } from '../people/accounts.ts';
 import type { Account, SignedInAccount } from '../store/host/accounts.ts';
+import type { Context } from '../store/host/contexts.ts';
 import { isSecure, type SiteContext } from './site.ts';
 
-const SIGN_IN_LIFETIME = 12 * HOUR;
+export const SIGN_IN_LIFETIME = 12 * HOUR;
 
 /** Cookies ignore ports, so without one in the name, two Holdalls would sign each other out. */
 function cookieName(c: SiteContext): string {
@@ -31,12 +32,42 @@ export function renewBrowserSecret(c: SiteContext): string {
   return secret;
 }
 
+/** Never answers for a sign-in through a provider, which `callerIn` alone accepts. */
 export async function signedInAccount(
   host: Host,
   c: SiteContext,
 ): Promise<SignedInAccount | undefined> {
   const secret = browserSecret(c);
   return secret ? host.store.host.accounts.bySignIn(hashSecret(secret), host.clock()) : undefined;
+}
+
+/** The browser's person in one context, by their account or by that context's provider. */
+export async function callerIn(
+  host: Host,
+  c: SiteContext,
+  context: Context,
+): Promise<Caller | undefined> {
+  const account = await signedInAccount(host, c);
+  if (account) {
+    return host.gate.byAccount(account.id, context);
+  }
+  const secret = browserSecret(c);
+  return secret ? host.gate.byProviderSignIn(hashSecret(secret), context) : undefined;
+}
+
+/** Whom a page about one context says is signed in. The id is only a key for limits. */
+export async function signedInAs(
+  host: Host,
+  c: SiteContext,
+  context: Context,
+): Promise<Account | undefined> {
+  const secret = browserSecret(c);
+  const { providers } = host.store.host;
+  const member =
+    secret && (await providers.memberBySignIn(context.id, hashSecret(secret), host.clock()));
+  return member
+    ? { id: `${context.id} ${member.principal}`, name: member.displayName ?? member.principal }
+    : signedInAccount(host, c);
 }
 
 /** The person in the context that logs their account. Undefined if they are in none. */
@@ -73,7 +104,10 @@ export async function startSession(host: Host, c: SiteContext, account: Account)
 export async function signOut(host: Host, c: SiteContext): Promise<void> {
   const secret = browserSecret(c);
   if (secret) {
-    await host.store.writeHost(({ accounts }) => accounts.removeSignIn(hashSecret(secret)));
+    await host.store.writeHost(async ({ accounts, providers }) => {
+      await accounts.removeSignIn(hashSecret(secret));
+      await providers.removeSignIn(hashSecret(secret));
+    });
   }
 }
 

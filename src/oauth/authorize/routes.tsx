@@ -16,7 +16,7 @@ import { formTokenOf, readForm } from '../../web/form.ts';
 import { allowFormsToLeave } from '../../web/headers.ts';
 import { addressOf, throttle } from '../../web/limits.ts';
 import { ownPath, PageError, pageRoutes, render } from '../../web/page-routes.tsx';
-import { signedInAccount } from '../../web/session.ts';
+import { callerIn, signedInAs } from '../../web/session.ts';
 import type { SiteContext, SiteEnv } from '../../web/site.ts';
 import type { ClientDirectory } from '../clients/directory.ts';
 import { OAuthError } from '../errors.ts';
@@ -55,13 +55,19 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
       return answerFaultyRequest(host, c, callback, request);
     }
 
-    const account = await signedInAccount(host, c);
+    const account = await signedInAs(host, c, request.context);
     if (!account) {
-      return askToSignIn(host, c, 'Then you choose what the app may do.');
+      return askToSignIn(
+        host,
+        c,
+        'Then you choose what the app may do.',
+        ownPath(c),
+        request.context,
+      );
     }
     await limitAccount(account.id);
 
-    const caller = await host.gate.byAccount(account.id, request.context);
+    const caller = await callerIn(host, c, request.context);
     if (!caller) {
       const page = <NoAccessPage account={account} path={ownPath(c)} formToken={formTokenOf(c)} />;
       return render(c, page, 403);

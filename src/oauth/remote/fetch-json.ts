@@ -64,7 +64,7 @@ function request(url: URL, network: Network, signal: AbortSignal): Promise<Incom
 }
 
 /** The socket connects to the very addresses that were checked, so a name cannot change between. */
-function checkedLookup(network: Network): LookupFunction {
+export function checkedLookup(network: Network): LookupFunction {
   return (hostname, options, answer) => {
     network.resolve(hostname).then(
       (found) => {
@@ -89,7 +89,7 @@ function checkStatus(status: number): void {
   }
 }
 
-async function readAtMost(response: IncomingMessage, bytes: number): Promise<string> {
+export async function readAtMost(response: IncomingMessage, bytes: number): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of response) {

@@ -10,20 +10,24 @@ import {
   refreshTokens,
   type Tokens,
 } from '../../people/oauth-tokens.ts';
+import type { Access } from '../../people/provider/managed-grants.ts';
 import type { Credential } from '../../store/host/oauth-credentials.ts';
 import { OAuthError } from '../errors.ts';
-import { GRANT_TYPES } from '../metadata.ts';
+import { GRANT_TYPES, JWT_BEARER_GRANT } from '../metadata.ts';
+import { exchangeAssertion } from '../provider/exchange-assertion.ts';
 import { contextNamedBy, invalidTarget } from '../resource.ts';
 import type { ClientRequest } from './client-request.ts';
 import { revokeAfterReplay } from './revoke.ts';
 
 /** The token endpoint. */
-export function exchange(request: ClientRequest): Promise<Tokens> {
+export function exchange(request: ClientRequest): Promise<Tokens | Access> {
   switch (request.parameters.required('grant_type')) {
     case 'authorization_code':
       return exchangeCode(request);
     case 'refresh_token':
       return exchangeRefreshToken(request);
+    case JWT_BEARER_GRANT:
+      return exchangeAssertion(request);
     default:
       throw new OAuthError('unsupported_grant_type', `Use ${GRANT_TYPES.join(' or ')}.`);
   }

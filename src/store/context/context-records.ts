@@ -8,6 +8,7 @@ import { EnrolmentRecords } from './enrolments.ts';
 import { FeatureRecords } from './features.ts';
 import { GrantRecords } from './grants.ts';
 import { IndexRecords } from './index-records.ts';
+import { ManagedGrantRecords } from './managed-grants.ts';
 import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
 import { PageRecords } from './pages.ts';
@@ -15,6 +16,7 @@ import { PartitionRecords } from './partitions.ts';
 import { PrincipalRecords } from './principals.ts';
 import { ProfileRecords } from './profiles.ts';
 import { ProposalRecords } from './proposals.ts';
+import { ProviderRecords } from './provider.ts';
 import { VersionRecords } from './versions.ts';
 
 /** One context's data as one caller may see it. Every query below carries the context's id. */
@@ -66,6 +68,14 @@ export class ContextRecords {
 
   get grants(): GrantRecords {
     return new GrantRecords(this.sql, this.binding);
+  }
+
+  get managedGrants(): ManagedGrantRecords {
+    return new ManagedGrantRecords(this.sql, this.binding);
+  }
+
+  get provider(): ProviderRecords {
+    return new ProviderRecords(this.sql, this.binding);
   }
 
   get audit(): AuditRecords {

@@ -7,6 +7,7 @@ import { HostValues } from './host-values.ts';
 import { OAuthClients } from './oauth-clients.ts';
 import { CredentialDirectory } from './oauth-credentials.ts';
 import { PasskeyDirectory } from './passkeys.ts';
+import { ProviderDirectory } from './providers.ts';
 
 /** Everything that is looked up before a request has a context. None of it is content. */
 export class HostRecords {
@@ -26,6 +27,10 @@ export class HostRecords {
 
   get accounts(): AccountDirectory {
     return new AccountDirectory(this.sql);
+  }
+
+  get providers(): ProviderDirectory {
+    return new ProviderDirectory(this.sql);
   }
 
   get passkeys(): PasskeyDirectory {

@@ -4,6 +4,14 @@ import { content } from './002-content.ts';
 import { searchIndex } from './003-index.ts';
 import { signIn } from './004-sign-in.ts';
 import { teams } from './005-teams.ts';
+import { providers } from './006-providers.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
-export const MIGRATIONS: readonly Migration[] = [contexts, content, searchIndex, signIn, teams];
+export const MIGRATIONS: readonly Migration[] = [
+  contexts,
+  content,
+  searchIndex,
+  signIn,
+  teams,
+  providers,
+];

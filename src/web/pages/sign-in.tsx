@@ -1,4 +1,5 @@
 import type { FC } from 'hono/jsx';
+import { ProviderForm } from '../provider/pages.tsx';
 import { Form, Layout, NameField, Problem } from './layout.tsx';
 import { PasskeyForm } from './passkey-form.tsx';
 
@@ -6,6 +7,8 @@ interface SignInProps {
   next: string;
   formToken: string;
   offersPasskey: boolean;
+  /** The handle of the context whose provider is offered. */
+  providerOf?: string;
   lead?: string;
   name?: string;
   problem?: string;
@@ -15,6 +18,7 @@ export const SignInPage: FC<SignInProps> = ({
   next,
   formToken,
   offersPasskey,
+  providerOf,
   lead,
   name,
   problem,
@@ -22,7 +26,13 @@ export const SignInPage: FC<SignInProps> = ({
   <Layout title="Sign in">
     <h1>Sign in</h1>
     {lead && <p class="lead">{lead}</p>}
+    {providerOf && (
+      <ProviderForm handle={providerOf} token={formToken} label="Sign in with your organization">
+        <input type="hidden" name="next" value={next} />
+      </ProviderForm>
+    )}
     <Form action="/sign-in" token={formToken}>
+      {providerOf && <input type="hidden" name="context" value={providerOf} />}
       <input type="hidden" name="next" value={next} />
       <Problem text={problem} />
       <NameField value={name} />
@@ -38,6 +48,7 @@ export const SignInPage: FC<SignInProps> = ({
     </Form>
     {offersPasskey && (
       <PasskeyForm action="/sign-in/passkey" token={formToken} label="Use a passkey">
+        {providerOf && <input type="hidden" name="context" value={providerOf} />}
         <input type="hidden" name="next" value={next} />
       </PasskeyForm>
     )}
