@@ -44,6 +44,11 @@ export function isAtCommandLine({ client, grant }: Caller): boolean {
   return client === COMMAND_LINE && !grant;
 }
 
+export function mayReachWholeContext(caller: Caller): boolean {
+  const { scopes } = caller;
+  return isController(caller) && scopes.has('memory:read') && scopes.has('memory.sensitive:read');
+}
+
 export function hasRight(caller: Caller, partition: string, right: Right): boolean {
   return caller.rights.get(partition)?.has(right) ?? false;
 }

@@ -19,6 +19,13 @@ export interface Call extends Oversight {
    * A call that is cancelled before `work` starts changes nothing; after that, it runs to its end.
    */
   commit<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
+  /**
+   * As `commit`, but without the audit entry: one short part of work that is too long for one
+   * transaction. Such work starts with `announce`, so that it is on record even if it is cut off.
+   */
+  step<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
+  /** Commits an entry of its own for what the trail holds so far, and gives its id. */
+  announce(action: string): Promise<string>;
 }
 
 /**
@@ -34,6 +41,10 @@ export interface Operation<Input = unknown, Output = unknown, Services = unknown
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
   admit: Admit;
+  /** The audit log's channel, where it is not the door's. */
+  channel?: 'import' | 'export';
+  /** Lifts the access lists for a controller who may read sensitive pages. Others keep their view. */
+  reachesWholeContext?: boolean;
   /** The audit categories that every run touches. A run adds others through `call.trail`. */
   categories: readonly string[];
   run(call: Call, input: Input, services: Services): Promise<NoInfer<Output>>;

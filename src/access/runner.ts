@@ -1,15 +1,13 @@
-import type { AuditEntry } from '../pcp/audit-entry.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { CALLS_PER_MINUTE } from '../pcp/limits.ts';
-import { type Clock, MINUTE } from '../pcp/time.ts';
+import type { Clock } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
-import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Store } from '../store/store.ts';
-import { AuditTrail } from './audit-trail.ts';
-import { bindingOf, type Caller } from './caller.ts';
+import { type Audited, AuditedCall } from './audited-call.ts';
+import type { Caller } from './caller.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
-import { Cancelled, type Oversight, stopIfCancelled } from './progress.ts';
+import { Cancelled, type Oversight } from './progress.ts';
 import type { RateLimit, RateLimits } from './rate-limit.ts';
 
 export interface RunnerParts<Services> {
@@ -20,8 +18,6 @@ export interface RunnerParts<Services> {
   /** Handed to every operation. The features define what they need of it. */
   services: Services;
 }
-
-type Audited = Pick<Operation, 'action' | 'categories'>;
 
 /** The one path from a door to the data, so that no door can skip a check or the access log. */
 export class Runner<Services> {
@@ -103,57 +99,5 @@ export class Runner<Services> {
     const code = cause instanceof Error && 'code' in cause ? ` (${cause.code})` : '';
     const message = `the server could not finish this call${code}; try again, or see its log`;
     return new PcpError('internal', message, { cause });
-  }
-}
-
-class AuditedCall implements Call {
-  readonly records: ContextRecords;
-  readonly trail: AuditTrail;
-  readonly signal: Oversight['signal'];
-  readonly progress: Oversight['progress'];
-  #committed = false;
-
-  constructor(
-    private readonly store: Store,
-    readonly caller: Caller,
-    operation: Audited,
-    readonly now: number,
-    oversight?: Oversight,
-  ) {
-    this.signal = oversight?.signal;
-    this.progress = oversight?.progress;
-    this.records = store.context(bindingOf(caller, now));
-    this.trail = new AuditTrail(caller, operation.action, now, operation.categories);
-  }
-
-  async commit<T>(work: (records: ContextRecords) => Promise<T>): Promise<T> {
-    const result = await this.store.writeContext(
-      bindingOf(this.caller, this.now),
-      async (records) => {
-        stopIfCancelled(this);
-        const value = await work(records);
-        await this.#audit(records, 'ok');
-        return value;
-      },
-    );
-    this.#committed = true;
-    return result;
-  }
-
-  /** Audits a read or a failure, in a transaction of its own that no rollback can reach. */
-  async finish(outcome: AuditEntry['outcome']): Promise<void> {
-    if (!this.#committed) {
-      const binding = bindingOf(this.caller, this.now);
-      await this.store.appendToContext(binding, (records) => this.#audit(records, outcome));
-    }
-  }
-
-  async #audit(records: ContextRecords, outcome: AuditEntry['outcome']): Promise<void> {
-    await records.audit.append(this.trail.toEntry(outcome));
-    // "Last used" is kept to the minute, which spares most calls a write.
-    const { grant, channel } = this.caller;
-    if (grant && channel === 'mcp' && this.now - (grant.lastUsedAt ?? 0) >= MINUTE) {
-      await records.grants.markUsed(grant);
-    }
   }
 }

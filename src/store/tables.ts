@@ -250,6 +250,29 @@ export interface Tables {
     sealed: Buffer;
   };
 
+  files: {
+    context_id: string;
+    id: string;
+    /** An archive held for download, an imported document, or a file that a restore keeps verbatim. */
+    kind: 'export' | 'original' | 'kept';
+    page_key: number | null;
+    created_at: number;
+    expires_at: number | null;
+    /** Its name, size and hash. Null until all its chunks are stored. */
+    sealed: Buffer | null;
+  };
+
+  file_chunks: { context_id: string; file_id: string; position: number; sealed: Buffer };
+
+  erasure_receipts: {
+    position: Generated<number>;
+    context_id: string;
+    id: string;
+    receipt: string;
+  };
+
+  tombstones: { context_id: string; digest: Buffer };
+
   profile_documents: { context_id: string; namespace: string; sealed: Buffer };
 
   profile_extensions: {

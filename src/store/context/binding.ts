@@ -4,6 +4,8 @@ import type { Tables } from '../tables.ts';
 
 /** Which pages a caller may read. */
 export interface Visibility {
+  /** For a controller's export or erasure, which no access list limits (PCP §1.2). */
+  everything?: boolean;
   partitions: readonly string[];
   sensitive: boolean;
   /** Where it sees everybody's proposals. Elsewhere it sees those of `author`. */
@@ -28,6 +30,9 @@ export function isVisible(
   table: 'pages' | 'page_versions' | 'proposals',
   visibility: Visibility,
 ): Expression<SqlBool> {
+  if (visibility.everything) {
+    return eb.and([]);
+  }
   const isIn = (names: readonly string[]) =>
     eb.or(names.map((name) => eb(`${table}.partition`, '=', name)));
   const conditions = [isIn(visibility.partitions)];

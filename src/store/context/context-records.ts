@@ -5,7 +5,9 @@ import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
 import { ControlRecords } from './control.ts';
 import { EnrolmentRecords } from './enrolments.ts';
+import { ErasureRecords } from './erasures.ts';
 import { FeatureRecords } from './features.ts';
+import { FileRecords } from './files.ts';
 import { GrantRecords } from './grants.ts';
 import { IndexRecords } from './index-records.ts';
 import { ManagedGrantRecords } from './managed-grants.ts';
@@ -60,6 +62,14 @@ export class ContextRecords {
 
   get features(): FeatureRecords {
     return new FeatureRecords(this.sql, this.binding);
+  }
+
+  get files(): FileRecords {
+    return new FileRecords(this.sql, this.binding);
+  }
+
+  get erasures(): ErasureRecords {
+    return new ErasureRecords(this.sql, this.binding);
   }
 
   get profiles(): ProfileRecords {

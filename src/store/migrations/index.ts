@@ -5,6 +5,7 @@ import { searchIndex } from './003-index.ts';
 import { signIn } from './004-sign-in.ts';
 import { teams } from './005-teams.ts';
 import { providers } from './006-providers.ts';
+import { portability } from './007-portability.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -14,4 +15,5 @@ export const MIGRATIONS: readonly Migration[] = [
   signIn,
   teams,
   providers,
+  portability,
 ];

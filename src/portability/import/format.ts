@@ -1,0 +1,45 @@
+import type { JsonObject } from '../../pcp/json.ts';
+import type { SourceFile } from '../source/source.ts';
+
+/** A page that a format has read. The importer makes its path valid, stamps it and stores it. */
+export interface IncomingPage {
+  /** Where in the input it came from, for the report: a file's name, or a record's id. */
+  source: string;
+  /** Made with `pathFor`, so it is valid, and the same whenever the same input is imported. */
+  path: string;
+  /** PCP's keys, with times in UTC. `title` is required; `updated` is the source's, if it has one. */
+  frontmatter: JsonObject;
+  /** At most a page's size: a format splits longer text into linked parts. */
+  body: string;
+  /** Of the record or file as received, or of its RFC 8785 form. With the path, it spots a repeat. */
+  sha256: string;
+  /** The source's own id. */
+  id?: string;
+  /** Source values that have no PCP key, under their own names (PCP §8.7.3 item 10). */
+  fields?: JsonObject;
+  /** A document to keep beside its text, so that it can be downloaded again. */
+  original?: SourceFile;
+}
+
+/** One record or file that is reported while the rest go on. */
+export interface Passed {
+  source: string;
+  outcome: 'invalid' | 'skipped_erased' | 'skipped_expired' | 'skipped_review_state';
+  /** Names the cause, and quotes no content. */
+  message: string;
+}
+
+export type Incoming = IncomingPage | Passed;
+
+/** One kind of thing that people bring. */
+export interface Format {
+  /** For `x_import.format` and the report, such as `chatgpt`. */
+  name: string;
+  /**
+   * Which of these files are in this format, judged by shape and from their first bytes only.
+   * Files that it claims but does not import, such as an account's details, go to no other format.
+   */
+  claim(files: readonly SourceFile[]): Promise<SourceFile[]>;
+  /** Streams, so that memory stays flat however large the files are. */
+  read(files: readonly SourceFile[]): AsyncIterable<Incoming>;
+}
