@@ -14,7 +14,7 @@ export const handleSchema = z
   .string()
   .regex(/^[a-z0-9][a-z0-9-]{0,62}$/, 'must be at most 63 of a-z 0-9 -, such as design-team');
 
-const FEATURES = ['partitions', 'review', 'delegation'] as const;
+export const FEATURES = ['partitions', 'review', 'delegation'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 export function splitFeatures(text: string): Feature[] {

@@ -1,3 +1,4 @@
+import { type ContextKind, type Feature, splitFeatures } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 import type { ContextBinding } from './binding.ts';
 
@@ -22,6 +23,15 @@ export class ControlRecords {
       .select(['controller', 'successor', 'successor_organization as successorOrganization'])
       .where('id', '=', this.binding.contextId)
       .executeTakeFirstOrThrow();
+  }
+
+  async outline(): Promise<{ kind: ContextKind; controller: string; features: Feature[] }> {
+    const row = await this.sql
+      .selectFrom('contexts')
+      .select(['kind', 'controller', 'features'])
+      .where('id', '=', this.binding.contextId)
+      .executeTakeFirstOrThrow();
+    return { ...row, features: splitFeatures(row.features) };
   }
 
   async save({ controller, successor, successorOrganization }: Control): Promise<void> {
