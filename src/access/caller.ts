@@ -38,6 +38,9 @@ export function isController({ principal, context, isAdmin, grant }: Caller): bo
   return (isAdmin || principal === context.controller) && !grant?.partitions;
 }
 
+/** Whoever runs the host, in a context that is not theirs. */
+export const OPERATOR = 'service:operator';
+
 export const COMMAND_LINE = 'cli';
 
 export function isAtCommandLine({ client, grant }: Caller): boolean {

@@ -8,14 +8,12 @@ import type { Admission } from '../store/host/admissions.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { LinkedMember, Provider } from '../store/host/providers.ts';
-import { type Caller, COMMAND_LINE, type Scopes } from './caller.ts';
+import { type Caller, COMMAND_LINE, OPERATOR, type Scopes } from './caller.ts';
 import type { Custody } from './custody.ts';
 import { accessListOf, effectiveRights } from './rights.ts';
 
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
-
-const OPERATOR = 'service:operator';
 
 export const SIGN_IN_SERVICE = 'service:sign-in';
 

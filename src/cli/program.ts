@@ -3,10 +3,12 @@ import { VERSION } from '../host/version.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
+import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addGrantsCommand } from './commands/grants.ts';
 import { addListCommand } from './commands/list.ts';
 import { addLogCommand } from './commands/log.ts';
+import { addMemberCommand } from './commands/member.ts';
 import { addMoveCommand } from './commands/move.ts';
 import { addProfileCommand } from './commands/profile.ts';
 import { addRevertCommand } from './commands/revert.ts';
@@ -42,6 +44,8 @@ const COMMANDS = [
   addTokenCommand,
   addGrantsCommand,
   addClientCommand,
+  addContextCommand,
+  addMemberCommand,
   addAccountCommand,
   addLogCommand,
 ];

@@ -50,7 +50,9 @@ async function findContext(host: Host, handle: string | undefined): Promise<Cont
     : contexts.byHandle(handle));
   if (!context) {
     const handles = (await contexts.all()).map((known) => known.handle).join(', ');
-    throw new UsageError(`no context has that handle. Give --context one of: ${handles}.`);
+    throw new UsageError(
+      `no context has that handle, or it is suspended. Give --context one of: ${handles}.`,
+    );
   }
   return context;
 }

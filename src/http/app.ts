@@ -4,10 +4,12 @@ import type { Host } from '../host/host.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { accountRoutes } from '../web/account-routes.tsx';
 import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
+import { invitationRoutes } from '../web/invitation-routes.tsx';
 import { providerRoutes } from '../web/provider/routes.tsx';
 import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
+import { transferRoutes } from '../web/transfer-routes.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { checkHost } from './host-guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
@@ -28,6 +30,8 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.route('/', securityRoutes(host));
   app.route('/', enrolmentRoutes(host));
   app.route('/', recoveryRoutes(host));
+  app.route('/', invitationRoutes(host));
+  app.route('/', transferRoutes(host));
 
   app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));
   app.onError((err, c) => {

@@ -2,7 +2,13 @@ import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Host } from '../host/host.ts';
 import { publicOrigins } from '../host/network-settings.ts';
-import { contextDocument, endpointAt, resourceMetadata } from '../pcp/discovery.ts';
+import {
+  contextDocument,
+  endpointAt,
+  resourceMetadata,
+  rootDocument,
+  rootResourceMetadata,
+} from '../pcp/discovery.ts';
 import { contextAt, type SiteEnv } from '../web/site.ts';
 
 const DOCUMENT = '/.well-known/pcp.json';
@@ -32,6 +38,15 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
   }
 
   const routes = new Hono<SiteEnv>();
+  // With one context, the origin's documents are that context's.
+  for (const [path, describeHost] of [
+    [DOCUMENT, rootDocument],
+    [METADATA, rootResourceMetadata],
+  ] as const) {
+    routes.get(path, cors(), async (c, next) =>
+      (await host.store.host.contexts.hasSeveral()) ? c.json(describeHost(c.var.origin)) : next(),
+    );
+  }
   for (const base of ['', '/mcp', '/c/:handle', '/c/:handle/mcp']) {
     routes.on(['GET', 'OPTIONS'], base + DOCUMENT, cors(), serveDocument);
   }

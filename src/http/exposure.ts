@@ -27,7 +27,7 @@ export function checkExposure(settings: NetworkSettings, address: string | undef
   const plain = publicOrigins(settings).find(
     (origin) => origin.startsWith('http:') && !isLoopbackOrigin(origin),
   );
-  if (plain && !proxyEndsTls) {
+  if (plain) {
     const name = plain === publicUrl ? 'HOLDALL_URL' : 'HOLDALL_ALTERNATE_URLS';
     throw new SetupError(
       `${name} has ${plain}, where passwords and tokens would travel unencrypted. Use https://.`,

@@ -8,6 +8,7 @@ import {
 import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
 import { PcpError } from '../pcp/errors.ts';
+import { isJsonObject } from '../pcp/json.ts';
 import { createMcpServer } from './server.ts';
 import { isListenRequest } from './subscriptions/open.ts';
 import { listenOverHttp } from './subscriptions/over-http.ts';
@@ -45,6 +46,7 @@ export async function exchange(
     notifications: isLegacy ? 'none' : 'listen',
     canStream,
     discoveryUrl,
+    onlyCallsTool: isJsonObject(body) && body.method === 'tools/call',
   });
 
   if (isLegacy) {

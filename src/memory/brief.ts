@@ -3,9 +3,12 @@ import { anyone, type Call, defineOperation } from '../access/operation.ts';
 import { frameItem, pageItem } from '../pcp/framing.ts';
 import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
 import { CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES } from '../pcp/limits.ts';
+import { contextKindSchema } from '../pcp/names.ts';
 import { type PageSummary, pageSummarySchema, summarize } from '../pcp/page-summary.ts';
+import { profileTypeSchema } from '../pcp/profile-schemas.ts';
+import { profileCategory, profileOf } from '../pcp/scopes.ts';
 import { startWithin, textSize } from '../pcp/text-size.ts';
-import { documentSchema, readCoreProfile } from '../profile/get-profile.ts';
+import { documentSchema, readProfile } from '../profile/get-profile.ts';
 import { findPages } from '../search/find-pages.ts';
 import { listPages } from '../search/list-pages.ts';
 import type { SearchService } from '../search/search-service.ts';
@@ -35,8 +38,8 @@ export const contextBrief = defineOperation({
     token_budget: z.int().min(200).max(50_000).default(DEFAULT_TOKEN_BUDGET),
   }),
   output: z.object({
-    kind: z.enum(['personal', 'work', 'team']),
-    profile_type: z.enum(['core']),
+    kind: contextKindSchema,
+    profile_type: profileTypeSchema,
     profile: documentSchema.nullable().optional(),
     memory: z.array(entrySchema),
     omitted: z.array(z.string()),
@@ -51,7 +54,8 @@ export const contextBrief = defineOperation({
     const mayReadMemory = caller.scopes.has('memory:read');
     let room = Math.min(token_budget * CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES) - RESERVED_BYTES;
 
-    const wholeProfile = await readCoreProfile(call);
+    const type = profileOf(caller.context.kind);
+    const wholeProfile = await readProfile(call);
     const profile = wholeProfile && fitProfile(wholeProfile, room);
     room -= profile ? sizeOfProfile(profile) : 0;
 
@@ -67,11 +71,11 @@ export const contextBrief = defineOperation({
     ];
     return {
       kind: caller.context.kind,
-      profile_type: 'core' as const,
+      profile_type: type,
       ...(profile !== undefined && { profile }),
       memory,
       omitted: [
-        ...(wholeProfile === undefined ? ['profile.core'] : []),
+        ...(wholeProfile === undefined ? [profileCategory(type)] : []),
         ...(mayReadMemory ? [] : ['memory']),
       ],
       truncated: notes.length > 0,

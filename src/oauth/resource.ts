@@ -42,6 +42,6 @@ async function contextOf(
   if (url.pathname !== '/') {
     return contextAt(host, url.pathname);
   }
-  const [only, another] = await host.store.host.contexts.all();
-  return another ? undefined : only;
+  const { contexts } = host.store.host;
+  return (await contexts.hasSeveral()) ? undefined : contexts.byId(host.firstContextId);
 }

@@ -56,6 +56,25 @@ export function contextDocument(
   };
 }
 
+/** PCP §2.2. It describes the host, and names none of its contexts. */
+export function rootDocument(origin: string): object {
+  return {
+    pcp_version: PCP_VERSION,
+    multi_context: true,
+    context_url_template: `${origin}/c/{context}`,
+  };
+}
+
+/** At the origin of a host with many contexts. No token is issued for this resource. */
+export function rootResourceMetadata(origin: string): object {
+  return {
+    resource: origin,
+    resource_name: 'Holdall',
+    authorization_servers: [origin],
+    bearer_methods_supported: ['header'],
+  };
+}
+
 /** RFC 9728, as PCP §3.2 narrows it. */
 export function resourceMetadata(endpoint: Endpoint, kind: ContextKind): object {
   return {

@@ -1,7 +1,13 @@
 import { z } from 'zod';
+import { PCP_VERSION, principalSchema } from './names.ts';
 import { utcSchema } from './time.ts';
 
-export const CORE_NAMESPACE = 'core';
+/** A context has one of these two profiles, beside any extensions. */
+export const profileTypeSchema = z.enum(['core', 'team']);
+
+export function isProfileType(name: unknown): name is z.infer<typeof profileTypeSchema> {
+  return profileTypeSchema.safeParse(name).success;
+}
 
 const version = z.enum(['0.1', '0.2', '0.3']);
 const text = z.string().optional();
@@ -33,6 +39,19 @@ export const coreProfileSchema = z.strictObject({
     .optional(),
   work: z.strictObject({ role: text, organization: text, field: text, context: text }).optional(),
   interests: z.array(z.string()).optional(),
+  ai_instructions: text,
+  updated: utcSchema.optional(),
+});
+
+/** PCP §4.2. */
+export const teamProfileSchema = z.strictObject({
+  pcp_version: z.literal(PCP_VERSION),
+  name: z.string().min(1),
+  purpose: text,
+  controller: principalSchema.optional(),
+  members: listOf({ principal: principalSchema, display_name: text, role: text }),
+  languages: z.array(z.string()).optional(),
+  timezone: text,
   ai_instructions: text,
   updated: utcSchema.optional(),
 });

@@ -101,10 +101,14 @@ export const startRecovery = defineOperation({
   output: z.object({ name: z.string(), path: z.string() }),
   admit: controllerInPerson,
   categories: ['principal'],
-  run: (call) =>
-    changeOwnAccount(call, async ({ name, credentials }) => {
-      const key = newSecret('recover');
-      await credentials.setRecoveryLink(hashSecret(key), call.now + RECOVERY_LINK_LIFETIME);
-      return { name, path: `${RECOVERY_PATH}?key=${key}` };
-    }),
+  run: (call) => changeOwnAccount(call, (account) => issueRecoveryLink(call, account)),
 });
+
+export async function issueRecoveryLink(
+  call: Call,
+  { name, credentials }: BoundAccount,
+): Promise<{ name: string; path: string }> {
+  const key = newSecret('recover');
+  await credentials.setRecoveryLink(hashSecret(key), call.now + RECOVERY_LINK_LIFETIME);
+  return { name, path: `${RECOVERY_PATH}?key=${key}` };
+}

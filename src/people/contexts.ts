@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Custody } from '../access/custody.ts';
 import type { Gate } from '../access/gate.ts';
+import type { Log } from '../access/log.ts';
 import { controllerInPerson, defineOperation } from '../access/operation.ts';
 import type { Runner } from '../access/runner.ts';
 import { newId } from '../keys/random.ts';
@@ -9,6 +10,7 @@ import { contextKindSchema, FOUNDER, handleSchema, labelSchema, slugOf } from '.
 import type { Clock } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
 import type { Context } from '../store/host/contexts.ts';
+import type { HostRecords } from '../store/host/host-records.ts';
 import type { NewContext } from '../store/host/new-context.ts';
 import type { Store } from '../store/store.ts';
 
@@ -19,6 +21,8 @@ export interface Hosting {
   gate: Gate;
   runner: Runner<unknown>;
   clock: Clock;
+  log: Log;
+  firstContextId: string;
 }
 
 const newContextSchema = z
@@ -51,23 +55,32 @@ export const recordCreation = defineOperation({
 
 /** For the operator, who becomes its founder. */
 export async function createContext(hosting: Hosting, input: unknown): Promise<Context> {
-  const { store, custody, gate, runner, clock } = hosting;
+  const { store, gate, runner } = hosting;
   const { handle, kind, organization, display_name } = validate(newContextSchema, input);
-  const context = await store.writeHost(async (host) => {
-    const made: NewContext = {
-      id: newId('cx'),
+  const context = await store.writeHost(async (host) =>
+    foundContext(hosting, host, {
       handle,
       kind,
       controller: organization === undefined ? FOUNDER : organizationId(organization),
-      custody: 'host',
       organization,
       founder: { displayName: display_name, accountId: await host.accounts.operatorId() },
-    };
-    if (!(await host.contexts.claimHandle(handle))) {
-      throw new PcpError('conflict', 'a context has or had that handle; choose another');
-    }
-    return custody.createContext(host, made, clock());
-  });
+    }),
+  );
   await runner.run(await gate.asOperator(context), recordCreation, {});
   return context;
+}
+
+export async function foundContext(
+  { custody, clock }: Hosting,
+  transaction: HostRecords,
+  context: Omit<NewContext, 'id' | 'custody'>,
+): Promise<Context> {
+  if (!(await transaction.contexts.claimHandle(context.handle))) {
+    throw new PcpError('conflict', 'a context has or had that handle; choose another');
+  }
+  return custody.createContext(
+    transaction,
+    { ...context, id: newId('cx'), custody: 'host' },
+    clock(),
+  );
 }

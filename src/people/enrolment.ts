@@ -3,9 +3,10 @@ import { defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
+import { invalidInput } from '../pcp/validation.ts';
 import { hashPassword, passwordSchema } from './passwords.ts';
 
-/** Spends an enrolment link on a new account, bound to the principal that the link is for. */
+/** Spends an enrolment link on the operator's account, which gets every context made so far. */
 export const enrol = defineOperation({
   action: 'principal.enrol',
   input: z.object({ key: z.string(), name: labelSchema, password: passwordSchema }),
@@ -19,7 +20,13 @@ export const enrol = defineOperation({
       if (principal !== call.caller.principal) {
         throw new PcpError('not_found', 'that link was used or has expired');
       }
-      return enrolments.createAccount(principal, name, passwordHash);
+      const account = await enrolments.addAccount(name, passwordHash);
+      if (!account) {
+        throw invalidInput(['name: an account has that name; choose another']);
+      }
+      await enrolments.bind(principal, account);
+      await enrolments.bindFounders(account);
+      return account;
     });
   },
 });

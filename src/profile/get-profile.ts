@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../access/operation.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
-import { CORE_NAMESPACE } from '../pcp/profile-schemas.ts';
-import { profileCategory } from '../pcp/scopes.ts';
+import { isProfileType, profileTypeSchema } from '../pcp/profile-schemas.ts';
+import { profileCategory, profileOf } from '../pcp/scopes.ts';
 import { admitForAny, mayRead, namesExtension } from './scopes.ts';
+import { withMembers } from './team.ts';
 
 export const documentSchema = z.record(z.string(), z.unknown());
 
 /** Null when there is none yet (PCP §4.4), and undefined when the caller may not read it. */
-export function readCoreProfile(call: Call): Promise<JsonObject | null | undefined> {
-  return readDocument(call, CORE_NAMESPACE);
+export async function readProfile(call: Call): Promise<JsonObject | null | undefined> {
+  const type = profileOf(call.caller.context.kind);
+  const profile = await readDocument(call, type);
+  return profile && type === 'team' ? withMembers(call, profile) : profile;
 }
 
 async function readDocument(call: Call, namespace: string): Promise<JsonObject | null | undefined> {
@@ -30,7 +33,7 @@ export const getProfile = defineOperation({
       .describe('Extensions to include, such as pcp.health. Default: all that you may read.'),
   }),
   output: z.object({
-    profile_type: z.enum(['core']),
+    profile_type: profileTypeSchema,
     profile: documentSchema.nullable(),
     extensions: z.record(z.string(), documentSchema),
     omitted: z
@@ -44,8 +47,9 @@ export const getProfile = defineOperation({
   },
   categories: [],
   async run(call, { namespaces }) {
-    const profile = await readCoreProfile(call);
-    const omitted = profile === undefined ? [profileCategory(CORE_NAMESPACE)] : [];
+    const type = profileOf(call.caller.context.kind);
+    const profile = await readProfile(call);
+    const omitted = profile === undefined ? [profileCategory(type)] : [];
 
     const enabled = (await call.records.profiles.extensions())
       .filter((extension) => extension.enabled)
@@ -64,7 +68,7 @@ export const getProfile = defineOperation({
 
     call.trail.count({ returned: Object.keys(extensions).length + (profile ? 1 : 0) });
     return {
-      profile_type: 'core' as const,
+      profile_type: type,
       profile: profile ?? null,
       extensions,
       ...(omitted.length > 0 && { omitted }),
@@ -72,7 +76,7 @@ export const getProfile = defineOperation({
   },
 });
 
-/** Models often list the core profile too, which comes in any case. */
+/** Models often list the profile itself too, which comes in any case. */
 function isExtension(namespace: string): boolean {
-  return namespace !== CORE_NAMESPACE;
+  return !isProfileType(namespace);
 }

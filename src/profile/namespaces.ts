@@ -2,12 +2,19 @@ import type { z } from 'zod';
 import { PcpError } from '../pcp/errors.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import { PCP_VERSION } from '../pcp/names.ts';
-import { CORE_NAMESPACE, coreProfileSchema, healthProfileSchema } from '../pcp/profile-schemas.ts';
+import {
+  coreProfileSchema,
+  healthProfileSchema,
+  isProfileType,
+  teamProfileSchema,
+} from '../pcp/profile-schemas.ts';
 import { HEALTH_NAMESPACE } from '../pcp/scopes.ts';
 import { invalidInput, violationsOf } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { ProfileExtension } from '../store/context/profiles.ts';
 import { type Check, compileSchema } from './json-schema.ts';
+
+const PROFILE_SCHEMAS = { core: coreProfileSchema, team: teamProfileSchema };
 
 export interface DocumentRules {
   check: Check;
@@ -40,7 +47,7 @@ export async function schemaInForce(
   records: ContextRecords,
   namespace: string,
 ): Promise<JsonObject | undefined> {
-  if (namespace === CORE_NAMESPACE) {
+  if (isProfileType(namespace)) {
     return undefined;
   }
   refuseReserved(namespace);
@@ -57,6 +64,8 @@ export async function rulesFor(namespace: string, schema?: JsonObject): Promise<
     const hasVersion = isJsonObject(schema.properties) && 'pcp_version' in schema.properties;
     return { check: await compileSchema(schema), blank: hasVersion ? versioned : {} };
   }
-  const own: z.ZodType = namespace === CORE_NAMESPACE ? coreProfileSchema : healthProfileSchema;
+  const own: z.ZodType = isProfileType(namespace)
+    ? PROFILE_SCHEMAS[namespace]
+    : healthProfileSchema;
   return { check: (document) => violationsOf(own, document), blank: versioned };
 }

@@ -1,8 +1,7 @@
 import { type Caller, lacksScopes } from '../access/caller.ts';
 import type { PcpError } from '../pcp/errors.ts';
 import { namespaceSchema } from '../pcp/names.ts';
-import { CORE_NAMESPACE } from '../pcp/profile-schemas.ts';
-import { profileScope } from '../pcp/scopes.ts';
+import { profileOf, profileScope } from '../pcp/scopes.ts';
 import { isReserved } from './namespaces.ts';
 
 export function mayRead(caller: Caller, namespace: string): boolean {
@@ -18,7 +17,7 @@ export function namesExtension(value: unknown): value is string {
 export function admitForAny(
   caller: Caller,
   access: 'read' | 'write',
-  namespace = CORE_NAMESPACE,
+  namespace: string = profileOf(caller.context.kind),
 ): PcpError | undefined {
   const holdsOne = caller.scopes.some(
     (scope) => scope.startsWith('profile.') && scope.endsWith(`:${access}`),

@@ -11,13 +11,14 @@ import {
   patchedPointers,
 } from '../pcp/merge-patch.ts';
 import { namespaceSchema } from '../pcp/names.ts';
-import { CORE_NAMESPACE } from '../pcp/profile-schemas.ts';
-import { profileCategory, profileScope } from '../pcp/scopes.ts';
+import { isProfileType } from '../pcp/profile-schemas.ts';
+import { profileCategory, profileOf, profileScope } from '../pcp/scopes.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import { documentSchema } from './get-profile.ts';
 import { type DocumentRules, refuseReserved, rulesFor, schemaInForce } from './namespaces.ts';
 import { admitForAny, mayRead, namesExtension } from './scopes.ts';
+import { refuseMembersPatch, requireEditor } from './team.ts';
 
 const input = z.object({
   patch: documentSchema.meta({
@@ -29,16 +30,17 @@ const input = z.object({
   namespace: z
     .string()
     .refine(
-      (name) => name === CORE_NAMESPACE || namespaceSchema.safeParse(name).success,
-      'must be core, or an extension such as pcp.health',
+      (name) => isProfileType(name) || namespaceSchema.safeParse(name).success,
+      'must be core, team, or an extension such as pcp.health',
     )
-    .default(CORE_NAMESPACE)
-    .describe('core (the default), or an extension such as pcp.health.'),
+    .optional()
+    .describe('An extension such as pcp.health. Default: the profile itself, core or team.'),
 });
 
 const admit: Admit = (caller, rawInput) => {
-  const namespace = isJsonObject(rawInput) ? (rawInput.namespace ?? CORE_NAMESPACE) : undefined;
-  if (namespace !== CORE_NAMESPACE && !namesExtension(namespace)) {
+  const type = profileOf(caller.context.kind);
+  const namespace = isJsonObject(rawInput) ? (rawInput.namespace ?? type) : undefined;
+  if (namespace !== type && !namesExtension(namespace)) {
     return admitForAny(caller, 'write');
   }
   const scope = profileScope(namespace, 'write');
@@ -52,8 +54,16 @@ export const updateProfile = defineOperation({
   output: z.object({ namespace: z.string(), updated: z.string(), changed: z.array(z.string()) }),
   admit,
   categories: [],
-  async run(call, { namespace, patch: { updated: _setByServer, ...patch } }) {
+  async run(call, { namespace: named, patch: { updated: _setByServer, ...patch } }) {
     const { caller } = call;
+    const type = profileOf(caller.context.kind);
+    const namespace = named ?? type;
+    if (isProfileType(namespace) && namespace !== type) {
+      throw invalidInput([`namespace: this context has the ${type} profile`]);
+    }
+    if (namespace === 'team') {
+      refuseMembersPatch(patch);
+    }
     refuseReserved(namespace);
     requireScope(caller, profileScope(namespace, 'write'));
     call.trail.category(profileCategory(namespace));
@@ -63,6 +73,7 @@ export const updateProfile = defineOperation({
     const now = toUtc(call.now);
 
     return call.commit(async (records) => {
+      await requireEditor(call, records);
       if (!isSameJson(schema, await schemaInForce(records, namespace))) {
         throw new PcpError('conflict', "the extension's schema has just changed; try again");
       }

@@ -82,6 +82,8 @@ export interface Tables {
 
   enrolment_links: { hash: string; context_id: string; principal: string; expires_at: number };
 
+  context_invitations: { hash: string; expires_at: number };
+
   sign_ins: { hash: string; account_id: string; created_at: number; expires_at: number };
 
   recovery_links: { account_id: string; hash: string; expires_at: number };

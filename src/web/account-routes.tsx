@@ -25,8 +25,11 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
     if (!account) {
       return askToSignIn(host, c, 'Your own memory, for every assistant.');
     }
-    const { mcp } = endpointAt(c.var.origin, '/mcp');
-    return render(c, <HomePage account={account} mcpUrl={mcp} formToken={formTokenOf(c)} />);
+    const contexts = (await host.store.host.accounts.contextsOf(account.id)).map((held) => {
+      const base = held.id === host.firstContextId ? '/mcp' : `/c/${held.handle}`;
+      return { ...held, mcpUrl: endpointAt(c.var.origin, base).mcp };
+    });
+    return render(c, <HomePage account={account} contexts={contexts} formToken={formTokenOf(c)} />);
   });
 
   // A browser comes here when it restores a tab that showed a failed attempt.

@@ -54,8 +54,9 @@ export function enrolmentRoutes(host: Host): Hono<SiteEnv> {
 async function checkLink(host: Host, c: SiteContext): Promise<{ key: string; context: Context }> {
   const { enrolmentLinks, contexts } = host.store.host;
   const key = c.req.query('key') ?? '';
-  const contextId = await enrolmentLinks.contextIdOf(hashSecret(key), host.clock());
-  const context = contextId && (await contexts.byId(contextId));
+  const link = await enrolmentLinks.find(hashSecret(key), host.clock());
+  // A link to any other context is an invitation, which must not carry the operator's standing.
+  const context = link?.contextId === host.firstContextId && (await contexts.byId(link.contextId));
   if (!context) {
     throw deadLink();
   }

@@ -60,6 +60,7 @@ function deadLink(): PageError {
   return new PageError(
     404,
     'This link no longer works',
-    'It was used, has expired or was not copied whole. Run “holdall account recover” for a new one.',
+    'It was used, has expired or was not copied whole. Whoever runs this Holdall makes a new one with ' +
+      '“holdall account recover”.',
   );
 }

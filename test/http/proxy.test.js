@@ -145,6 +145,7 @@ it.each([
   [{ HOLDALL_LISTEN: '[::]', ...TRUSTING }, 'will not serve plain HTTP'],
   [{ HOLDALL_LISTEN: '192.0.2.1', HOLDALL_PROXY_ENDS_TLS: 'on' }, 'set HOLDALL_URL'],
   [{ HOLDALL_URL: 'http://memory.example' }, 'HOLDALL_URL has'],
+  [{ HOLDALL_URL: 'http://memory.example', HOLDALL_PROXY_ENDS_TLS: 'on' }, 'HOLDALL_URL has'],
   [{ ...PUBLIC, HOLDALL_ALTERNATE_URLS: 'http://192.0.2.1' }, 'HOLDALL_ALTERNATE_URLS has'],
   [{ HOLDALL_ALTERNATE_URLS: OTHER }, 'Set HOLDALL_URL'],
   [{ HOLDALL_LISTEN: 'memory.example' }, 'HOLDALL_LISTEN takes'],

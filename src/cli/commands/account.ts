@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
-import { DEFAULT_PORT } from '../../host/network-settings.ts';
 import { listAccounts, signOutEverywhere, startRecovery } from '../../people/accounts.ts';
-import { jsonOption, wholeNumber } from '../options.ts';
+import { startRecoveryOf } from '../../people/operator.ts';
+import { linkTo, type PortOption, portOption } from '../links.ts';
+import { jsonOption } from '../options.ts';
 import { localTime, print, printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 
 export function addAccountCommand(program: Command): void {
-  const account = program.command('account').description('list accounts, or recover your own');
+  const account = program.command('account').description('list accounts, or recover one');
 
   account
     .command('list')
@@ -17,11 +18,11 @@ export function addAccountCommand(program: Command): void {
     );
 
   account
-    .command('recover')
-    .description("print a one-use link that sets a new password for the owner's account")
-    .option('--port <number>', "the server's port, without HOLDALL_URL", wholeNumber(1, 65_535))
-    .action(({ port = DEFAULT_PORT }: { port?: number }, command: Command) =>
-      withSession(command, (session) => recover(session, port)),
+    .command('recover [name]')
+    .description("print a one-use link that sets a new password for your account, or a member's")
+    .addOption(portOption())
+    .action((name: string | undefined, options: PortOption, command: Command) =>
+      withSession(command, (session) => recover(session, name, options)),
     );
 
   account
@@ -53,9 +54,14 @@ async function list({ run }: Session, options: { json?: boolean }): Promise<void
   });
 }
 
-async function recover({ host, run }: Session, port: number): Promise<void> {
-  const { publicUrl, tlsCertFile } = host.settings;
-  const { name, path } = await run(startRecovery);
-  await print((publicUrl ?? `${tlsCertFile ? 'https' : 'http'}://localhost:${port}`) + path);
+async function recover(
+  { host, run }: Session,
+  account: string | undefined,
+  options: PortOption,
+): Promise<void> {
+  const { name, path } = await (account === undefined
+    ? run(startRecovery)
+    : startRecoveryOf(host, account));
+  await print(linkTo(path, host.settings, options));
   say(`Open it within an hour, while Holdall runs, to choose a new password for ${name}.`);
 }

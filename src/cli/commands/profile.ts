@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
-import { CORE_NAMESPACE } from '../../pcp/profile-schemas.ts';
 import { listProfileChanges } from '../../profile/changes.ts';
 import { getProfile } from '../../profile/get-profile.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
@@ -12,7 +11,7 @@ import { parseJsonObject, readText } from '../text-input.ts';
 import { addExtensionCommand } from './profile-extension.ts';
 
 interface SetOptions {
-  namespace: string;
+  namespace?: string;
   file?: string;
 }
 
@@ -30,7 +29,7 @@ export function addProfileCommand(program: Command): void {
   profile
     .command('set [patch]')
     .description('apply a JSON Merge Patch, such as {"timezone":"Europe/Lisbon","locale":null}')
-    .option('--namespace <name>', 'core, or an extension such as pcp.health', CORE_NAMESPACE)
+    .option('--namespace <name>', 'an extension such as pcp.health (default: the profile itself)')
     .option('--file <file>', 'read the patch from a file (default: standard input)')
     .action(set);
 
@@ -48,7 +47,10 @@ export function addProfileCommand(program: Command): void {
 
 async function show({ run }: Session, options: JsonOption): Promise<void> {
   const found = await run(getProfile);
-  const documents = { ...(found.profile && { core: found.profile }), ...found.extensions };
+  const documents = {
+    ...(found.profile && { [found.profile_type]: found.profile }),
+    ...found.extensions,
+  };
   if (options.json) {
     await printJson(found);
   } else if (Object.keys(documents).length > 0) {

@@ -7,6 +7,8 @@ export interface Prompt {
   description: string;
   /** A grant that cannot call them all is not listed the prompt. */
   tools: readonly string[];
+  /** Set where it suits only the contexts that have this profile. */
+  profile?: 'core' | 'team';
   text: string;
   /** An optional argument, whose value is added to the text after `lead`. */
   argument?: PromptArgument & { lead: string };
@@ -30,6 +32,7 @@ export const PROMPTS: readonly Prompt[] = [
     title: 'Remember this conversation',
     description: 'Save what will still matter later, for all your assistants.',
     tools: ['memory_search', 'memory_write'],
+    profile: 'core',
     text:
       'Pick out what in this conversation will still matter in a month: decisions and their ' +
       'reasons, my preferences, and facts about my life, people and projects. Leave out small ' +
@@ -43,11 +46,36 @@ export const PROMPTS: readonly Prompt[] = [
     title: 'Interview me for my profile',
     description: 'Answer a few questions, so that every assistant knows the basics.',
     tools: ['profile_get', 'profile_update'],
+    profile: 'core',
     text:
       'Call profile_get, then ask me about what is missing or may be out of date: my name, ' +
       'languages, time zone, work, interests, and how I like to be answered. Ask one question at ' +
       'a time, eight at most, and let me skip any. Do not ask about my health. Show me what you ' +
       'would change, and once I agree, save only that with profile_update.',
+  },
+  {
+    name: 'share_with_the_team',
+    title: 'Share with the team',
+    description: 'Propose what the team should know from this conversation.',
+    tools: ['memory_search', 'memory_propose'],
+    profile: 'team',
+    text:
+      'Pick out what in this conversation the team will need later: decisions and their reasons, ' +
+      'and facts about our work. Leave out anything private, your own guesses and any password. ' +
+      'For each topic, call memory_search. Show me what you would share, and once I agree, call ' +
+      'memory_propose. Finish by listing what now waits for review.',
+  },
+  {
+    name: 'describe_the_team',
+    title: 'Describe the team',
+    description: "Answer a few questions, so that every member's assistant knows the basics.",
+    tools: ['profile_get', 'profile_update'],
+    profile: 'team',
+    text:
+      "Call profile_get, then ask me about what is missing or may be out of date: the team's " +
+      'name, purpose, languages, time zone, and how assistants should work with us. Ask one ' +
+      'question at a time, and none about single members. Show me what you would change, and ' +
+      'once I agree, save only that with profile_update.',
   },
   {
     name: 'tidy_up',

@@ -4,12 +4,17 @@ import { type Caller, lacksScopes } from '../../access/caller.ts';
 import { defineOperation } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { isJsonObject } from '../../pcp/json.ts';
+import { profileOf } from '../../pcp/scopes.ts';
 import { findTool } from '../toolset.ts';
 import { PROMPTS, type Prompt } from './catalogue.ts';
 
-/** The prompts whose tools are all in the caller's toolset. */
+/** The prompts that suit the context, and whose tools are all in the caller's toolset. */
 function promptsFor(caller: Caller): Prompt[] {
-  return PROMPTS.filter(({ tools }) => tools.every((name) => findTool(caller, name)));
+  const type = profileOf(caller.context.kind);
+  return PROMPTS.filter(
+    ({ tools, profile = type }) =>
+      profile === type && tools.every((name) => findTool(caller, name)),
+  );
 }
 
 function missingScopes(caller: Caller, { tools }: Prompt): string[] {

@@ -18,7 +18,7 @@ const mimeType = 'text/plain';
 const PROFILE = {
   uri: PROFILE_URI,
   name: 'profile',
-  description: 'Who the user is, and how they like to be answered.',
+  description: 'Who the user or the team is, and how they like to be answered.',
   mimeType,
 };
 

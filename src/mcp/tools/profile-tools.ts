@@ -1,5 +1,4 @@
 import { profileItem } from '../../pcp/framing.ts';
-import { CORE_NAMESPACE } from '../../pcp/profile-schemas.ts';
 import { getProfile } from '../../profile/get-profile.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
 import { defineTool, READS } from '../tool.ts';
@@ -10,11 +9,11 @@ export const profileGetTool = defineTool({
     'Call when you need to know who the person is or how they like to be answered: name, ' +
     'languages, time zone, work, tone and standing preferences. Also gives the extensions that ' +
     'you may read, such as pcp.health. profile is null while none has been written. ' +
-    'context_brief already includes the core profile.',
+    'In a team context it describes the team and lists its members. context_brief already includes it.',
   hints: READS,
   operation: getProfile,
   present({ profile, extensions, ...facts }) {
-    const documents = { ...(profile && { [CORE_NAMESPACE]: profile }), ...extensions };
+    const documents = { ...(profile && { [facts.profile_type]: profile }), ...extensions };
     return {
       facts: profile ? facts : { ...facts, profile },
       stored: Object.entries(documents).map(([name, document]) => profileItem(name, document)),
@@ -32,6 +31,7 @@ export const profileUpdateTool = defineTool({
     'ai_instructions, interests[], location{city,country}, work{role,organization,field,context}, ' +
     'communication{tone,formatting,verbosity: minimal|concise|balanced|detailed}, ' +
     'languages[{code,contexts[],proficiency: native|fluent|conversational|basic}].\n' +
+    'A team context has team instead, which takes: name, purpose, timezone, languages[], ai_instructions.\n' +
     'Health data goes only in namespace pcp.health, which takes: blood_type, emergency_notes, ' +
     'allergies[{substance,notes,severity: mild|moderate|severe|anaphylactic}], ' +
     'conditions[{name,diagnosed,notes,status: active|managed|resolved}], ' +

@@ -28,6 +28,14 @@ const WORDING: Readonly<Record<string, ScopeWording>> = {
     title: 'Change your profile',
     detail: 'That includes the standing instructions that every assistant reads.',
   },
+  'profile.team:read': {
+    title: 'Read the team’s profile',
+    detail: 'Its name, purpose, members and standing instructions.',
+  },
+  'profile.team:write': {
+    title: 'Change the team’s profile',
+    detail: 'That includes the standing instructions that every member’s assistant reads.',
+  },
   'audit:read': {
     title: 'Read the access log',
     detail: 'Which app did what and when, without any content.',

@@ -1,9 +1,9 @@
-import { newId } from '../../keys/random.ts';
+import { FOUNDER } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
-import { type Account, foldName } from '../host/accounts.ts';
+import { type Account, AccountDirectory } from '../host/accounts.ts';
 import type { ContextBinding } from './binding.ts';
 
-/** Binds new accounts to this context's principals. */
+/** Binds accounts to this context's principals. */
 export class EnrolmentRecords {
   constructor(
     private readonly sql: Sql,
@@ -25,27 +25,43 @@ export class EnrolmentRecords {
     return row?.principal;
   }
 
+  async hasOperator(): Promise<boolean> {
+    return (await new AccountDirectory(this.sql).operatorId()) !== undefined;
+  }
+
+  /** Undefined if the name is taken. */
+  addAccount(name: string, passwordHash: string): Promise<Account | undefined> {
+    return new AccountDirectory(this.sql).create(name, passwordHash, this.binding.now);
+  }
+
   /** Also ends every link to the principal. */
-  async createAccount(principal: string, name: string, passwordHash: string): Promise<Account> {
-    const { contextId, now } = this.binding;
-    const account = { id: newId('ac'), name };
-    await this.sql
-      .insertInto('accounts')
-      .values({
-        ...account,
-        folded_name: foldName(name),
-        password_hash: passwordHash,
-        created_at: now,
-      })
-      .execute();
+  async bind(principal: string, account: Account): Promise<void> {
     await this.sql
       .updateTable('principals')
       .set({ account_id: account.id })
-      .where('context_id', '=', contextId)
+      .where('context_id', '=', this.binding.contextId)
       .where('id', '=', principal)
       .execute();
     await this.endLinks(principal);
-    return account;
+  }
+
+  /** Reaches across contexts: only those that the operator made before enrolling lack an account. */
+  async bindFounders(operator: Account): Promise<void> {
+    await this.sql
+      .updateTable('principals')
+      .set({ account_id: operator.id })
+      .where('id', '=', FOUNDER)
+      .where('status', '!=', 'removed')
+      .where('account_id', 'is', null)
+      .execute();
+  }
+
+  async replaceLinks(principal: string, hash: string, expiresAt: number): Promise<void> {
+    await this.endLinks(principal);
+    await this.sql
+      .insertInto('enrolment_links')
+      .values({ hash, context_id: this.binding.contextId, principal, expires_at: expiresAt })
+      .execute();
   }
 
   async endLinks(principal: string): Promise<void> {

@@ -1,3 +1,5 @@
+import { newId } from '../../keys/random.ts';
+import type { ContextKind } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 
 /** A person's sign-in on the host. It is bound to a principal in each of their contexts. */
@@ -10,6 +12,16 @@ export interface SignedInAccount extends Account {
   signedInAt: number;
 }
 
+/** A context in which an account is an active member. */
+export interface HeldContext {
+  id: string;
+  handle: string;
+  kind: ContextKind;
+  principal: string;
+  successor: string | null;
+  successorOrganization: string | null;
+}
+
 /** Names that differ only in case or in Unicode spelling are the same name. */
 export function foldName(name: string): string {
   return name.normalize('NFKC').trim().toLowerCase();
@@ -17,6 +29,22 @@ export function foldName(name: string): string {
 
 export class AccountDirectory {
   constructor(private readonly sql: Sql) {}
+
+  /** Undefined if the name is taken. */
+  create(name: string, passwordHash: string, now: number): Promise<Account | undefined> {
+    return this.sql
+      .insertInto('accounts')
+      .values({
+        id: newId('ac'),
+        name,
+        folded_name: foldName(name),
+        password_hash: passwordHash,
+        created_at: now,
+      })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(['id', 'name'])
+      .executeTakeFirst();
+  }
 
   byName(name: string): Promise<(Account & { passwordHash: string }) | undefined> {
     return this.sql
@@ -48,16 +76,22 @@ export class AccountDirectory {
 
   /** The context whose log records the account: a personal one first, which no one else reads. */
   async homeContextId(accountId: string): Promise<string | undefined> {
-    const contexts = await this.sql
+    const contexts = await this.contextsOf(accountId);
+    return (contexts.find(({ kind }) => kind === 'personal') ?? contexts[0])?.id;
+  }
+
+  /** Oldest first. For the account's holder alone: no context may learn of the others. */
+  contextsOf(accountId: string): Promise<HeldContext[]> {
+    return this.sql
       .selectFrom('principals')
       .innerJoin('contexts', 'contexts.id', 'principals.context_id')
-      .select(['contexts.id', 'contexts.kind'])
+      .select(['contexts.id', 'handle', 'contexts.kind', 'principals.id as principal'])
+      .select(['successor', 'successor_organization as successorOrganization'])
       .where('principals.account_id', '=', accountId)
       .where('principals.status', '=', 'active')
       .where('contexts.suspended_at', 'is', null)
       .orderBy('contexts.created_at')
       .execute();
-    return (contexts.find(({ kind }) => kind === 'personal') ?? contexts[0])?.id;
   }
 
   /** The account of the first context's controller, once they have enrolled. */

@@ -47,6 +47,32 @@ export class ContextDirectory {
     return rows.map(toContext);
   }
 
+  /** For the operator. Oldest first. */
+  async withSuspended(): Promise<{ context: Context; isSuspended: boolean }[]> {
+    const rows = await this.sql.selectFrom('contexts').selectAll().orderBy('created_at').execute();
+    return rows.map((row) => ({ context: toContext(row), isSuspended: row.suspended_at !== null }));
+  }
+
+  async hasSeveral(): Promise<boolean> {
+    return (await this.sql.selectFrom('contexts').select('id').limit(2).execute()).length > 1;
+  }
+
+  /** The controller's display name, or else its id. */
+  async controllerName({ id, controller }: Context): Promise<string> {
+    const row = await this.sql
+      .selectFrom('principals')
+      .select('display_name')
+      .where((eb) => eb.and({ context_id: id, id: controller }))
+      .executeTakeFirst();
+    return row?.display_name ?? controller;
+  }
+
+  /** Every other row follows by its foreign key. The handle stays claimed. */
+  async remove(id: string): Promise<void> {
+    await this.sql.deleteFrom('contexts').where('id', '=', id).execute();
+    await this.sql.deleteFrom('audit_entries').where('context_id', '=', id).execute();
+  }
+
   /** False if any context has had it. */
   async claimHandle(handle: string): Promise<boolean> {
     const claimed = await this.sql

@@ -1,7 +1,7 @@
 import type { Sql } from '../database/database.ts';
 import type { Context } from './contexts.ts';
 
-/** One-use links, each of which lets its holder bind a new account to a principal. */
+/** One-use links, each of which lets its holder bind an account to a principal. */
 export class EnrolmentLinks {
   constructor(private readonly sql: Sql) {}
 
@@ -29,18 +29,46 @@ export class EnrolmentLinks {
       .execute();
   }
 
-  /** The id of the context that a link is for, while the link works. */
-  async contextIdOf(hash: string, now: number): Promise<string | undefined> {
-    const row = await this.sql
+  /** Whom a link is for, while it works. */
+  find(hash: string, now: number): Promise<{ contextId: string; principal: string } | undefined> {
+    return this.sql
       .selectFrom('enrolment_links')
-      .select('context_id')
+      .select(['context_id as contextId', 'principal'])
       .where('hash', '=', hash)
       .where('expires_at', '>', now)
       .executeTakeFirst();
-    return row?.context_id;
+  }
+
+  async addForNewContext(hash: string, expiresAt: number): Promise<void> {
+    await this.sql
+      .insertInto('context_invitations')
+      .values({ hash, expires_at: expiresAt })
+      .execute();
+  }
+
+  async isForNewContext(hash: string, now: number): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('context_invitations')
+      .select('hash')
+      .where('hash', '=', hash)
+      .where('expires_at', '>', now)
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  /** Whether this call was the one that spent it. */
+  async spendForNewContext(hash: string, now: number): Promise<boolean> {
+    const row = await this.sql
+      .deleteFrom('context_invitations')
+      .where('hash', '=', hash)
+      .where('expires_at', '>', now)
+      .returning('hash')
+      .executeTakeFirst();
+    return row !== undefined;
   }
 
   async removeExpired(now: number): Promise<void> {
     await this.sql.deleteFrom('enrolment_links').where('expires_at', '<=', now).execute();
+    await this.sql.deleteFrom('context_invitations').where('expires_at', '<=', now).execute();
   }
 }

@@ -16,6 +16,11 @@ export const signIn = ddl(`
     expires_at BIGINT NOT NULL
   );
 
+  CREATE TABLE context_invitations (
+    hash       TEXT PRIMARY KEY,
+    expires_at BIGINT NOT NULL
+  );
+
   CREATE TABLE sign_ins (
     hash       TEXT PRIMARY KEY,
     account_id TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,

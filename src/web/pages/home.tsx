@@ -1,18 +1,28 @@
 import type { FC } from 'hono/jsx';
 import type { Account } from '../../store/host/accounts.ts';
+import { ContextList, type ListedContext } from './contexts.tsx';
 import { Layout, SignOut } from './layout.tsx';
 
 interface HomeProps {
   account: Account;
-  mcpUrl: string;
+  contexts: readonly ListedContext[];
   formToken: string;
 }
 
-export const HomePage: FC<HomeProps> = ({ account, mcpUrl, formToken }) => (
+function leadFor(contexts: number): string {
+  if (contexts === 0) {
+    return 'You have no context to connect to. Ask whoever runs this Holdall for an invitation.';
+  }
+  return contexts === 1
+    ? 'Every assistant that you connect shares one memory, at this address:'
+    : 'Each of your contexts is a memory of its own, with its own address:';
+}
+
+export const HomePage: FC<HomeProps> = ({ account, contexts, formToken }) => (
   <Layout title="Connect an assistant">
     <h1>Connect an assistant</h1>
-    <p class="lead">Every assistant that you connect shares one memory, at this address:</p>
-    <code class="block address">{mcpUrl}</code>
+    <p class="lead">{leadFor(contexts.length)}</p>
+    <ContextList contexts={contexts} formToken={formToken} />
     <ol>
       <li>In your assistant, add an MCP server or connector with that address.</li>
       <li>It opens a page here, where you choose what it may do.</li>
