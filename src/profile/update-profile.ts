@@ -40,10 +40,10 @@ const input = z.object({
 const admit: Admit = (caller, rawInput) => {
   const type = profileOf(caller.context.kind);
   const namespace = isJsonObject(rawInput) ? (rawInput.namespace ?? type) : undefined;
-  if (namespace !== type && !namesExtension(namespace)) {
+  if (!namesExtension(namespace) && namespace !== type) {
     return admitForAny(caller, 'write');
   }
-  const scope = profileScope(namespace, 'write');
+  const scope = profileScope(namesExtension(namespace) ? namespace : type, 'write');
   return caller.scopes.has(scope) ? undefined : lacksScopes([scope]);
 };
 
