@@ -1,15 +1,15 @@
 import type { JsonObject } from '../../pcp/json.ts';
 import type { SourceFile } from '../source/source.ts';
 
-/** A page that a format has read. The importer makes its path valid, stamps it and stores it. */
+/** A page that a format has read. The importer stamps it, checks it and stores it. */
 export interface IncomingPage {
   /** Where in the input it came from, for the report: a file's name, or a record's id. */
   source: string;
   /** Made with `pathFor`, so it is valid, and the same whenever the same input is imported. */
   path: string;
-  /** PCP's keys, with times in UTC. `title` is required; `updated` is the source's, if it has one. */
+  /** PCP's keys, with times from `utcFrom`. `title` and `updated` may be missing, or undefined. */
   frontmatter: JsonObject;
-  /** At most a page's size: a format splits longer text into linked parts. */
+  /** The importer splits a long one into linked parts. A format may do so first, with `inParts`. */
   body: string;
   /** Of the record or file as received, or of its RFC 8785 form. With the path, it spots a repeat. */
   sha256: string;
