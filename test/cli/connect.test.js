@@ -147,3 +147,45 @@ test('a file that changed since it was read, or that is not UTF-8, is not overwr
     expect(() => readConfig(path)).toThrow('is not saved as UTF-8');
   }
 });
+
+const entryOf = (path) => JSON.parse(textOf(path)).mcpServers.holdall;
+
+test('additions outlast a repeat and a move, and our own variables follow the settings', async () => {
+  const { place, cursor, ok } = await emptyHome({ HOLDALL_MODELS: tempFolder() });
+  await ok('connect', 'cursor');
+  const first = entryOf(cursor);
+  expect(first.env).toMatchObject({ HOLDALL_EMBEDDER: 'none', HOLDALL_MODELS: expect.any(String) });
+  const args = ['--no-warnings', ...first.args, '--yes'];
+  const holdall = { ...first, args, disabled: true, env: { ...first.env, MINE: '1' } };
+  const edited = JSON.stringify({ mcpServers: { holdall } }).replace('"env"', '/* mine */"env"');
+  save(cursor, edited);
+  await ok('connect', 'cursor');
+  expect(textOf(cursor)).toBe(edited);
+
+  const HOLDALL_DATA = join(tempFolder(), 'moved');
+  fs.renameSync(place.HOLDALL_DATA, HOLDALL_DATA);
+  const moved = { ...place, HOLDALL_DATA, HOLDALL_EMBEDDER: '', HOLDALL_MODELS: '' };
+  await commandAt(moved).ok('connect', 'cursor');
+  expect(entryOf(cursor)).toEqual({ ...holdall, env: { HOLDALL_DATA, MINE: '1' } });
+
+  const other = commandAt({ ...place, HOLDALL_DATA: tempFolder() });
+  expect(await other.fails('connect', 'cursor')).toMatch(/leads to other data.*--yes/);
+});
+
+test('undo stops at a mistyped file and names a backup with secrets, and print then warns', async () => {
+  const HOLDALL_MASTER_KEY = Buffer.alloc(32, 7).toString('base64');
+  const { home, place, cursor, ok, fails, json } = await emptyHome({ HOLDALL_MASTER_KEY });
+  const said = async (option) => (await runCommand(place, ['connect', 'cursor', option])).stderr;
+  await ok('connect', 'cursor', '--with-secrets');
+  const typo = join(home, 'typo.json');
+  expect(await fails('connect', 'cursor', '--undo', '--config', typo)).toMatch(
+    /nothing was changed/,
+  );
+  expect((await json('grants')).grants).toMatchObject([{ status: 'active' }]);
+  expect(await said('--print')).not.toContain('cannot start');
+
+  const undone = await said('--undo');
+  expect(undone).toContain(`${cursor}.holdall-backup-1 still holds HOLDALL_MASTER_KEY`);
+  expect(undone).not.toContain(HOLDALL_MASTER_KEY);
+  expect(await said('--print')).toContain('cannot start');
+});

@@ -5,9 +5,9 @@ import { scopesOption } from '../options.ts';
 import { print, say } from '../output.ts';
 import { withSession } from '../session.ts';
 import { CLIENTS, type Client, STANDING_INSTRUCTION } from './clients.ts';
-import { readConfig, writeConfig } from './config-file.ts';
+import { backupsWith, readConfig, writeConfig } from './config-file.ts';
 import { ConfigProblem, entryIn, withEntry } from './config-format.ts';
-import { Connection } from './connection.ts';
+import { Connection, SECRET_VARIABLES } from './connection.ts';
 import { thisMachine } from './machine.ts';
 
 interface Options {
@@ -44,7 +44,7 @@ async function run(id: string, options: Options, command: Command): Promise<void
     const connection = new Connection(session, client);
     try {
       if (options.undo) {
-        await disconnect(connection, path);
+        await disconnect(connection, path, options);
       } else if (options.print) {
         await show(connection, path, options);
       } else {
@@ -71,11 +71,16 @@ async function connect(
   const { client, name } = connection;
   const file = readConfig(path);
   const old = entryIn(client.format, file.text, name);
-  const ours = connection.owns(old) ? old : undefined;
+  const ours = connection.recognises(old) ? old : undefined;
   const entry = connection.entryToWrite(ours, withSecrets);
   const text = withEntry(client.format, file.text, name, entry);
   if (old !== undefined && !ours) {
     await confirm(command, `${path} has another server named ${name}, which this replaces.`);
+  } else if (ours && !connection.owns(ours)) {
+    await confirm(
+      command,
+      `${name} in ${path} leads to other data, and will lead to this instead.`,
+    );
   }
 
   // First, or an assistant that watches its config could start under the default grant.
@@ -85,6 +90,7 @@ async function connect(
   } else {
     const backup = writeConfig(file, text, { holdsSecrets: connection.hasSecrets });
     say(`Wrote ${name} into ${path}.${mentionOf(backup)}`);
+    warnOfSecretsInBackups(path);
   }
   say(`${client.name} has ${grant.scopes.join(' ')}. Quit it and start it again.`);
   warnOfCache(connection);
@@ -98,14 +104,27 @@ async function show(connection: Connection, path: string, options: Options): Pro
     const grant = await connection.allow(options.scopes);
     say(`${client.name} has ${grant.scopes.join(' ')}.`);
   }
+  if (await connection.isBarred()) {
+    say(
+      `The grant of ${client.name} has ended, so this entry cannot start. ` +
+        'Add --scopes, or connect without --print, to allow it again.',
+    );
+  }
   say(`Merge this into ${path}:\n`);
   await print(client.format.put('', name, connection.entryToShow(options.withSecrets ?? false)));
   warnOfCache(connection);
   say(`\n${instructionLead(client)}\n${STANDING_INSTRUCTION}`);
 }
 
-async function disconnect(connection: Connection, path: string): Promise<void> {
+async function disconnect(connection: Connection, path: string, options: Options): Promise<void> {
   const { client, name } = connection;
+  // A mistyped name must not end the grant that the real config uses.
+  if (options.config && !connection.owns(entryIn(client.format, readConfig(path).text, name))) {
+    throw new UsageError(
+      `${path} has no server named ${name} with these settings, so nothing was changed. ` +
+        `To end the grant alone, run: holdall grants revoke ${client.id}`,
+    );
+  }
   // First, so that access ends even if the config cannot be edited.
   const wasRevoked = await connection.revoke();
   say(wasRevoked ? `Revoked the grant of ${client.name}.` : `${client.name} has no grant.`);
@@ -119,6 +138,15 @@ async function disconnect(connection: Connection, path: string): Promise<void> {
     say(`${path} has no server named ${name}.`);
   } else {
     say(`The server named ${name} in ${path} stays: it was not connected with these settings.`);
+  }
+  warnOfSecretsInBackups(path);
+}
+
+function warnOfSecretsInBackups(path: string): void {
+  for (const variable of SECRET_VARIABLES) {
+    for (const backup of backupsWith(path, variable)) {
+      say(`${backup} still holds ${variable}. Delete that file once you do not need it.`);
+    }
   }
 }
 

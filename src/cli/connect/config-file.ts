@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { ConfigProblem } from './config-format.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
+const BACKUP_SUFFIX = '.holdall-backup-';
 const OWNER_ONLY = 0o600;
 
 /** A client's config as it was read. One that does not exist yet has no bytes. */
@@ -78,10 +79,19 @@ function followLinks(path: string): string {
     : path;
 }
 
+/** The backups of a config in which this text occurs. */
+export function backupsWith(path: string, text: string): string[] {
+  const folder = dirname(path);
+  return (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
+    .filter((name) => name.startsWith(basename(path) + BACKUP_SUFFIX))
+    .map((name) => join(folder, name))
+    .filter((backup) => bytesOf(backup)?.includes(text));
+}
+
 /** Never over an earlier backup, which may be the only copy of the original. */
 function backUp(path: string, bytes: Buffer, owner: fs.Stats | undefined): string {
   for (let number = 1; ; number++) {
-    const backup = `${path}.holdall-backup-${number}`;
+    const backup = path + BACKUP_SUFFIX + number;
     if (!fs.existsSync(backup)) {
       createFile(backup, bytes, owner);
       return backup;

@@ -1,11 +1,18 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { type GrantView, revokeGrant } from '../../people/grants.ts';
 import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
 import type { Session } from '../session.ts';
 import { SECRET_PLACEHOLDER, type StdioEntry, secretsOf, stdioEntry } from '../stdio-entry.ts';
 import { describeDatabase } from '../storage.ts';
+import { withAddedArgs } from './added-args.ts';
 import type { Client } from './clients.ts';
 import { isTable, type Table } from './config-format.ts';
+
+export const SECRET_VARIABLES = ['HOLDALL_DATABASE_URL', 'HOLDALL_MASTER_KEY'];
+/** These follow the settings that `connect` runs with. Any other variable is the person's. */
+const OUR_VARIABLES = ['HOLDALL_DATA', 'HOLDALL_EMBEDDER', 'HOLDALL_MODELS', ...SECRET_VARIABLES];
 
 /** What joins one client to one context: an entry in the client's config, and a grant. */
 export class Connection {
@@ -34,14 +41,28 @@ export class Connection {
     return /[\\/](_npx|dlx)[\\/]/.test(this.#start.args[0] ?? '');
   }
 
-  /** Whether an entry starts this Holdall as this client, from wherever it was installed then. */
-  owns(entry: unknown): entry is Table {
+  /** Whether an entry starts a Holdall as this client, wherever it and its data were then. */
+  recognises(entry: unknown): entry is Table {
     return (
       isTable(entry) &&
       Array.isArray(entry.args) &&
       entry.args.includes('stdio') &&
-      entry.args.includes(this.client.id) &&
-      this.#leadsToOurData(envOf(entry))
+      entry.args.includes(this.client.id)
+    );
+  }
+
+  /** Whether it also leads to our data. Otherwise its grant lies in a database that is not open. */
+  owns(entry: unknown): entry is Table {
+    if (!this.recognises(entry)) {
+      return false;
+    }
+    const { HOLDALL_DATA: folder, HOLDALL_DATABASE_URL: url } = envOf(entry);
+    const { settings } = this.session.host;
+    const databaseUrl = url === SECRET_PLACEHOLDER ? settings.databaseUrl : String(url ?? '');
+    const hasMoved = typeof folder === 'string' && isAbsolute(folder) && !existsSync(folder);
+    return (
+      (folder === settings.dataFolder || hasMoved) &&
+      describeDatabase({ ...settings, databaseUrl }) === describeDatabase(settings)
     );
   }
 
@@ -50,11 +71,15 @@ export class Connection {
     return { ...this.client.extras, ...this.#start, env };
   }
 
-  /** Keeps what the person or the client added to our `old` entry, secrets included. */
+  /** Keeps what the person or the client added to the `old` entry, and secrets that still apply. */
   entryToWrite(old: Table | undefined, withSecrets: boolean): Table {
     const entry = this.entryToShow(withSecrets);
     const known = Object.entries(envOf(entry)).filter(([, value]) => value !== SECRET_PLACEHOLDER);
-    const env = { ...envOf(old), ...Object.fromEntries(known) };
+    const stillNeeded = this.owns(old) ? this.#secrets : {};
+    const kept = Object.entries(envOf(old)).filter(
+      ([name]) => !OUR_VARIABLES.includes(name) || name in stillNeeded,
+    );
+    const env = Object.fromEntries([...kept, ...known]);
     const missing = Object.keys(this.#secrets).filter(
       (name) => (env[name] ?? SECRET_PLACEHOLDER) === SECRET_PLACEHOLDER,
     );
@@ -64,7 +89,7 @@ export class Connection {
           '--with-secrets to write that into its config, or --print to fill it in yourself.',
       );
     }
-    return { ...old, ...entry, env };
+    return { ...old, ...entry, args: withAddedArgs(this.#start.args, old), env };
   }
 
   /** A grant that already has these scopes stays, so that a running assistant is not cut off. */
@@ -85,14 +110,10 @@ export class Connection {
     return grant !== undefined;
   }
 
-  /** Otherwise its grant lies in a database that this command has not opened. */
-  #leadsToOurData({ HOLDALL_DATA: folder, HOLDALL_DATABASE_URL: url }: Table): boolean {
-    const { settings } = this.session.host;
-    const databaseUrl = url === SECRET_PLACEHOLDER ? settings.databaseUrl : String(url ?? '');
-    return (
-      folder === settings.dataFolder &&
-      describeDatabase({ ...settings, databaseUrl }) === describeDatabase(settings)
-    );
+  /** With no grant at all, the first start makes one. An ended grant is not made again. */
+  async isBarred(): Promise<boolean> {
+    const { grant } = await this.session.run(findStdioGrant, { name: this.client.id });
+    return grant !== undefined && grant.status !== 'active';
   }
 
   async #grantInForce(): Promise<GrantView | undefined> {

@@ -13,7 +13,7 @@ export interface Address {
 const ASSISTANT_AGENT = 'Claude-User';
 
 export const BOT_RULES_ADVICE =
-  'On Cloudflare, turn off "Block AI bots" and "Bot Fight Mode" for this name.';
+  'On Cloudflare, turn off "Block AI bots", and allow Claude-User under "AI Crawl Control".';
 
 const ORIGIN_ADVICE =
   'Clients refuse an address other than the one they asked. Give the server and this command the same HOLDALL_URL.';
