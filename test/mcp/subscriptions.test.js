@@ -1,9 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { deletePage } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { editGrant } from '../../src/people/grant-changes.ts';
 import { listGrants, revokeGrant } from '../../src/people/grants.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
+import { PageRecords } from '../../src/store/context/pages.ts';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { DOORS, logged } from './doors.js';
 
@@ -125,6 +126,28 @@ it.each(STREAMING)(
     await expect(listen()).rejects.toThrow('rate_limited');
     await streams[0].close();
     await expect.poll(listen, PATIENTLY).toBeDefined();
+  },
+);
+
+it.each(STREAMING)(
+  'a grant watches 200 resources over $name, and a refusal looks at none',
+  async (door) => {
+    const holdall = await startHoldall();
+    const { client } = await door.connect(holdall);
+    const watch = (name, by = client) =>
+      by.listen({
+        resourceSubscriptions: Array.from({ length: 100 }, (_, n) => `${TEA}-${name}${n}`),
+      });
+    const looks = vi.spyOn(PageRecords.prototype, 'stampOf');
+    onTestFinished(() => looks.mockRestore());
+    const lookedAt = (name) => looks.mock.calls.some(([{ path }]) => path === `tea-${name}0`);
+    const [first] = [await watch('a'), await watch('b')];
+
+    await expect(watch('c')).rejects.toThrow('rate_limited');
+    expect([lookedAt('b'), lookedAt('c')]).toEqual([true, false]);
+    await watch('d', (await door.connect(holdall, undefined, { name: 'other' })).client);
+    await first.close();
+    await expect.poll(() => watch('c'), PATIENTLY).toBeDefined();
   },
 );
 

@@ -3,7 +3,6 @@ import type { ServerEvent } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
 import type { Services } from '../../host/host.ts';
-import { findPage } from '../../memory/locate.ts';
 import { isJsonObject } from '../../pcp/json.ts';
 import { getProfile } from '../../profile/get-profile.ts';
 import { listPrompts } from '../prompts/operations.ts';
@@ -64,8 +63,7 @@ async function stateOf(call: Call, services: Services, topic: Topic): Promise<un
         return getProfile.run(call, {}, services);
       }
       const address = pageAt(topic.uri);
-      const page = address && (await findPage(call.records, address));
-      return page && [page.key, page.version];
+      return address && call.records.pages.stampOf(address);
     }
   }
 }

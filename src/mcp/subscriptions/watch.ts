@@ -6,9 +6,13 @@ import { PcpError } from '../../pcp/errors.ts';
 import { MINUTE, SECOND } from '../../pcp/time.ts';
 import { Chore } from '../../search/chore.ts';
 import type { Authenticate } from '../requests.ts';
+import { Quota } from './quota.ts';
 import { fingerprintOf, isInChangeLog, type Topic } from './topics.ts';
 
 const INTERVAL = SECOND;
+
+/** Any write makes every watch look at all its pages, so the sum over a grant is what costs. */
+const resources = new Quota(200, 'watched resources');
 
 export interface Audience {
   notify(topic: Topic): void;
@@ -38,6 +42,7 @@ const announce = defineOperation({
 export class Watch {
   readonly #seen = new Map<string, { topic: Topic; fingerprint: string }>();
   readonly #chore: Chore;
+  #grantId: string | undefined;
   #standing = '';
   #isStopped = false;
 
@@ -55,6 +60,8 @@ export class Watch {
   /** Changes count from here on. */
   add(caller: Caller, topics: readonly Topic[]): Promise<void> {
     return this.#chore.run(async () => {
+      this.#grantId = caller.grant?.id;
+      this.#holdPlaces([...this.topics, ...topics]);
       for (const topic of topics.filter((candidate) => !this.#seen.has(keyOf(candidate)))) {
         this.#seen.set(keyOf(topic), { topic, fingerprint: await this.#look(caller, topic) });
         // `caller` may be older than the last check.
@@ -64,7 +71,10 @@ export class Watch {
   }
 
   remove(topic: Topic): Promise<void> {
-    return this.#chore.run(async () => void this.#seen.delete(keyOf(topic)));
+    return this.#chore.run(async () => {
+      this.#seen.delete(keyOf(topic));
+      this.#holdPlaces(this.topics);
+    });
   }
 
   start(audience: Audience): void {
@@ -78,7 +88,15 @@ export class Watch {
 
   stop(): Promise<void> {
     this.#isStopped = true;
+    resources.release(this);
     return this.#chore.stop();
+  }
+
+  #holdPlaces(topics: Topic[]): void {
+    if (!this.#isStopped) {
+      const uris = topics.flatMap((topic) => ('uri' in topic ? [topic.uri] : []));
+      resources.hold(this, this.#grantId, new Set(uris).size);
+    }
   }
 
   async #check(audience: Audience): Promise<void> {

@@ -47,6 +47,14 @@ const lookUp = precompiled((sql, { digest, id, keys = [], ...view }: View & Look
   return id ? current(sql, view).where('id', '=', id) : current(sql, view).where('key', 'in', keys);
 });
 
+const lookUpStamp = precompiled((sql, { digest, id = '', ...view }: View & Lookup) => {
+  const stamps = current(sql, view)
+    .where('review_state', '=', 'approved')
+    .clearSelect()
+    .select(['key', 'version']);
+  return digest ? stamps.where('path_digest', '=', digest) : stamps.where('id', '=', id);
+});
+
 /** Reads pages. One that the caller may not see is not found, and is never unsealed. */
 export class PageRecords {
   readonly #view: View;
@@ -71,6 +79,19 @@ export class PageRecords {
 
   async byId(id: string): Promise<Page | undefined> {
     return (await this.#lookUp({ id })).find((page) => isApproved(page.frontmatter));
+  }
+
+  /** Tells whether a page has changed, without unsealing it. A path matches in any letter case. */
+  async stampOf({
+    path,
+    id,
+  }: {
+    path?: string;
+    id?: string;
+  }): Promise<Pick<Page, 'key' | 'version'> | undefined> {
+    const lookup = path === undefined ? { id } : { digest: digestPath(this.binding.keys, path) };
+    const [stamp] = await lookUpStamp(this.sql, { ...this.#view, ...lookup });
+    return stamp;
   }
 
   /** In the order of `keys`, without those that are no longer current or visible. Proposed ones too. */
