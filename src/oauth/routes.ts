@@ -11,6 +11,7 @@ import { registerClient } from './clients/register.ts';
 import { OAuthError } from './errors.ts';
 import { PATHS, serverMetadata } from './metadata.ts';
 import { Parameters } from './parameters.ts';
+import { UnfetchedDocument } from './remote/documents.ts';
 import { sweepHourly } from './sweep.ts';
 import type { ClientRequest } from './token/client-request.ts';
 import { exchange } from './token/exchange.ts';
@@ -27,13 +28,19 @@ export function oauthRoutes(host: Host): Hono<SiteEnv> {
   const clients = new ClientDirectory(host);
 
   async function admitClient(c: SiteContext): Promise<ClientRequest> {
-    await limitAddress(addressOf(c));
+    const address = addressOf(c);
+    await limitAddress(address);
     const parameters = await Parameters.ofBody(c.req.raw);
     const { origin } = c.var;
     const authorization = c.req.header('authorization');
-    const client = await authenticateClient(clients, { origin, parameters, authorization });
+    const client = await authenticateClient(clients, {
+      origin,
+      address,
+      parameters,
+      authorization,
+    });
     // Anyone can send a public client's id, and must not use up its share from elsewhere.
-    await limitClient(client.isPublic ? `${client.id} ${addressOf(c)}` : client.id);
+    await limitClient(client.isPublic ? `${client.id} ${address}` : client.id);
     return { host, origin, client, parameters };
   }
 
@@ -70,8 +77,10 @@ function noStore(c: Context, next: () => Promise<void>): Promise<void> {
 
 function answerFailure(host: Host, error: Error, c: Context): Response {
   if (error instanceof OAuthError) {
-    if (error.code === 'temporarily_unavailable') {
-      return c.json(error.toParameters(), 503, { 'Retry-After': '10' });
+    // Clients throw their tokens away on `invalid_client`, and an outage can look like anything.
+    if (error instanceof UnfetchedDocument || error.code === 'temporarily_unavailable') {
+      const outage = new OAuthError('temporarily_unavailable', error.message);
+      return c.json(outage.toParameters(), 503, { 'Retry-After': '10' });
     }
     if (error.code !== 'invalid_client') {
       return c.json(error.toParameters(), 400);

@@ -38,6 +38,9 @@ onEachDatabase('authorization', (database) => {
     }
     const refused = [
       'http://localhost:50123/other',
+      // Each is registered, but under the other spelling of loopback.
+      'http://localhost:33418/',
+      'http://127.0.0.1:50123/callback',
       'https://localhost:50123/callback',
       'http://localhost:50123/callback?more',
       'http://localhost:99999/callback',

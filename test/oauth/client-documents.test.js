@@ -132,20 +132,34 @@ describe.skipIf(!opensslPath)('a client whose id is the URL of its document', ()
     holdall.clock.advance(HOUR);
     expectRefusal(await client.refresh(tokens), 'temporarily_unavailable', 503);
     expect(await client.ask()).toMatchObject({ status: 503, location: null });
+    for (const status of [403, 404, 408, 302, 200]) {
+      site.pages['/client.json'] = (res) => res.writeHead(status).end('<html>Wait</html>');
+      expectRefusal(await client.refresh(tokens), 'temporarily_unavailable', 503);
+    }
     site.pages['/client.json'] = serve;
     expect((await client.refresh(tokens)).status).toBe(200);
   });
 
-  test('fetches are limited by host, and made-up URLs do not lock out an approved one', async () => {
-    const { site, holdall, publish } = await start({ settings: { HOLDALL_RATE_LIMIT: 'on' } });
+  test('fetches are limited by address, then by host, and never lock out an approved client', async () => {
+    const settings = { HOLDALL_RATE_LIMIT: 'on', HOLDALL_TRUSTED_PROXIES: 'loopback' };
+    const { site, holdall, publish } = await start({ settings });
+    async function refusedOf25(addressOf) {
+      const responses = await Promise.all(
+        Array.from({ length: 25 }, (_, i) =>
+          fetch(`${holdall.origin}/oauth/token`, {
+            method: 'POST',
+            headers: { 'x-forwarded-for': addressOf(i) },
+            body: new URLSearchParams({ client_id: `${site.origin}/${i}` }),
+          }),
+        ),
+      );
+      return responses.filter(({ status }) => status === 429).length;
+    }
+
+    expect(await refusedOf25(() => '192.0.2.100')).toBe(20);
     const client = publish('/client.json');
     const tokens = await client.connect();
-    const responses = await Promise.all(
-      Array.from({ length: 25 }, (_, i) =>
-        client.redeem('x', { client_id: `${site.origin}/${i}` }),
-      ),
-    );
-    expect(responses.filter(({ status }) => status === 429)).toHaveLength(6);
+    expect(await refusedOf25((i) => `192.0.2.${i + 1}`)).toBe(11);
     expect(site.visits).toHaveLength(20);
     holdall.clock.advance(HOUR);
     expect((await client.refresh(tokens)).status).toBe(200);

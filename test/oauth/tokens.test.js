@@ -138,6 +138,28 @@ onEachDatabase('tokens', (database) => {
     expect(whole.scope).toBe('memory:read memory:write');
   });
 
+  test('AUTH-32: a refresh stays within any scope but the one first asked for', async () => {
+    const { client } = await startWithClient({ database });
+    const ticked = ['memory:read', 'profile.core:read'];
+    for (const [first, later, expected] of [
+      ['memory:write', 'memory:read', 'memory:read'],
+      ['memory:read', 'memory:read audit:read', 'memory:read'],
+      ['memory:read', 'memory:read offline_access', 'memory:read profile.core:read'],
+    ]) {
+      const tokens = await client.connect({ scope: first }, ticked);
+      expect((await client.refresh(tokens, { scope: later })).body.scope).toBe(expected);
+    }
+  });
+
+  test('a code that comes back after its lifetime is refused, and revokes nothing', async () => {
+    const { holdall, client } = await startWithClient({ database });
+    const code = await client.code();
+    const { body } = await client.redeem(code);
+    holdall.clock.advance(6 * MINUTE);
+    expectRefusal(await client.redeem(code), 'invalid_grant');
+    expect(await statusWith(holdall.url, body.access_token)).toBe(200);
+  });
+
   test('revoking either token ends that grant and no other', async () => {
     const { holdall, client } = await startWithClient({ database });
     const other = await newClient(holdall);

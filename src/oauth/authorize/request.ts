@@ -25,8 +25,9 @@ export interface AuthorizationRequest extends Callback {
 export async function readCallback(
   clients: ClientDirectory,
   parameters: Parameters,
+  address: string,
 ): Promise<Callback> {
-  const client = await clients.find(parameters.required('client_id'));
+  const client = await clients.find(parameters.required('client_id'), address);
   const redirectUri = checkRedirectUri(parameters, client);
   return { client, redirectUri, state: parameters.optional('state') };
 }

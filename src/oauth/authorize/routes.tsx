@@ -43,7 +43,7 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
   /** The checks of both methods, in order. A response means that one of them did not pass. */
   async function prepare(c: SiteContext): Promise<Consent | Response> {
     const parameters = new Parameters(new URL(c.req.url).searchParams);
-    const callback = await readCallback(clients, parameters).catch(keepRefusal);
+    const callback = await readCallback(clients, parameters, addressOf(c)).catch(keepRefusal);
     if (callback instanceof OAuthError) {
       throw explain(callback);
     }

@@ -56,7 +56,12 @@ export class Assertions {
     this.#keySets = new RemoteDocuments(host, keySetDocument);
   }
 
-  async verify(client: OAuthClient, { jwt }: Assertion, origin: string): Promise<void> {
+  async verify(
+    client: OAuthClient,
+    { jwt }: Assertion,
+    origin: string,
+    address: string,
+  ): Promise<void> {
     const now = this.host.clock();
     const options: JWTVerifyOptions = {
       algorithms: ASSERTION_ALGORITHMS,
@@ -68,9 +73,9 @@ export class Assertions {
       clockTolerance: CLOCK_SKEW / SECOND,
     };
     const claims =
-      (await claimsIfSigned(jwt, await this.#keysOf(client), options)) ??
+      (await claimsIfSigned(jwt, await this.#keysOf(client, address), options)) ??
       // The client may have changed its keys since they were fetched.
-      (await claimsIfSigned(jwt, await this.#keysOf(client, CACHE_TIME.least), options));
+      (await claimsIfSigned(jwt, await this.#keysOf(client, address, CACHE_TIME.least), options));
     if (!claims) {
       throw refused(`none of the client's keys signed it with ${ASSERTION_ALGORITHMS.join(', ')}`);
     }
@@ -78,11 +83,17 @@ export class Assertions {
     await this.#spend(client, claims, now);
   }
 
-  async #keysOf({ keys, wasApproved }: OAuthClient, maxAge?: number): Promise<KeySet> {
+  async #keysOf(
+    { keys, wasApproved }: OAuthClient,
+    address: string,
+    maxAge?: number,
+  ): Promise<KeySet> {
     if (!keys) {
       throw refused('this client has no keys');
     }
-    return 'jwks' in keys ? keys.jwks : this.#keySets.get(keys.jwks_uri, { wasApproved, maxAge });
+    return 'jwks' in keys
+      ? keys.jwks
+      : this.#keySets.get(keys.jwks_uri, { wasApproved, address, maxAge });
   }
 
   async #spend(client: OAuthClient, { jti, exp = 0 }: JWTPayload, now: number): Promise<void> {

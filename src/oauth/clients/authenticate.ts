@@ -8,6 +8,7 @@ import type { ClientDirectory } from './directory.ts';
 
 interface Presented {
   origin: string;
+  address: string;
   parameters: Parameters;
   authorization: string | undefined;
 }
@@ -15,15 +16,15 @@ interface Presented {
 /** Takes a secret from the header or the body, whichever way the client said it would send it. */
 export async function authenticateClient(
   clients: ClientDirectory,
-  { origin, parameters, authorization }: Presented,
+  { origin, address, parameters, authorization }: Presented,
 ): Promise<OAuthClient> {
   const basic = readBasic(authorization);
   const assertion = readAssertion(parameters);
   const id = theOneId([basic?.id, parameters.optional('client_id'), assertion?.clientId]);
-  const client = await clients.find(id);
+  const client = await clients.find(id, address);
 
   if (assertion) {
-    await clients.assertions.verify(client, assertion, origin);
+    await clients.assertions.verify(client, assertion, origin, address);
   } else if (!client.isPublic) {
     checkSecret(client, basic?.secret || parameters.optional('client_secret') || '');
   }

@@ -16,11 +16,11 @@ export class ClientDirectory {
     this.#documents = new RemoteDocuments(host, clientDocument);
   }
 
-  find(id: string): Promise<OAuthClient> {
-    return id.includes('://') ? this.#described(id) : this.#registered(id);
+  find(id: string, address: string): Promise<OAuthClient> {
+    return id.includes('://') ? this.#described(id, address) : this.#registered(id);
   }
 
-  async #described(url: string): Promise<OAuthClient> {
+  async #described(url: string, address: string): Promise<OAuthClient> {
     if (!isDocumentUrl(url)) {
       throw new OAuthError(
         'invalid_client',
@@ -29,7 +29,7 @@ export class ClientDirectory {
       );
     }
     const wasApproved = await this.host.store.host.oauthClients.everHadGrant(url);
-    return { ...(await this.#documents.get(url, { wasApproved })), wasApproved };
+    return { ...(await this.#documents.get(url, { wasApproved, address })), wasApproved };
   }
 
   async #registered(id: string): Promise<OAuthClient> {

@@ -21,6 +21,8 @@ export interface DocumentKind<T> {
 interface Lookup {
   /** Whether somebody has approved the client that the document belongs to. */
   wasApproved: boolean;
+  /** The address that the request came from. */
+  address: string;
   maxAge?: number;
 }
 
@@ -30,9 +32,13 @@ interface Entry<T> {
   lifetime: number;
 }
 
+/** A document that did not arrive, unlike one that did and is at fault. */
+export class UnfetchedDocument extends OAuthError {}
+
 /** One kind of document that clients publish. Nothing stale is ever used, even if a fetch fails. */
 export class RemoteDocuments<T> {
   readonly #cache = new LRUCache<string, Entry<T>>({ max: MAX_CACHED });
+  readonly #limitAddress: (key: string) => Promise<void>;
   readonly #limitSource: (key: string) => Promise<void>;
   readonly #limitStrangers: (key: string) => Promise<void>;
 
@@ -40,18 +46,19 @@ export class RemoteDocuments<T> {
     private readonly host: Host,
     private readonly kind: DocumentKind<T>,
   ) {
+    this.#limitAddress = throttle(host, 5);
     this.#limitSource = throttle(host, 20);
     this.#limitStrangers = throttle(host, 60);
   }
 
   /** Simultaneous lookups share one fetch. */
-  get(url: string, { wasApproved, maxAge = CACHE_TIME.most }: Lookup): Promise<T> {
+  get(url: string, { wasApproved, address, maxAge = CACHE_TIME.most }: Lookup): Promise<T> {
     const now = this.host.clock();
     const cached = this.#cache.get(url);
     if (cached && now - cached.fetchedAt < Math.min(cached.lifetime, maxAge)) {
       return cached.value;
     }
-    const value = this.#fetch(url, wasApproved).then(
+    const value = this.#fetch(url, { wasApproved, address }).then(
       (fetched) => {
         entry.lifetime = fetched.lifetime;
         return fetched.value;
@@ -66,10 +73,17 @@ export class RemoteDocuments<T> {
     return value;
   }
 
-  async #fetch(url: string, wasApproved: boolean): Promise<{ value: T; lifetime: number }> {
-    // An approved client counts alone, so that made-up URLs on its host cannot lock it out.
-    await this.#limitSource(wasApproved ? url : new URL(url).hostname);
-    if (!wasApproved) {
+  async #fetch(
+    url: string,
+    { wasApproved, address }: Lookup,
+  ): Promise<{ value: T; lifetime: number }> {
+    if (wasApproved) {
+      // It counts alone, so that made-up URLs on its host cannot lock it out.
+      await this.#limitSource(url);
+    } else {
+      // The address first, so that one caller cannot use up what all share.
+      await this.#limitAddress(address);
+      await this.#limitSource(new URL(url).hostname);
       await this.#limitStrangers('all');
     }
     try {
@@ -81,10 +95,9 @@ export class RemoteDocuments<T> {
     }
   }
 
-  /** Clients throw their tokens away on `invalid_client`, so an outage must not say that. */
   #refusal({ isTransient, message }: FetchFailure): OAuthError {
     const code = isTransient ? 'temporarily_unavailable' : 'invalid_client';
-    return new OAuthError(code, `The client's ${this.kind.title} ${message}.`);
+    return new UnfetchedDocument(code, `The client's ${this.kind.title} ${message}.`);
   }
 }
 

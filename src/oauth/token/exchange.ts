@@ -113,8 +113,8 @@ async function checkResource(request: ClientRequest, caller: Caller): Promise<vo
 }
 
 /**
- * Clients repeat what they first asked for. That is no wish to narrow: scopes that were declined
- * are dropped quietly, and those that the person added stay.
+ * `scope` bounds the token (PCP AUTH-32). But clients repeat what they first asked for, and exactly
+ * that is no wish to narrow: scopes that the person added stay.
  */
 function narrowScopes(
   { parameters }: ClientRequest,
@@ -123,7 +123,9 @@ function narrowScopes(
 ): string[] | undefined {
   const asked = splitScopes(parameters.optional('scope') ?? '').filter(isScope);
   const isGranted = (scope: string) => grant?.scopes.includes(scope);
-  if (asked.length === 0 || askedScopes.filter(isGranted).every((s) => asked.includes(s))) {
+  const isRepeat =
+    asked.length === askedScopes.length && asked.every((scope) => askedScopes.includes(scope));
+  if (asked.length === 0 || isRepeat) {
     return undefined;
   }
   const scopes = withoutStrandedQualifiers(asked.filter(isGranted));
