@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { internet } from '../../src/oauth/remote/network.ts';
 import { HOUR, MINUTE } from '../../src/pcp/time.ts';
 import { opensslPath } from '../support/parts.js';
@@ -15,12 +15,12 @@ import {
 } from './flow.js';
 import { newSigner } from './signer.js';
 
-// Each test fills it in with a network that leads only to its own site on loopback.
-vi.mock('../../src/oauth/remote/network.ts', () => ({ internet: {} }));
-
 async function start(options) {
   const site = await startClientSite();
+  // Changed in place: a module mock would miss the modules that an earlier test file has loaded.
+  const real = { ...internet };
   Object.assign(internet, site.network);
+  onTestFinished(() => void Object.assign(internet, real));
   const holdall = await startEnrolled(options);
 
   function publish(path, metadata) {
