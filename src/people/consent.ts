@@ -1,26 +1,43 @@
 import { z } from 'zod';
+import { type Caller, hasRight } from '../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
+import { usesReview } from '../memory/permissions.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
+import { levelSchema } from '../pcp/rights.ts';
 import { defaultScopes, missingBase, scopeSchema } from '../pcp/scopes.ts';
 import { MINUTE } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant } from '../store/context/grants.ts';
+import { partitionsOf } from './buckets/views.ts';
 import { changeGrant } from './grant-changes.ts';
+import { grantedPartitionsSchema } from './grant-limits.ts';
 import { addGrant, grantableScopes, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const CODE_LIFETIME = 5 * MINUTE;
 
-/** Valid in every context, but no tool needs them. They are shown only to a client that asks. */
-const IDLE_SCOPES = [
-  'memory:propose',
-  'memory:review',
-  'ext.bucket:write',
-  'export:read',
-  'erase:write',
-];
+/** Whether a scope would do anything for this person. One that would not is shown only if asked for. */
+function isOfUse(caller: Caller, scope: string): boolean {
+  switch (scope) {
+    case 'memory:propose':
+      return usesReview(caller);
+    case 'memory:review':
+      return [...caller.rights.values()].some((rights) => rights.has('review'));
+    default:
+      return scope !== 'export:read' && scope !== 'erase:write';
+  }
+}
+
+const offeredBucketSchema = z.object({
+  name: z.string(),
+  label: z.string().optional(),
+  /** As far as the person's own rights go, least first. */
+  levels: z.array(levelSchema),
+});
+
+export type OfferedBucket = z.infer<typeof offeredBucketSchema>;
 
 const offerSchema = z.object({
   requested: z.array(z.string()),
@@ -29,6 +46,9 @@ const offerSchema = z.object({
   others: z.array(z.string()),
   /** The person's grants in force for this client, oldest first. */
   existing: z.array(grantViewSchema),
+  /** Absent where the context does not use buckets. */
+  buckets: z.array(offeredBucketSchema).optional(),
+  controller: z.object({ name: z.string(), is: z.enum(['you', 'person', 'organization']) }),
 });
 
 /** What a consent screen can list. */
@@ -49,13 +69,41 @@ export const offerScopes = defineOperation({
     const known = grantable.filter((scope) => asked.includes(scope));
     const requested = known.length > 0 ? known : defaultScopes(call.caller.context.kind);
     const others = grantable.filter(
-      (scope) => !requested.includes(scope) && !IDLE_SCOPES.includes(scope),
+      (scope) => !requested.includes(scope) && isOfUse(call.caller, scope),
     );
     const grants = await connectionsOf(call, call.records, client_id);
     const existing = grants.map((grant) => viewGrant(grant, call.now));
-    return { requested, isExplicit: known.length > 0, others, existing };
+    return {
+      requested,
+      isExplicit: known.length > 0,
+      others,
+      existing,
+      buckets: await bucketsOf(call),
+      controller: await controllerOf(call),
+    };
   },
 });
+
+async function bucketsOf(call: Call): Promise<OfferedBucket[] | undefined> {
+  if (!call.caller.context.features.includes('partitions')) {
+    return undefined;
+  }
+  return (await partitionsOf(call)).map(({ name, label }) => ({
+    name,
+    label,
+    levels: levelSchema.options.filter((level) => hasRight(call.caller, name, level)),
+  }));
+}
+
+async function controllerOf({ caller, records }: Call): Promise<Offer['controller']> {
+  const { controller } = caller.context;
+  const principal = (await records.principals.all()).find(({ id }) => id === controller);
+  const name = principal?.displayName ?? controller.replace(/^\w+:/, '');
+  if (controller === caller.principal) {
+    return { name, is: 'you' };
+  }
+  return { name, is: controller.startsWith('org:') ? 'organization' : 'person' };
+}
 
 /** Drops each qualifier whose base scope is not among `scopes` (PCP §7.1). */
 export function withoutStrandedQualifiers(scopes: readonly string[]): string[] {
@@ -68,6 +116,8 @@ const approvalSchema = z.object({
     scopes: z.array(scopeSchema).min(1),
     toolset: toolsetSchema,
     refreshGrace: z.boolean(),
+    partitions: grantedPartitionsSchema,
+    needsReview: z.boolean(),
   }),
   requested: z.array(z.string()),
   redirect_uri: z.string(),

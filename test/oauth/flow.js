@@ -72,7 +72,14 @@ export function settingsOn({ text }) {
   return {
     holdall_connection: /name="holdall_connection" value="([^"]+)"/.exec(text)?.[1],
     refresh_grace: /name="refresh_grace" checked/.test(text) ? 'on' : undefined,
-    toolset: /<option value="([^"]+)" selected/.exec(text)?.[1],
+    needs_review: /name="needs_review" checked/.test(text) ? 'on' : undefined,
+    buckets: /name="buckets" value="(\w+)" checked/.exec(text)?.[1],
+    ...Object.fromEntries(
+      [...text.matchAll(/<select name="([^"]+)">(.*?)<\/select>/g)].map(([, name, options]) => [
+        name,
+        /<option value="([^"]+)" selected/.exec(options)?.[1],
+      ]),
+    ),
   };
 }
 

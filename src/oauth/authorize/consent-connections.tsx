@@ -1,6 +1,7 @@
 import type { FC } from 'hono/jsx';
 import type { GrantView } from '../../people/grants.ts';
 import { CONNECTION } from './proposal.ts';
+import { withParameter } from './request.ts';
 
 interface ConnectionsProps {
   existing: readonly GrantView[];
@@ -27,7 +28,7 @@ export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) =
         This changes the connection made on {moment.format(new Date(updates.created))}, wherever it
         is in use. On another device?{' '}
         <div>
-          <a href={choosing(path, 'new')}>Connect it separately</a>
+          <a href={withParameter(path, CONNECTION, 'new')}>Connect it separately</a>
         </div>
       </aside>
     );
@@ -40,7 +41,7 @@ export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) =
       This app is already connected, and this adds a separate connection. On the same device?
       {existing.slice(-MOST_LISTED).map((grant) => (
         <div>
-          <a href={choosing(path, grant.id)}>
+          <a href={withParameter(path, CONNECTION, grant.id)}>
             Update the one made on {moment.format(new Date(grant.created))}
           </a>
         </div>
@@ -48,10 +49,3 @@ export const Connections: FC<ConnectionsProps> = ({ existing, updates, path }) =
     </aside>
   );
 };
-
-function choosing(path: string, connection: string): string {
-  const start = path.indexOf('?');
-  const query = new URLSearchParams(path.slice(start));
-  query.set(CONNECTION, connection);
-  return `${path.slice(0, start)}?${query}`;
-}

@@ -1,9 +1,12 @@
 import type { FC } from 'hono/jsx';
+import type { Offer } from '../../people/consent.ts';
 import type { GrantView } from '../../people/grants.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
 import type { Account } from '../../store/host/accounts.ts';
+import type { Context } from '../../store/host/contexts.ts';
 import { Form, Layout, Problem, SignOut } from '../../web/pages/layout.tsx';
 import { isLoopback, isWebAddress } from '../clients/redirect-uri.ts';
+import { BucketChoices, ReviewChoice } from './consent-buckets.tsx';
 import { Compatibility, ScopeChoices } from './consent-choices.tsx';
 import { Connections } from './consent-connections.tsx';
 import { CONNECTION, type Proposal } from './proposal.ts';
@@ -19,7 +22,9 @@ interface AccountProps {
 
 interface ConsentProps extends AccountProps {
   request: AuthorizationRequest;
+  context: Context;
   contextUrl: string;
+  controller: Offer['controller'];
   existing: readonly GrantView[];
   proposal: Proposal;
   ticked: GrantTerms;
@@ -47,6 +52,8 @@ export const ConsentPage: FC<ConsentProps> = (props) => {
         {updates && <input type="hidden" name={CONNECTION} value={updates.id} />}
         <Problem text={props.problem} />
         <Scopes proposal={proposal} ticked={ticked.scopes} />
+        {proposal.buckets && <BucketChoices buckets={proposal.buckets} given={ticked.partitions} />}
+        <ReviewChoice isTicked={ticked.needsReview} />
         <Compatibility terms={ticked} />
         <div class="actions">
           <button type="submit" name="decision" value="deny">
@@ -83,17 +90,26 @@ const SourceOfName: FC<{ request: AuthorizationRequest }> = ({ request }) => {
   );
 };
 
-const Facts: FC<ConsentProps> = ({ request, contextUrl, account, path, formToken }) => (
+const Facts: FC<ConsentProps> = ({
+  request,
+  context,
+  contextUrl,
+  controller,
+  account,
+  path,
+  formToken,
+}) => (
   <dl>
     <dt>Context</dt>
     <dd>
-      Your {request.context.kind} context
+      {context.kind === 'team' ? 'A' : 'Your'} {context.kind} context
       <small>
         {new URL(contextUrl).origin}
         <wbr />
         {new URL(contextUrl).pathname}
       </small>
     </dd>
+    {context.kind !== 'personal' && <Controller {...controller} />}
     <dt>Account</dt>
     <dd class="spread">
       <bdi>{account.name}</bdi>
@@ -104,6 +120,16 @@ const Facts: FC<ConsentProps> = ({ request, contextUrl, account, path, formToken
       <Destination url={new URL(request.redirectUri)} />
     </dd>
   </dl>
+);
+
+const Controller: FC<Offer['controller']> = ({ name, is }) => (
+  <>
+    <dt>Controller</dt>
+    <dd>
+      {is === 'you' ? 'You' : <bdi>{name}</bdi>}
+      {is !== 'you' && <small>This {is} can read and export what is stored here.</small>}
+    </dd>
+  </>
 );
 
 /** The one fact about a client that it cannot make up. `URL` gives a look-alike host in Punycode. */

@@ -3,6 +3,7 @@ import type { Offer } from '../../people/consent.ts';
 import type { GrantView } from '../../people/grants.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
 import { suggestedSettings } from '../clients/known-clients.ts';
+import { readBuckets, startingBuckets } from './bucket-choice.ts';
 import type { AuthorizationRequest } from './request.ts';
 
 /** The query parameter and form field that name the grant to update, or say `new`. */
@@ -17,6 +18,7 @@ export interface Proposal {
   /** Held by the grant that is updated, or else asked for and held by another of the client's. */
   held: string[];
   others: string[];
+  buckets: Offer['buckets'];
   terms: GrantTerms;
 }
 
@@ -48,10 +50,11 @@ export function propose(
     added,
     held,
     others: offer.others.filter((scope) => !held.includes(scope)),
+    buckets: offer.buckets,
     terms: {
       scopes: [...held, ...added],
       ...settings,
-      partitions: updates?.partitions ?? null,
+      partitions: startingBuckets(offer.buckets, updates),
       needsReview: updates?.needs_review ?? false,
     },
   };
@@ -61,9 +64,10 @@ export function propose(
 export function readTerms(form: URLSearchParams, proposal: Proposal): GrantTerms {
   const listed = [...proposal.held, ...proposal.added, ...proposal.others];
   return {
-    ...proposal.terms,
     scopes: listed.filter((scope) => form.getAll('scope').includes(scope)),
     toolset: toolsetSchema.safeParse(form.get('toolset')).data ?? proposal.terms.toolset,
     refreshGrace: form.has('refresh_grace'),
+    partitions: readBuckets(form, proposal.buckets, proposal.terms.partitions),
+    needsReview: form.has('needs_review'),
   };
 }

@@ -18,7 +18,8 @@ export interface Callback {
 /** It lives in the consent page's URL and is checked at each step, so it cannot expire midway. */
 export interface AuthorizationRequest extends Callback {
   codeChallenge: string;
-  context: Context;
+  /** Absent where neither the request nor the client's registration names one. */
+  context: Context | undefined;
   askedScopes: string[];
 }
 
@@ -43,6 +44,14 @@ export async function readRequest(
   const context = await checkResource(host, origin, parameters, callback.client);
   const askedScopes = splitScopes(parameters.optional('scope') ?? '');
   return { ...callback, codeChallenge, context, askedScopes };
+}
+
+/** The address of the same request, with one parameter set. */
+export function withParameter(path: string, name: string, value: string): string {
+  const start = path.indexOf('?');
+  const query = new URLSearchParams(path.slice(start));
+  query.set(name, value);
+  return `${path.slice(0, start)}?${query}`;
 }
 
 function checkRedirectUri(parameters: Parameters, { redirectUris }: OAuthClient): string {
@@ -71,17 +80,17 @@ function checkCodeChallenge(parameters: Parameters): string {
   return challenge;
 }
 
-/** An older client names no resource, and gets the context that registered it, or that at `/mcp`. */
+/** An older client names no resource, and gets the context that registered it, if one did. */
 async function checkResource(
   host: Host,
   origin: string,
   parameters: Parameters,
   { contextId }: OAuthClient,
-): Promise<Context> {
+): Promise<Context | undefined> {
   const context =
     (await contextNamedBy(host, origin, parameters.all('resource'))) ??
-    (await host.store.host.contexts.byId(contextId ?? host.firstContextId));
-  if (!context || (contextId && context.id !== contextId)) {
+    (contextId ? await host.store.host.contexts.byId(contextId) : undefined);
+  if (contextId && context?.id !== contextId) {
     throw invalidTarget(origin);
   }
   return context;

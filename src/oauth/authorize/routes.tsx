@@ -24,6 +24,7 @@ import { PATHS } from '../metadata.ts';
 import { Parameters } from '../parameters.ts';
 import { answer, answerFaultyRequest, explain } from './answer.ts';
 import { ConsentPage, NoAccessPage } from './consent-page.tsx';
+import { ChooseContextPage } from './context-page.tsx';
 import { CONNECTION, likelyStepUp, type Proposal, propose, readTerms } from './proposal.ts';
 import { type AuthorizationRequest, readCallback, readRequest } from './request.ts';
 
@@ -55,19 +56,31 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
       return answerFaultyRequest(host, c, callback, request);
     }
 
-    const account = await signedInAs(host, c, request.context);
+    // Until the person is known, a request without a context is taken to mean the one at `/mcp`.
+    const likely = request.context ?? (await host.store.host.contexts.byId(host.firstContextId));
+    const account = likely && (await signedInAs(host, c, likely));
     if (!account) {
-      return askToSignIn(
-        host,
-        c,
-        'Then you choose what the app may do.',
-        ownPath(c),
-        request.context,
-      );
+      return askToSignIn(host, c, 'Then you choose what the app may do.', ownPath(c), likely);
     }
     await limitAccount(account.id);
 
-    const caller = await callerIn(host, c, request.context);
+    const contexts = request.context
+      ? [request.context]
+      : await host.store.host.contexts.ofAccount(account.id);
+    if (contexts.length > 1) {
+      const page = (
+        <ChooseContextPage
+          clientName={request.client.name}
+          contexts={contexts}
+          firstContextId={host.firstContextId}
+          origin={c.var.origin}
+          path={ownPath(c)}
+        />
+      );
+      return render(c, page);
+    }
+
+    const caller = await callerIn(host, c, contexts[0] ?? likely);
     if (!caller) {
       const page = <NoAccessPage account={account} path={ownPath(c)} formToken={formTokenOf(c)} />;
       return render(c, page, 403);
@@ -105,6 +118,10 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
     const scopes = withoutStrandedQualifiers(ticked.scopes);
     if (scopes.length === 0) {
       return ask(c, consent, proposal, ticked, 'That would allow nothing. Tick more, or cancel.');
+    }
+    const usesMemory = scopes.some((scope) => scope.startsWith('memory:'));
+    if (usesMemory && ticked.partitions?.length === 0 && offer.buckets?.length) {
+      return ask(c, consent, proposal, ticked, 'Choose at least one bucket for it, or cancel.');
     }
     const approval = {
       client: request.client,
@@ -145,12 +162,14 @@ function ask(
   ticked: GrantTerms,
   problem?: string,
 ) {
-  const { request, account, offer } = consent;
+  const { request, account, caller, offer } = consent;
   allowFormsToLeave(c);
   const page = (
     <ConsentPage
       request={request}
-      contextUrl={endpointAt(c.var.origin, `/c/${request.context.handle}`).mcp}
+      contextUrl={endpointAt(c.var.origin, `/c/${caller.context.handle}`).mcp}
+      context={caller.context}
+      controller={offer.controller}
       account={account}
       existing={offer.existing}
       proposal={proposal}

@@ -18,8 +18,18 @@ const WORDING: Readonly<Record<string, ScopeWording>> = {
     title: 'Save conversations; move, delete and restore pages',
     detail: `A deleted page can be brought back for ${UNDO_DAYS} days.`,
   },
-  'memory:propose': { title: 'Propose pages', detail: 'Suggest changes for review.' },
-  'memory:review': { title: 'Review proposals', detail: 'Approve or reject suggested changes.' },
+  'memory:propose': {
+    title: 'Propose pages and edits',
+    detail: 'They take effect only once a reviewer approves them.',
+  },
+  'memory:review': {
+    title: 'Approve and reject proposals',
+    detail: 'Decide in your name, also on what it has proposed itself.',
+  },
+  'ext.bucket:write': {
+    title: 'Create buckets',
+    detail: 'Works only if it has all buckets and its changes need no review.',
+  },
   'profile.core:read': {
     title: 'Read your profile',
     detail: 'Your name, languages and how you like to be answered.',

@@ -73,6 +73,16 @@ export class ContextDirectory {
     await this.sql.deleteFrom('audit_entries').where('context_id', '=', id).execute();
   }
 
+  /** Those in which the account is an active principal, oldest first. */
+  async ofAccount(accountId: string): Promise<Context[]> {
+    const joined = this.sql
+      .selectFrom('principals')
+      .select('context_id')
+      .where((eb) => eb.and({ account_id: accountId, status: 'active' }));
+    const rows = await this.#served().where('id', 'in', joined).orderBy('created_at').execute();
+    return rows.map(toContext);
+  }
+
   /** False if any context has had it. */
   async claimHandle(handle: string): Promise<boolean> {
     const claimed = await this.sql

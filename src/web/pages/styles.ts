@@ -90,6 +90,12 @@ summary { color: var(--accent); font-size: .9375rem; cursor: pointer; }
   flex: 1 1 14rem; min-width: 0; padding: .375rem .5rem; border: 1px solid var(--edge);
   border-radius: .5rem; background: var(--card); color: inherit; font: inherit; font-size: .9375rem;
 }
+.choices .bucket { padding: .375rem .875rem .375rem 2.75rem; }
+.choices label + .bucket { border-top: 0; }
+.choices .bucket:nth-last-child(2) { padding-bottom: .875rem; }
+.bucket span { flex: 9 1 8rem; overflow: hidden; }
+.bucket select { flex: 1 1 11rem; }
+.buckets:has([value=all]:checked) .bucket { display: none; }
 form > details + details { margin-top: .625rem; }
 .lead strong { color: var(--text); }
 aside { padding-left: .875rem; border-left: 3px solid var(--accent); font-size: .9375rem; }
