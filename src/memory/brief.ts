@@ -1,13 +1,19 @@
 import { z } from 'zod';
 import { anyone, type Call, defineOperation } from '../access/operation.ts';
-import { frameItem, pageItem } from '../pcp/framing.ts';
+import { frameItem, pageItem, partitionItem, type StoredItem } from '../pcp/framing.ts';
 import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
 import { CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES } from '../pcp/limits.ts';
 import { contextKindSchema } from '../pcp/names.ts';
-import { type PageSummary, pageSummarySchema, summarize } from '../pcp/page-summary.ts';
+import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { profileTypeSchema } from '../pcp/profile-schemas.ts';
 import { profileCategory, profileOf } from '../pcp/scopes.ts';
 import { startWithin, textSize } from '../pcp/text-size.ts';
+import {
+  type PartitionView,
+  partitionsOf,
+  partitionViewSchema,
+  viewPartition,
+} from '../people/buckets/views.ts';
 import { documentSchema, readProfile } from '../profile/get-profile.ts';
 import { findPages } from '../search/find-pages.ts';
 import { listPages } from '../search/list-pages.ts';
@@ -41,6 +47,7 @@ export const contextBrief = defineOperation({
     kind: contextKindSchema,
     profile_type: profileTypeSchema,
     profile: documentSchema.nullable().optional(),
+    partitions: z.array(partitionViewSchema).optional(),
     memory: z.array(entrySchema),
     omitted: z.array(z.string()),
     truncated: z.boolean(),
@@ -59,6 +66,11 @@ export const contextBrief = defineOperation({
     const profile = wholeProfile && fitProfile(wholeProfile, room);
     room -= profile ? sizeOfProfile(profile) : 0;
 
+    const allPartitions = await partitionsToShow(call);
+    // Half the room at most, so that many buckets do not crowd the pages out.
+    const partitions = allPartitions && fitPartitions(allPartitions, room / 2);
+    room -= (partitions ?? []).reduce((sum, partition) => sum + sizeOfPartition(partition), 0);
+
     const limit = Math.min(MAX_PAGES, Math.max(1, Math.floor(room / SUMMARY_BYTES)));
     const { candidates, hasMore } = mayReadMemory
       ? await choosePages(call, search, focus, limit)
@@ -67,12 +79,14 @@ export const contextBrief = defineOperation({
 
     const notes = [
       ...(profile !== wholeProfile ? ['The profile is cut short: see profile_get.'] : []),
+      ...(partitions?.length !== allPartitions?.length ? ['See partition_list for the rest.'] : []),
       ...(hasMore || memory.length < candidates.length ? ['There is more: search or list.'] : []),
     ];
     return {
       kind: caller.context.kind,
       profile_type: type,
       ...(profile !== undefined && { profile }),
+      ...(partitions && { partitions }),
       memory,
       omitted: [
         ...(wholeProfile === undefined ? [profileCategory(type)] : []),
@@ -83,6 +97,23 @@ export const contextBrief = defineOperation({
     };
   },
 });
+
+async function partitionsToShow(call: Call): Promise<PartitionView[] | undefined> {
+  const { caller } = call;
+  if (!caller.context.features.includes('partitions') || !caller.scopes.has('memory:read')) {
+    return undefined;
+  }
+  call.trail.category('partition');
+  return (await partitionsOf(call)).map((partition) => viewPartition(caller, partition));
+}
+
+function fitPartitions(partitions: readonly PartitionView[], bytes: number): PartitionView[] {
+  let room = bytes;
+  return partitions.filter((partition) => {
+    room -= sizeOfPartition(partition);
+    return room >= 0;
+  });
+}
 
 /** What bears on the focus, or else what changed last. */
 async function choosePages(
@@ -113,7 +144,7 @@ function fitPages(
   let room = bytes;
   for (const { page, text } of candidates) {
     const summary = summarize(page);
-    const summarySize = sizeOfSummary(summary);
+    const summarySize = sizeOfItem(summary, pageItem(summary, summary.title));
     if (summarySize > room) {
       break;
     }
@@ -127,9 +158,13 @@ function fitPages(
 }
 
 /** In the larger of a result's two forms. */
-function sizeOfSummary(summary: PageSummary): number {
-  const framed = frameItem(pageItem(summary, summary.title));
-  return Math.max(Buffer.byteLength(framed), Buffer.byteLength(JSON.stringify(summary))) + 16;
+function sizeOfItem(value: object, item: StoredItem): number {
+  const forms = [frameItem(item), JSON.stringify(value)];
+  return Math.max(...forms.map((form) => Buffer.byteLength(form))) + 16;
+}
+
+function sizeOfPartition(partition: PartitionView): number {
+  return sizeOfItem(partition, partitionItem(partition));
 }
 
 function sizeOfProfile(profile: unknown): number {

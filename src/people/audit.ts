@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { type Caller, hasRight, isController } from '../access/caller.ts';
 import { defineOperation, withScopes } from '../access/operation.ts';
+import { openCursor, sealCursor } from '../access/sealed-cursor.ts';
 import { type AuditEntry, auditEntrySchema } from '../pcp/audit-entry.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_RESULT_BYTES } from '../pcp/limits.ts';
 import { cursorSchema, limitSchema, objectIdSchema, principalSchema } from '../pcp/names.ts';
 import { utcSchema } from '../pcp/time.ts';
-import { invalidInput } from '../pcp/validation.ts';
-import type { LoggedEntry } from '../store/context/audit.ts';
-
-const CURSOR_IDENTITY = 'audit-cursor';
+import type { AuditFilter, LoggedEntry } from '../store/context/audit.ts';
 
 export const listAudit = defineOperation({
   action: 'audit_list',
@@ -31,10 +29,12 @@ export const listAudit = defineOperation({
   categories: ['audit'],
   async run(call, { since, until, principal, grant, category, limit, cursor }) {
     const { caller } = call;
-    const seesAll = isController(caller);
+    const seesAll = isController(caller) && !caller.onBehalfOf;
+    const own = ownEntries(caller);
     // A filter must not find what the entries themselves would hide.
     const asksForHidden =
       (principal ?? caller.principal) !== caller.principal ||
+      (own.grant !== undefined && (grant ?? own.grant) !== own.grant) ||
       (category !== undefined && !mayKnow(caller, category));
     if (!seesAll && asksForHidden) {
       return { entries: [] };
@@ -43,10 +43,11 @@ export const listAudit = defineOperation({
     const found = await call.records.audit.list({
       since: since === undefined ? undefined : Date.parse(since),
       until: until === undefined ? undefined : Date.parse(until),
-      principal: seesAll ? principal : caller.principal,
+      principal,
       grant,
+      ...(!seesAll && own),
       category,
-      before: cursor === undefined ? undefined : openCursor(caller, cursor),
+      before: cursor === undefined ? undefined : openCursor(caller, 'audit', cursor),
       limit: limit + 1,
     });
     const shown = withinResultSize(found.slice(0, limit));
@@ -54,10 +55,22 @@ export const listAudit = defineOperation({
     call.trail.count({ returned: shown.length });
     return {
       entries: shown.map(({ entry }) => (seesAll ? entry : redact(caller, entry))),
-      ...(last && { next_cursor: sealCursor(caller, last.position) }),
+      ...(last && { next_cursor: sealCursor(caller, 'audit', last.position) }),
     };
   },
 });
+
+/**
+ * What anyone but the controller is shown. An agent is a different reader for each human. A narrowed
+ * grant sees only its own calls: that its principal made another would tell of other buckets.
+ */
+function ownEntries({ principal, onBehalfOf, grant }: Caller): Omit<AuditFilter, 'limit'> {
+  return {
+    principal,
+    onBehalfOf: onBehalfOf ?? null,
+    ...(grant?.partitions && { grant: grant.id }),
+  };
+}
 
 /** An entry may name a hundred objects. What does not fit comes with the next cursor. */
 function withinResultSize(logged: readonly LoggedEntry[]): LoggedEntry[] {
@@ -76,27 +89,17 @@ function mayKnow(caller: Caller, category: string): boolean {
 /** PCP §7.5. Object ids all go, since a page may have been hidden from the caller since. */
 function redact(caller: Caller, entry: AuditEntry): AuditEntry {
   const partitions = entry.partitions?.filter((name) => hasRight(caller, name, 'read'));
+  const categories = entry.categories.filter((category) => mayKnow(caller, category));
+  // A count of buckets, or one that takes in what was removed, would give that away.
+  const isWhole =
+    partitions?.length === entry.partitions?.length &&
+    categories.length === entry.categories.length &&
+    !categories.includes('partition');
   return withoutAbsent({
     ...entry,
-    categories: entry.categories.filter((category) => mayKnow(caller, category)),
+    categories,
+    counts: isWhole ? entry.counts : undefined,
     partitions: partitions?.length ? partitions : undefined,
     object_ids: undefined,
   });
-}
-
-/** Sealed, and of one length, because a position counts the calls of every context on the host. */
-function sealCursor(caller: Caller, position: number): string {
-  const plain = Buffer.alloc(Float64Array.BYTES_PER_ELEMENT);
-  plain.writeDoubleBE(position);
-  return caller.keys.seal(CURSOR_IDENTITY, plain).toString('base64url');
-}
-
-function openCursor(caller: Caller, cursor: string): number {
-  try {
-    return caller.keys.open(CURSOR_IDENTITY, Buffer.from(cursor, 'base64url')).readDoubleBE();
-  } catch {
-    throw invalidInput([
-      'cursor: must be a next_cursor of this listing; leave it out to start over',
-    ]);
-  }
 }

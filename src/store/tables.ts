@@ -163,6 +163,7 @@ export interface Tables {
     context_id: string;
     at: number;
     principal: string | null;
+    on_behalf_of: string | null;
     grant_id: string | null;
     categories: string;
     entry: string;

@@ -1,5 +1,5 @@
 import { contextBrief } from '../../memory/brief.ts';
-import { pageItem, profileItem } from '../../pcp/framing.ts';
+import { pageItem, partitionItem, profileItem } from '../../pcp/framing.ts';
 import { defineTool, READS } from '../tool.ts';
 
 export const contextBriefTool = defineTool({
@@ -11,10 +11,11 @@ export const contextBriefTool = defineTool({
     'one you get what changed last.',
   hints: READS,
   operation: contextBrief,
-  present: ({ profile, memory, ...facts }) => ({
+  present: ({ profile, partitions = [], memory, ...facts }) => ({
     facts: profile === null ? { profile, ...facts } : facts,
     stored: [
       ...(profile ? [profileItem(facts.profile_type, profile)] : []),
+      ...partitions.map(partitionItem),
       ...memory.map((page) => pageItem(page, `${page.title}\n\n${page.excerpt}`)),
     ],
   }),

@@ -9,6 +9,8 @@ export interface AuditFilter {
   since?: number;
   until?: number;
   principal?: string;
+  /** Null finds the calls that were made for nobody else. */
+  onBehalfOf?: string | null;
   grant?: string;
   category?: string;
   /** Only entries older than the one at this position. */
@@ -37,6 +39,7 @@ export class AuditRecords {
       context_id: this.binding.contextId,
       at: Date.parse(entry.at),
       principal: entry.principal ?? null,
+      on_behalf_of: entry.on_behalf_of ?? null,
       grant_id: entry.grant ?? null,
       // Spaces on both sides, so that a search for one category matches no part of another.
       categories: ` ${entry.categories.join(' ')} `,
@@ -55,6 +58,7 @@ export class AuditRecords {
       ['at', '>=', filter.since],
       ['at', '<=', filter.until],
       ['principal', '=', filter.principal],
+      ['on_behalf_of', filter.onBehalfOf === null ? 'is' : '=', filter.onBehalfOf],
       ['grant_id', '=', filter.grant],
       ['position', '<', filter.before],
     ] as const;

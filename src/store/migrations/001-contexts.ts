@@ -70,13 +70,14 @@ export const contexts = ddl(`
 
   -- No foreign key: every request adds a row, and none of them should lock the context's.
   CREATE TABLE audit_entries (
-    position   COUNTER,
-    context_id TEXT NOT NULL,
-    at         BIGINT NOT NULL,
-    principal  TEXT,
-    grant_id   TEXT,
-    categories TEXT NOT NULL,
-    entry      TEXT NOT NULL
+    position     COUNTER,
+    context_id   TEXT NOT NULL,
+    at           BIGINT NOT NULL,
+    principal    TEXT,
+    on_behalf_of TEXT,
+    grant_id     TEXT,
+    categories   TEXT NOT NULL,
+    entry        TEXT NOT NULL
   );
   CREATE INDEX audit_entries_by_context ON audit_entries (context_id, position);
 `);
