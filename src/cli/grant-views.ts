@@ -1,5 +1,6 @@
 import { type GrantView, listGrants, revokeGrant } from '../people/grants.ts';
 import { UsageError } from './failure.ts';
+import { spellBuckets } from './grant-limits.ts';
 import type { JsonOption } from './options.ts';
 import { localTime, printListing, say } from './output.ts';
 import type { Session } from './session.ts';
@@ -20,7 +21,7 @@ export async function printGrants(
   const grants = await grantsOf(session, kind, options.all);
   await printListing(options, {
     json: { grants },
-    heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'TOOLS', 'SCOPES'],
+    heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'TOOLS', 'BUCKETS', 'SCOPES'],
     rows: grants.map((grant) => [
       grant.client.name,
       grant.kind,
@@ -29,6 +30,7 @@ export async function printGrants(
       describeEnd(grant),
       grant.id,
       grant.toolset,
+      `${spellBuckets(grant)}${grant.needs_review ? ' (reviewed)' : ''}`,
       grant.scopes.join(' '),
     ]),
     whenEmpty: `No ${kind ?? 'grant'} is in force.`,

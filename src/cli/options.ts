@@ -19,6 +19,10 @@ export function scopesOption(description: string, flag = '--scopes'): Option {
   );
 }
 
+export function bucketOption(description: string): Option {
+  return new Option('--bucket <name>', description);
+}
+
 export function toolsOption(): Option {
   return new Option('--tools <set>', 'the set of tools that it is offered').choices(TOOLSET_NAMES);
 }

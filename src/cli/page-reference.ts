@@ -1,9 +1,11 @@
 import type { PageAddress } from '../memory/locate.ts';
+import { readPage } from '../memory/read-page.ts';
 import type { Receipt } from '../memory/receipt.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema, pathSchema } from '../pcp/names.ts';
 import type { JsonOption } from './options.ts';
 import { print, printJson, say } from './output.ts';
+import type { Session } from './session.ts';
 
 /** A person names a page by its path or its id. Where the word could be either, both are tried. */
 export async function atPage<T>(
@@ -30,6 +32,27 @@ export async function atPage<T>(
 
 function isNotFound(error: unknown): boolean {
   return error instanceof PcpError && error.code === 'not_found';
+}
+
+export interface WholePage {
+  path: string;
+  frontmatter: object;
+  body: string;
+}
+
+export async function readWhole(session: Session, request: object): Promise<WholePage> {
+  const first = await session.run(readPage, request);
+  let { body, next_offset: offset } = first;
+  while (offset !== undefined) {
+    const part = await session.run(readPage, { ...request, offset });
+    // Parts of two versions must not be joined.
+    if (part.frontmatter.updated !== first.frontmatter.updated) {
+      return readWhole(session, request);
+    }
+    body += part.body;
+    offset = part.next_offset;
+  }
+  return { path: first.path, frontmatter: first.frontmatter, body };
 }
 
 /** The page's path is the result, so that a script can go on with it. */

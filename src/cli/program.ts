@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../host/version.ts';
+import { addBucketCommand } from './buckets/command.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
@@ -12,6 +13,7 @@ import { addMemberCommand } from './commands/member.ts';
 import { addMoveCommand } from './commands/move.ts';
 import { addProfileCommand } from './commands/profile.ts';
 import { addRevertCommand } from './commands/revert.ts';
+import { addReviewCommand } from './commands/review.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShowCommand } from './commands/show.ts';
@@ -40,6 +42,8 @@ const COMMANDS = [
   addDeleteCommand,
   addUndeleteCommand,
   addRevertCommand,
+  addBucketCommand,
+  addReviewCommand,
   addProfileCommand,
   addTokenCommand,
   addGrantsCommand,

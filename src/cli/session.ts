@@ -14,6 +14,8 @@ export interface Session {
     operation: Operation<Input, Output, Services>,
     input?: object,
   ): Promise<Output>;
+  /** The same hold on another context. */
+  at(handle: string): Promise<Session>;
 }
 
 export async function withSession(
@@ -25,22 +27,22 @@ export async function withSession(
   const { openHost } = await import('../host/host.ts');
   const host = await openHost(settings);
   try {
-    const handle: string | undefined = command.optsWithGlobals().context;
-    const currentContext = () => findContext(host, handle);
-    await work({
-      host,
-      context: await currentContext(),
-      async run(operation, input = {}) {
-        return host.runner.run(
-          await host.gate.asOperator(await currentContext()),
-          operation,
-          input,
-        );
-      },
-    });
+    await work(await sessionAt(host, command.optsWithGlobals().context));
   } finally {
     await host.close();
   }
+}
+
+async function sessionAt(host: Host, handle: string | undefined): Promise<Session> {
+  return {
+    host,
+    context: await findContext(host, handle),
+    async run(operation, input = {}) {
+      const caller = await host.gate.asOperator(await findContext(host, handle));
+      return host.runner.run(caller, operation, input);
+    },
+    at: (other) => sessionAt(host, other),
+  };
 }
 
 async function findContext(host: Host, handle: string | undefined): Promise<Context> {
@@ -51,7 +53,7 @@ async function findContext(host: Host, handle: string | undefined): Promise<Cont
   if (!context) {
     const handles = (await contexts.all()).map((known) => known.handle).join(', ');
     throw new UsageError(
-      `no context has that handle, or it is suspended. Give --context one of: ${handles}.`,
+      `no context has that handle, or it is suspended. Give one of: ${handles}.`,
     );
   }
   return context;

@@ -1,28 +1,40 @@
 import { z } from 'zod';
 import { defineOperation } from '../access/operation.ts';
-import { pathSchema } from '../pcp/names.ts';
+import { partitionSchema, pathSchema } from '../pcp/names.ts';
+import { partitionOf } from '../pcp/page-summary.ts';
+import { invalidInput } from '../pcp/validation.ts';
 import { addressKeys, requirePage } from './locate.ts';
 import { mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
-import { claimPath, updatePage } from './save.ts';
+import { claimPath, inPartition, updatePage } from './save.ts';
 
 export const movePage = defineOperation({
   action: 'page_move',
-  input: z.object({ ...addressKeys, to: pathSchema.describe('The new path. It must be free.') }),
+  input: z.object({
+    ...addressKeys,
+    to: pathSchema.optional().describe('The new path. It must be free.'),
+    partition: partitionSchema.optional().describe('The partition to move it to.'),
+  }),
   output: receiptSchema,
   admit: mayManagePages,
   categories: ['memory', 'ext.page'],
-  run(call, { to, ...address }, services: MemoryServices) {
+  run(call, { to: newPath, partition, ...address }, services: MemoryServices) {
+    if (newPath === undefined && partition === undefined) {
+      throw invalidInput(['give to, partition or both']);
+    }
     return commitPages(call, services, async (records) => {
       const page = await requirePage(call, records, address);
-      if (page.path === to) {
+      const to = newPath ?? page.path;
+      const leaves = partition !== undefined && partition !== partitionOf(page.frontmatter);
+      if (page.path === to && !leaves) {
         return receiptFor(page, 'unchanged');
       }
       // A page may change the case of its own path.
       if (page.path.toLowerCase() !== to.toLowerCase()) {
         await claimPath(records, to);
       }
-      return receiptFor(await updatePage(call, records, page, { ...page, path: to }), 'moved');
+      const draft = leaves ? inPartition(page, partition) : page;
+      return receiptFor(await updatePage(call, records, page, { ...draft, path: to }), 'moved');
     });
   },
 });

@@ -44,10 +44,14 @@ export function becomesProposal(caller: Caller, partition: string, wantsReview: 
 
 /** Whether the caller may change or delete a page that it can see, without review. */
 export function checkMayChange(caller: Caller, frontmatter: Frontmatter): void {
-  if (!hasRight(caller, partitionOf(frontmatter), 'write')) {
-    throw noWriteRight(caller, partitionOf(frontmatter));
-  }
+  checkMayWriteIn(caller, partitionOf(frontmatter));
   checkMayTouch(caller, frontmatter);
+}
+
+export function checkMayWriteIn(caller: Caller, partition: string): void {
+  if (!hasRight(caller, partition, 'write')) {
+    throw noWriteRight(caller, partition);
+  }
 }
 
 export function checkMayTouch(caller: Caller, frontmatter: Frontmatter): void {

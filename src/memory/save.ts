@@ -20,6 +20,10 @@ export interface Draft {
   body: string;
 }
 
+export function inPartition({ path, frontmatter, body }: Draft, partition: string): Draft {
+  return { path, body, frontmatter: { ...frontmatter, partition } };
+}
+
 /** That a path is taken is all that a write may learn of a hidden page (PCP §5.2.2). */
 export function pathIsTaken(): PcpError {
   return new PcpError(

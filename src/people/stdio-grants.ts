@@ -6,6 +6,7 @@ import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, GrantTerms } from '../store/context/grants.ts';
 import { changeGrant } from './grant-changes.ts';
+import { grantedPartitionsSchema } from './grant-limits.ts';
 import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const clientSchema = z.object({ name: labelSchema });
@@ -75,21 +76,24 @@ export const allowStdioClient = defineOperation({
   input: clientSchema.extend({
     scopes: z.array(scopeSchema).min(1).optional(),
     toolset: toolsetSchema.optional(),
+    partitions: grantedPartitionsSchema.optional(),
+    needs_review: z.boolean().optional(),
   }),
   output: grantViewSchema,
   admit: inPerson,
   categories: ['grant'],
-  run(call, { name, scopes, toolset }) {
+  run(call, { name, scopes, toolset, partitions, needs_review: needsReview }) {
     return call.commit(async (records) => {
       const known = await grantOf(call, records, name);
       if (known && statusOf(known, call.now) === 'active') {
-        return viewGrant(await changeGrant(call, records, known, { scopes, toolset }), call.now);
+        const change = { scopes, toolset, partitions, needsReview };
+        return viewGrant(await changeGrant(call, records, known, change), call.now);
       }
       const granted = scopes ?? known?.scopes ?? defaultScopes(call.caller.context.kind, toolset);
       const grant = await addStdioGrant(call, records, name, granted, {
         toolset: toolset ?? known?.toolset,
-        partitions: known?.partitions,
-        needsReview: known?.needsReview,
+        partitions: partitions === undefined ? known?.partitions : partitions,
+        needsReview: needsReview ?? known?.needsReview,
       });
       return viewGrant(grant, call.now);
     });

@@ -6,7 +6,7 @@ import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
 import { UsageError } from '../failure.ts';
-import { commaList, type JsonOption, jsonOption } from '../options.ts';
+import { bucketOption, commaList, type JsonOption, jsonOption } from '../options.ts';
 import { printReceipt } from '../page-reference.ts';
 import { withSession } from '../session.ts';
 import { readText } from '../text-input.ts';
@@ -16,6 +16,7 @@ interface Options extends JsonOption {
   title?: string;
   path?: string;
   tags?: string[];
+  bucket?: string;
   sensitive?: boolean;
   append?: boolean;
   replace?: boolean;
@@ -29,6 +30,7 @@ export function addAddCommand(program: Command): void {
     .option('--title <title>', 'default: the first line')
     .option('--path <path>', 'default: made from the title, under notes/')
     .option('--tags <tags>', 'separated by commas', commaList)
+    .addOption(bucketOption('the bucket to keep it in'))
     .option('--sensitive', 'hide it from clients that lack memory.sensitive:read')
     .option('--append', 'add to the page at --path')
     .addOption(new Option('--replace', 'replace the page at --path').conflicts('append'))
@@ -79,11 +81,12 @@ async function textOf(words: string[], { file }: Options): Promise<string> {
 
 /** Options win over a frontmatter block that opens the text. */
 function withOptions(text: string, options: Options) {
-  const { path, title, tags, sensitive } = options;
+  const { path, title, tags, sensitive, bucket: partition } = options;
   const { data, body } = splitFrontmatter(text);
   // A page that exists keeps its title.
   const defaults = path && modeOf(options) === 'create' ? { title: titleFrom(body) ?? path } : {};
   const sensitivity = sensitive ? 'sensitive' : undefined;
-  const frontmatter = { ...defaults, ...data, ...withoutAbsent({ title, tags, sensitivity }) };
+  const given = withoutAbsent({ title, tags, sensitivity, partition });
+  const frontmatter = { ...defaults, ...data, ...given };
   return Object.keys(frontmatter).length > 0 ? { body, frontmatter } : { body };
 }

@@ -4,12 +4,19 @@ import { editGrant } from '../../people/grant-changes.ts';
 import type { GrantView } from '../../people/grants.ts';
 import { allowStdioClient } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
+import {
+  addLimitOptions,
+  describeLimits,
+  type LimitOptions,
+  limitsOf,
+  setsLimits,
+} from '../grant-limits.ts';
 import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 
-interface AllowOptions {
+interface AllowOptions extends LimitOptions {
   scopes?: string[];
   tools?: ToolsetName;
 }
@@ -32,8 +39,7 @@ export function addGrantsCommand(program: Command): void {
       withSession(command, (session) => printGrants(session, options)),
     );
 
-  grants
-    .command('edit <id-or-name>')
+  addLimitOptions(grants.command('edit <id-or-name>'))
     .description('widen or narrow a grant, from its next request on')
     .addOption(scopesOption('replace its scopes'))
     .addOption(scopesOption('add these scopes', '--add'))
@@ -56,32 +62,36 @@ export function addGrantsCommand(program: Command): void {
       withSession(command, (session) => revokeByName(session, nameOrId)),
     );
 
-  grants
-    .command('allow <name>')
+  addLimitOptions(grants.command('allow <name>'))
     .description('set up a stdio client, change its scopes or tools, or allow a revoked one again')
     .addOption(scopesOption('default: those it last had, or the default grant'))
     .addOption(toolsOption())
-    .action((name: string, { scopes, tools }: AllowOptions, command: Command) =>
+    .action((name: string, { scopes, tools, ...limits }: AllowOptions, command: Command) =>
       withSession(command, async ({ run }) => {
-        report(await run(allowStdioClient, { name, scopes, toolset: tools }));
+        report(await run(allowStdioClient, { name, scopes, toolset: tools, ...limitsOf(limits) }));
       }),
     );
 }
 
 async function edit(session: Session, nameOrId: string, options: EditOptions): Promise<void> {
   const { scopes, add, remove, tools, refreshGrace } = options;
-  if (!(scopes || add || remove || tools || refreshGrace)) {
+  const limits = limitsOf(options);
+  if (!(scopes || add || remove || tools || refreshGrace || setsLimits(limits))) {
     throw new UsageError(
-      'say what to change: --scopes, --add, --remove, --tools or --refresh-grace.',
+      'say what to change: --scopes, --add, --remove, --tools, --buckets, --review or --refresh-grace.',
     );
   }
   const { id } = await findGrant(session, nameOrId);
   const refresh_grace = refreshGrace && refreshGrace === 'on';
-  report(await session.run(editGrant, { id, scopes, add, remove, toolset: tools, refresh_grace }));
+  const change = { scopes, add, remove, toolset: tools, refresh_grace, ...limits };
+  report(await session.run(editGrant, { id, ...change }));
 }
 
-function report({ client, scopes, toolset, refresh_grace }: GrantView): void {
+function report(grant: GrantView): void {
+  const { client, scopes, toolset, refresh_grace } = grant;
   const grace = refresh_grace ? ' and the refresh grace' : '';
-  say(`${client.name} has ${scopes.join(' ')}, with the ${toolset} tools${grace}.`);
+  say(
+    `${client.name} has ${scopes.join(' ')}, with the ${toolset} tools${grace}.${describeLimits(grant)}`,
+  );
   say('That holds from its next request on. It may need a restart to notice new tools.');
 }

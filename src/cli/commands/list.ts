@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { listDeletedPages } from '../../memory/delete-page.ts';
 import { listMemory } from '../../search/list-pages.ts';
-import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { requireBucket } from '../buckets/views.ts';
+import { bucketOption, commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, printListing, say } from '../output.ts';
 import { collect } from '../paging.ts';
 import { type Session, withSession } from '../session.ts';
@@ -12,6 +13,7 @@ interface Options extends JsonOption {
   prefix?: string;
   limit?: number;
   tags?: string[];
+  bucket?: string;
   recent?: boolean;
   all?: boolean;
   deleted?: boolean;
@@ -24,20 +26,32 @@ export function addListCommand(program: Command): void {
     .description('list the pages, or those whose path starts with a prefix')
     .option('--limit <count>', 'how many pages (default: all)', wholeNumber(1))
     .option('--tags <tags>', 'only pages with these tags, separated by commas', commaList)
+    .addOption(bucketOption('only pages in this bucket'))
     .option('--recent', 'the most recently changed first')
     .option('--all', 'include archived pages')
     .addOption(deleted.conflicts('tags'))
     .addOption(jsonOption())
     .action((prefix: string | undefined, options: Options, command: Command) =>
-      withSession(command, (session) =>
-        (options.deleted ? listDeleted : listCurrent)(session, { ...options, prefix }),
-      ),
+      withSession(command, async (session) => {
+        if (options.bucket !== undefined) {
+          await requireBucket(session, options.bucket);
+        }
+        await (options.deleted ? listDeleted : listCurrent)(session, { ...options, prefix });
+      }),
     );
 }
 
 async function listCurrent({ run }: Session, options: Options): Promise<void> {
-  const { prefix, tags, recent, all, limit = Number.POSITIVE_INFINITY } = options;
-  const filter = { prefix, tags, include_archived: all, order: recent ? 'recent' : 'path' };
+  const {
+    prefix,
+    bucket: partition,
+    tags,
+    recent,
+    all,
+    limit = Number.POSITIVE_INFINITY,
+  } = options;
+  const order = recent ? 'recent' : 'path';
+  const filter = { prefix, partition, tags, include_archived: all, order };
   const { items: pages, hasMore } = await collect(limit, async (position) => {
     const found = await run(listMemory, { ...filter, ...position });
     return { items: found.pages, cursor: found.next_cursor };
@@ -54,9 +68,11 @@ async function listCurrent({ run }: Session, options: Options): Promise<void> {
 }
 
 async function listDeleted({ run }: Session, options: Options): Promise<void> {
-  const { prefix = '', limit } = options;
+  const { prefix = '', bucket, limit } = options;
   const { pages: inBin } = await run(listDeletedPages, { limit: MOST_DELETED });
-  const pages = inBin.filter((page) => page.path.startsWith(prefix)).slice(0, limit);
+  const pages = inBin
+    .filter((page) => page.path.startsWith(prefix) && page.partition === (bucket ?? page.partition))
+    .slice(0, limit);
   await printListing(options, {
     json: { pages },
     heading: ['ID', 'PATH', 'DELETED', 'TITLE'],

@@ -1,18 +1,67 @@
 import type { Command } from 'commander';
+import { movePagesUnder } from '../../memory/bulk/move-pages.ts';
 import { movePage } from '../../memory/move-page.ts';
-import { type JsonOption, jsonOption } from '../options.ts';
+import { pageCount, runToEnd } from '../bulk.ts';
+import { confirm } from '../confirm.ts';
+import { UsageError } from '../failure.ts';
+import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
+import { printJson, say } from '../output.ts';
 import { atPage, printReceipt } from '../page-reference.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
+
+interface Options extends JsonOption {
+  bucket?: string;
+}
 
 export function addMoveCommand(program: Command): void {
   program
-    .command('move <path-or-id> <new-path>')
-    .description('give a page another path; its id and history stay')
+    .command('move <path-or-id> [new-path]')
+    .description('give a page another path or bucket; its id and history stay')
+    .addOption(bucketOption('move it here; a path that ends in / moves every page under it'))
     .addOption(jsonOption())
-    .action((reference: string, to: string, options: JsonOption, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const receipt = await atPage(reference, (address) => run(movePage, { ...address, to }));
-        await printReceipt(receipt, options);
-      }),
+    .action(move);
+}
+
+function move(
+  reference: string,
+  to: string | undefined,
+  options: Options,
+  command: Command,
+): Promise<void> {
+  const { bucket: partition } = options;
+  const isPrefix = reference.endsWith('/');
+  if (isPrefix && (to !== undefined || partition === undefined)) {
+    throw new UsageError('the pages under a prefix keep their paths. Give only --bucket.');
+  }
+  if (to === undefined && partition === undefined) {
+    throw new UsageError('say where to: give a new path, --bucket, or both.');
+  }
+  return withSession(command, async (session) => {
+    if (isPrefix) {
+      return moveAll(session, reference, options, command);
+    }
+    const receipt = await atPage(reference, (address) =>
+      session.run(movePage, { ...address, to, partition }),
     );
+    await printReceipt(receipt, options);
+  });
+}
+
+async function moveAll(
+  session: Session,
+  prefix: string,
+  { bucket, json }: Options,
+  command: Command,
+): Promise<void> {
+  const request = { prefix, partition: bucket };
+  const { pages } = await runToEnd(session, movePagesUnder, { ...request, dry_run: true });
+  if (pages > 0) {
+    await confirm(command, `This moves ${pageCount(pages)} to ${bucket}, for all who can read it.`);
+  }
+  const moved = await runToEnd(session, movePagesUnder, request);
+  if (json) {
+    await printJson(moved);
+  }
+  const skipped = moved.skipped > 0 ? ` You may not move ${moved.skipped} more.` : '';
+  say(`Moved ${pageCount(moved.pages)} to ${bucket}.${skipped}`);
 }

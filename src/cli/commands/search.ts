@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { type SearchResult, searchMemory } from '../../search/find-pages.ts';
-import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { requireBucket } from '../buckets/views.ts';
+import { bucketOption, commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { oneLine, print, printJson, say } from '../output.ts';
 import { withSession } from '../session.ts';
 
 interface Options extends JsonOption {
   limit: number;
   tags?: string[];
+  bucket?: string;
   all?: boolean;
 }
 
@@ -16,22 +18,27 @@ export function addSearchCommand(program: Command): void {
     .description('find pages by keyword and by meaning, best first')
     .option('--limit <count>', 'how many pages', wholeNumber(1, 100), 10)
     .option('--tags <tags>', 'only pages with these tags, separated by commas', commaList)
+    .addOption(bucketOption('only pages in this bucket'))
     .option('--all', 'include stale and archived pages')
     .addOption(jsonOption())
     .action(search);
 }
 
 function search(words: string[], options: Options, command: Command): Promise<void> {
-  const { limit, tags, all } = options;
+  const { limit, tags, bucket, all } = options;
   const request = {
     query: words.join(' '),
     limit,
     tags,
+    partitions: bucket === undefined ? undefined : [bucket],
     include_stale: all,
     include_archived: all,
   };
-  return withSession(command, async ({ run }) => {
-    const found = await run(searchMemory, request);
+  return withSession(command, async (session) => {
+    if (bucket !== undefined) {
+      await requireBucket(session, bucket);
+    }
+    const found = await session.run(searchMemory, request);
     if (options.json) {
       return printJson(found);
     }

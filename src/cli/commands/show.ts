@@ -4,7 +4,7 @@ import type { PageAddress } from '../../memory/locate.ts';
 import { readPage } from '../../memory/read-page.ts';
 import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, printListing } from '../output.ts';
-import { atPage } from '../page-reference.ts';
+import { atPage, readWhole } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Options extends JsonOption {
@@ -33,24 +33,6 @@ async function show(session: Session, address: PageAddress, options: Options): P
   await (options.json
     ? printJson(page)
     : print(`---\n${stringify(page.frontmatter)}---\n${page.body}`));
-}
-
-async function readWhole(
-  session: Session,
-  request: object,
-): Promise<{ path: string; frontmatter: object; body: string }> {
-  const first = await session.run(readPage, request);
-  let { body, next_offset: offset } = first;
-  while (offset !== undefined) {
-    const part = await session.run(readPage, { ...request, offset });
-    // Parts of two versions must not be joined.
-    if (part.frontmatter.updated !== first.frontmatter.updated) {
-      return readWhole(session, request);
-    }
-    body += part.body;
-    offset = part.next_offset;
-  }
-  return { path: first.path, frontmatter: first.frontmatter, body };
 }
 
 async function history({ run }: Session, address: PageAddress, options: Options): Promise<void> {

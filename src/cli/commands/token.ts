@@ -3,12 +3,13 @@ import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { IDLE_DAYS } from '../../store/context/grants.ts';
+import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';
 import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { duration, jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { localTime, print, say } from '../output.ts';
 import { withSession } from '../session.ts';
 
-interface CreateOptions {
+interface CreateOptions extends LimitOptions {
   scopes?: string[];
   tools?: ToolsetName;
   expires?: number;
@@ -19,8 +20,7 @@ interface CreateOptions {
 export function addTokenCommand(program: Command): void {
   const token = program.command('token').description('make, list, rotate and revoke access tokens');
 
-  token
-    .command('create <name>')
+  addLimitOptions(token.command('create <name>'))
     .description('print a new token, which is shown only this once')
     .addOption(scopesOption('such as "memory:read audit:read" (default: the default grant)'))
     .addOption(toolsOption())
@@ -40,14 +40,14 @@ export function addTokenCommand(program: Command): void {
           lifetime_ms: options.expires,
           principal: options.principal,
           on_behalf_of: options.for,
+          ...limitsOf(options),
         });
         await print(made.token);
         const until = made.grant.expires
           ? localTime(made.grant.expires)
           : `you revoke it or it goes unused for ${IDLE_DAYS} days`;
-        say(
-          `Copy it now: it is not shown again. It has ${made.grant.scopes.join(' ')} until ${until}.`,
-        );
+        const terms = `${made.grant.scopes.join(' ')} until ${until}.${describeLimits(made.grant)}`;
+        say(`Copy it now: it is not shown again. It has ${terms}`);
       }),
     );
 

@@ -1,18 +1,68 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { undeletePages } from '../../memory/bulk/delete-pages.ts';
 import { restorePage } from '../../memory/restore-page.ts';
-import { type JsonOption, jsonOption } from '../options.ts';
+import { pageCount, runToEnd } from '../bulk.ts';
+import { UsageError } from '../failure.ts';
+import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
+import { printJson, say } from '../output.ts';
 import { printReceipt } from '../page-reference.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
+
+interface Period {
+  deleted_from: string;
+  deleted_until: string;
+}
+
+interface Options extends JsonOption {
+  to?: string;
+  during?: Period;
+  client?: string;
+  bucket?: string;
+}
 
 export function addUndeleteCommand(program: Command): void {
   program
-    .command('undelete <id>')
+    .command('undelete [id]')
     .description('bring back a deleted page; `list --deleted` gives the ids')
     .option('--to <path>', 'a new path, if its own has been taken')
+    .option('--during <from/until>', 'instead, all that were deleted between two UTC times', period)
+    .option('--client <name>', 'with --during: only those that this client created')
+    .addOption(bucketOption('with --during: only those in this bucket'))
     .addOption(jsonOption())
-    .action((id: string, options: JsonOption & { to?: string }, command: Command) =>
-      withSession(command, async ({ run }) => {
-        await printReceipt(await run(restorePage, { id, to: options.to }), options);
-      }),
+    .action(undelete);
+}
+
+function period(text: string): Period {
+  const [deleted_from, deleted_until, ...rest] = text.split('/');
+  if (!deleted_from || !deleted_until || rest.length > 0) {
+    throw new InvalidArgumentError('Give two times: 2026-03-01T09:00:00Z/2026-03-01T10:00:00Z.');
+  }
+  return { deleted_from, deleted_until };
+}
+
+function undelete(id: string | undefined, options: Options, command: Command): Promise<void> {
+  const { to, during, client, bucket } = options;
+  if (during ? id || to : !id || client || bucket) {
+    throw new UsageError('give either an id, or --during with any of --client and --bucket.');
+  }
+  return withSession(command, async (session) =>
+    during
+      ? undeleteAll(session, options)
+      : printReceipt(await session.run(restorePage, { id, to }), options),
+  );
+}
+
+async function undeleteAll(session: Session, options: Options): Promise<void> {
+  const { during, client, bucket: partition } = options;
+  const tally = await runToEnd(session, undeletePages, { ...during, client, partition });
+  if (options.json) {
+    await printJson(tally);
+  }
+  say(`Brought back ${pageCount(tally.pages)}.`);
+  if (tally.skipped > 0) {
+    say(
+      `Still deleted, as the path is taken or you may not write there: ${pageCount(tally.skipped)}. ` +
+        'See: holdall list --deleted',
     );
+  }
 }

@@ -1,6 +1,13 @@
 import { Argument, type Command, Option } from 'commander';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
+import {
+  addLimitOptions,
+  describeLimits,
+  type LimitOptions,
+  limitsOf,
+  setsLimits,
+} from '../grant-limits.ts';
 import { scopesOption } from '../options.ts';
 import { print, say } from '../output.ts';
 import { withSession } from '../session.ts';
@@ -10,7 +17,7 @@ import { ConfigProblem, entryIn, withEntry } from './config-format.ts';
 import { Connection, SECRET_VARIABLES } from './connection.ts';
 import { thisMachine } from './machine.ts';
 
-interface Options {
+interface Options extends LimitOptions {
   scopes?: string[];
   config?: string;
   print?: boolean;
@@ -19,8 +26,7 @@ interface Options {
 }
 
 export function addConnectCommand(program: Command): void {
-  program
-    .command('connect')
+  addLimitOptions(program.command('connect'))
     .description('set up an assistant on this computer to use Holdall')
     .addArgument(new Argument('<client>', 'the assistant').choices(CLIENTS.map(({ id }) => id)))
     .addOption(scopesOption('default: those it last had, or the default grant'))
@@ -31,6 +37,9 @@ export function addConnectCommand(program: Command): void {
       new Option('--undo', 'remove the entry and revoke the grant').conflicts([
         'print',
         'scopes',
+        'buckets',
+        'allBuckets',
+        'review',
         'withSecrets',
       ]),
     )
@@ -65,7 +74,7 @@ async function run(id: string, options: Options, command: Command): Promise<void
 async function connect(
   connection: Connection,
   path: string,
-  { scopes, withSecrets = false }: Options,
+  { scopes, withSecrets = false, ...limits }: Options,
   command: Command,
 ): Promise<void> {
   const { client, name } = connection;
@@ -84,7 +93,7 @@ async function connect(
   }
 
   // First, or an assistant that watches its config could start under the default grant.
-  const grant = await connection.allow(scopes);
+  const grant = await connection.allow(scopes, limitsOf(limits));
   if (text === file.text) {
     say(`${path} is up to date.`);
   } else {
@@ -92,7 +101,9 @@ async function connect(
     say(`Wrote ${name} into ${path}.${mentionOf(backup)}`);
     warnOfSecretsInBackups(path);
   }
-  say(`${client.name} has ${grant.scopes.join(' ')}. Quit it and start it again.`);
+  say(
+    `${client.name} has ${grant.scopes.join(' ')}.${describeLimits(grant)} Quit it and start it again.`,
+  );
   warnOfCache(connection);
   say(`\n${instructionLead(client)}`);
   await print(STANDING_INSTRUCTION);
@@ -100,9 +111,10 @@ async function connect(
 
 async function show(connection: Connection, path: string, options: Options): Promise<void> {
   const { client, name } = connection;
-  if (options.scopes) {
-    const grant = await connection.allow(options.scopes);
-    say(`${client.name} has ${grant.scopes.join(' ')}.`);
+  const limits = limitsOf(options);
+  if (options.scopes || setsLimits(limits)) {
+    const grant = await connection.allow(options.scopes, limits);
+    say(`${client.name} has ${grant.scopes.join(' ')}.${describeLimits(grant)}`);
   }
   if (await connection.isBarred()) {
     say(

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { type GrantView, revokeGrant } from '../../people/grants.ts';
 import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
+import { type Limits, setsLimits } from '../grant-limits.ts';
 import type { Session } from '../session.ts';
 import { SECRET_PLACEHOLDER, type StdioEntry, secretsOf, stdioEntry } from '../stdio-entry.ts';
 import { describeDatabase } from '../storage.ts';
@@ -93,12 +94,12 @@ export class Connection {
   }
 
   /** A grant that already has these scopes stays, so that a running assistant is not cut off. */
-  async allow(scopes: string[] | undefined): Promise<GrantView> {
+  async allow(scopes: string[] | undefined, limits: Limits): Promise<GrantView> {
     const grant = await this.#grantInForce();
     const spell = (list: string[]) => [...new Set(list)].sort().join(' ');
-    return grant && (!scopes || spell(scopes) === spell(grant.scopes))
+    return grant && !setsLimits(limits) && (!scopes || spell(scopes) === spell(grant.scopes))
       ? grant
-      : this.session.run(allowStdioClient, { name: this.client.id, scopes });
+      : this.session.run(allowStdioClient, { name: this.client.id, scopes, ...limits });
   }
 
   /** Gives whether there was a grant to revoke. */

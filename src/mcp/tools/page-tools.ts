@@ -43,8 +43,8 @@ export const memoryWriteTool = defineTool({
 export const pageMoveTool = defineTool({
   title: 'Move memory page',
   description:
-    'Call this to give a memory page a better path. It keeps its id, text and history, and never ' +
-    'overwrites another page.',
+    'Call this to give a memory page a better path, or another partition. It keeps its id, text ' +
+    'and history, and never overwrites another page.',
   hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   operation: movePage,
 });

@@ -18,7 +18,7 @@ import { compose, composeUpdate, type Draft, storeUpdate } from '../save.ts';
 import { draftOf, signed, type Write } from '../write.ts';
 
 /** Approves a proposal although its page has changed since. The newer text stays in history. */
-const OVERWRITE = 'x-holdall:overwrite';
+export const OVERWRITE = 'x-holdall:overwrite';
 const VERBS = ['approve', 'reject', OVERWRITE];
 
 const inputSchema = z.object({

@@ -25,6 +25,8 @@ const bucketSchema = partitionViewSchema.extend({
   members: z.array(z.object({ principal: z.string(), rights: z.array(rightSchema) })).optional(),
 });
 
+export type Bucket = z.infer<typeof bucketSchema>;
+
 export const listBuckets = defineOperation({
   action: 'partition.list',
   input: z.object({}),

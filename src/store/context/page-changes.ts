@@ -52,6 +52,16 @@ export class PageChanges {
     return true;
   }
 
+  /** By any page, be it hidden or deleted. */
+  async isIdInUse(id: string): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('pages')
+      .select('key')
+      .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
   async create(content: PageContent): Promise<Page> {
     const change = await this.#nextChange();
     const page = { ...content, key: change, version: 1 };

@@ -10,6 +10,12 @@ export interface DeletedPage extends Page {
   deletedAt: number;
 }
 
+export interface PageWalk {
+  partition?: string;
+  /** Instead of the current pages, those that were deleted in this period and can come back. */
+  deleted?: { from: number; until: number };
+}
+
 interface View extends Visibility {
   contextId: string;
   now: number;
@@ -112,6 +118,20 @@ export class PageRecords {
     return rows.map((row) => openPage(this.binding.keys, row));
   }
 
+  /** Approved pages whose key is above `after`, in the order of their keys. */
+  async walk({ partition, deleted }: PageWalk, after: number, limit: number): Promise<Page[]> {
+    const pages = deleted
+      ? this.#bin().where((eb) => eb.between('deleted_at', deleted.from, deleted.until))
+      : current(this.sql, this.#view).where('review_state', '=', 'approved');
+    const rows = await pages
+      .where((eb) => eb.and({ partition }))
+      .where('key', '>', after)
+      .orderBy('key')
+      .limit(limit)
+      .execute();
+    return rows.map((row) => openPage(this.binding.keys, row));
+  }
+
   async countByPartition(): Promise<Map<string, number>> {
     const rows = await current(this.sql, this.#view)
       .where('review_state', '=', 'approved')
@@ -128,17 +148,21 @@ export class PageRecords {
 
   /** Deleted pages that can still be brought back, newest first. */
   async inBin(filter: { id?: string; limit: number }): Promise<DeletedPage[]> {
-    const rows = await unexpired(this.sql, this.#view)
+    const rows = await this.#bin()
       .select('deleted_at')
-      .where('deleted_at', '>', this.binding.now - UNDO_DAYS * DAY)
-      .where('sealed', 'is not', null)
-      .where('review_state', '=', 'approved')
       .$if(filter.id !== undefined, (query) => query.where('id', '=', filter.id ?? null))
       .orderBy('deleted_at', 'desc')
       .limit(filter.limit)
       .$narrowType<{ deleted_at: number }>()
       .execute();
     return rows.map((row) => ({ ...openPage(this.binding.keys, row), deletedAt: row.deleted_at }));
+  }
+
+  #bin() {
+    return unexpired(this.sql, this.#view)
+      .where('deleted_at', '>', this.binding.now - UNDO_DAYS * DAY)
+      .where('sealed', 'is not', null)
+      .where('review_state', '=', 'approved');
   }
 
   async #lookUp(lookup: Lookup): Promise<Page[]> {

@@ -1,0 +1,58 @@
+import { joinRights, ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';
+import { type Bucket, listBuckets } from '../../people/buckets/list.ts';
+import { listGrants } from '../../people/grants.ts';
+import { UsageError } from '../failure.ts';
+import type { JsonOption } from '../options.ts';
+import { oneLine, printListing, say } from '../output.ts';
+import type { Session } from '../session.ts';
+
+export async function findBucket({ run }: Session, name: string): Promise<Bucket | undefined> {
+  return (await run(listBuckets)).buckets.find((bucket) => bucket.name === name);
+}
+
+export async function requireBucket(session: Session, name: string): Promise<Bucket> {
+  const bucket = await findBucket(session, name);
+  if (!bucket) {
+    throw new UsageError('no bucket has that name. See: holdall bucket list');
+  }
+  return bucket;
+}
+
+export async function printBuckets({ run }: Session, options: JsonOption): Promise<void> {
+  const { buckets } = await run(listBuckets);
+  await printListing(options, {
+    json: { buckets },
+    heading: ['NAME', 'LABEL', 'PAGES', 'PEOPLE', 'DESCRIPTION'],
+    rows: buckets.map((bucket) => [
+      bucket.name,
+      bucket.label,
+      bucket.access.includes('read') ? bucket.pages : 'hidden',
+      describeMembers(bucket),
+      bucket.description,
+    ]),
+    whenEmpty: 'You have no buckets. Make one with: holdall bucket create NAME',
+  });
+}
+
+export function describeMembers({ members = [] }: Bucket): string {
+  const described = members.map(({ principal, rights }) => {
+    const held = joinRights(rights);
+    const role = roleSchema.options.find((name) => joinRights(ROLE_RIGHTS[name]) === held);
+    return `${principal} (${role ?? held})`;
+  });
+  return described.join(', ');
+}
+
+/** People expect a new bucket to be private, but a grant that was never narrowed reaches it. */
+export async function warnOfOpenGrants(session: Session, name: string): Promise<void> {
+  const { owner } = await requireBucket(session, name);
+  const readers = (await session.run(listGrants)).grants.filter(
+    (grant) =>
+      grant.principal === owner && !grant.partitions && grant.scopes.includes('memory:read'),
+  );
+  if (readers.length > 0) {
+    const names = readers.map(({ client }) => oneLine(client.name)).join(', ');
+    say(`These clients have all your buckets, so they can read this one too: ${names}.`);
+    say('To narrow one: holdall grants edit NAME --buckets default');
+  }
+}
