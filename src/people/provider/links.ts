@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import { principalSchema } from '../../pcp/names.ts';
+import { auditMember, isHuman, memberIdSchema } from '../members/roll.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { endManagedTokens, organizationInPerson, requireProvider } from './settings.ts';
 
@@ -18,10 +18,12 @@ export async function linkSubject(
   const provider = await requireProvider(records);
   const members = await records.principals.all();
   const isMember = (id: string) => members.some((m) => m.id === id && m.status !== 'removed');
-  if (!principal.startsWith('human:') || !isMember(principal)) {
+  if (!isHuman(principal) || !isMember(principal)) {
     throw new PcpError('not_found', 'no human member has that id');
   }
-  call.trail.object(principal);
+  auditMember(call, principal);
+// Or whoever holds an open invitation could put their own subject in this one's place.
+await records.enrolments.endLinks(principal);
 
   const holder = await records.provider.principalOf(provider, subject);
   if (holder === principal) {
@@ -45,7 +47,7 @@ async function unlinkSubject(call: Call, records: ContextRecords, principal: str
 
 export const linkMember = defineOperation({
   action: 'principal.link',
-  input: z.object({ id: principalSchema, subject: subjectSchema }),
+  input: z.object({ id: memberIdSchema, subject: subjectSchema }),
   output: z.object({}),
   admit: organizationInPerson,
   categories: ['principal'],
@@ -58,7 +60,7 @@ export const linkMember = defineOperation({
 
 export const unlinkMember = defineOperation({
   action: 'principal.unlink',
-  input: z.object({ id: principalSchema }),
+  input: z.object({ id: memberIdSchema }),
   output: z.object({}),
   admit: organizationInPerson,
   categories: ['principal'],
@@ -67,7 +69,7 @@ export const unlinkMember = defineOperation({
       if (!(await records.provider.linkedPrincipals()).includes(id)) {
         throw new PcpError('not_found', 'no member with that id is linked to the provider');
       }
-      call.trail.object(id);
+      auditMember(call, id);
       await unlinkSubject(call, records, id);
       return {};
     }),

@@ -76,6 +76,13 @@ export async function endManagedTokens(
   }
 }
 
+/** Inside an operation's commit. It does nothing where there is no provider. */
+export async function dropProvider(call: Call, records: ContextRecords): Promise<void> {
+  await records.provider.remove();
+  await records.provider.unlinkAll();
+  await endManagedTokens(call, records);
+}
+
 export const showProvider = defineOperation({
   action: 'provider.show',
   input: z.object({}),
@@ -94,9 +101,7 @@ export const removeProvider = defineOperation({
   run: (call) =>
     call.commit(async (records) => {
       await requireProvider(records);
-      await records.provider.remove();
-      await records.provider.unlinkAll();
-      await endManagedTokens(call, records);
+await dropProvider(call, records);
       return {};
     }),
 });

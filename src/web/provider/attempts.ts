@@ -12,6 +12,8 @@ const IDENTITY = 'provider attempt';
 /** What to do once the provider has answered. */
 export interface Errand {
   next: string;
+  /** The key of an invitation to accept. */
+  invitation?: string;
 }
 
 /**

@@ -30,3 +30,11 @@ export const LeavingPage: FC<{ url: URL }> = ({ url }) => (
     </div>
   </Layout>
 );
+
+export const JoinedPage: FC<{ mcpUrl: string }> = ({ mcpUrl }) => (
+  <Layout title="You have joined">
+    <h1>You have joined</h1>
+    <p class="lead">Add this address to your assistant, and sign in with your organization:</p>
+    <code class="block address">{mcpUrl}</code>
+  </Layout>
+);

@@ -1,3 +1,5 @@
+import { endpointAt } from '../../pcp/discovery.ts';
+import { acceptThroughProvider } from './invitation.ts';
 import type { Hono } from 'hono';
 import type { Host } from '../../host/host.ts';
 import { hashSecret } from '../../keys/random.ts';
@@ -24,7 +26,7 @@ import {
 } from '../session.ts';
 import type { SiteContext, SiteEnv } from '../site.ts';
 import { beginAttempt, spendAttempt } from './attempts.ts';
-import { LeavingPage } from './pages.tsx';
+import { JoinedPage, LeavingPage } from './pages.tsx';
 
 const START = startPath(':handle');
 const CALLBACK = callbackPath(':handle');
@@ -44,7 +46,7 @@ export function providerRoutes(host: Host): Hono<SiteEnv> {
     const form = await readForm(c);
     await limitAddress(addressOf(c));
     const { context, provider } = await findTarget(host, c);
-    const errand = { next: form.get('next') ?? '/' };
+    const errand = { next: form.get('next') ?? '/', invitation: form.get('invitation') ?? undefined };
     const challenge = await beginAttempt(host, provider, browserSecret(c) ?? '', errand);
     const redirectUri = c.var.origin + callbackPath(context.handle);
     const url = await authorizationUrl(provider, redirectUri, challenge);
@@ -63,8 +65,14 @@ export function providerRoutes(host: Host): Hono<SiteEnv> {
       throw outOfDate();
     }
     const subject = await readSubject(host, c, target, attempt.challenge);
+    const { next, invitation } = attempt.errand;
+    if (invitation !== undefined) {
+      await acceptThroughProvider(host, target.provider, invitation, subject);
+      const { mcp } = endpointAt(c.var.origin, `/c/${target.context.handle}`);
+      return render(c, <JoinedPage mcpUrl={mcp} />);
+    }
     await signInMember(host, c, target, subject);
-    return goOn(c, attempt.errand.next);
+    return goOn(c, next);
   });
 
   return routes;
