@@ -7,6 +7,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { organizationId } from './contexts.ts';
 import { auditMember, isHuman, memberIdSchema, requireMember } from './members/roll.ts';
+import { dropProvider } from './provider/settings.ts';
 
 const NO_OFFER = { successor: null, successorOrganization: null };
 
@@ -78,6 +79,7 @@ export const acceptTransfer = defineOperation({
       if (offer.successor !== principal || offer.successorOrganization !== (organization ?? null)) {
         throw noOffer();
       }
+      await dropProvider(call, records);
       for (const member of await records.principals.all()) {
         await records.principals.save({
           ...member,

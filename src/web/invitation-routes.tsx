@@ -95,15 +95,16 @@ async function openLink(host: Host, c: SiteContext): Promise<Invitation> {
     throw deadLink();
   }
   const { handle, kind } = context;
+  const providerKey = (await host.store.host.providers.of(context.id)) && key;
   const controller = await contexts.controllerName(context);
   return {
     path,
-    membership: { handle, kind, controller, principal: link.principal },
+    membership: { handle, kind, controller, principal: link.principal, providerKey },
     accept: (invitee) => host.runner.run(caller, acceptInvitation, { ...invitee, key }),
   };
 }
 
-function deadLink(): PageError {
+export function deadLink(): PageError {
   return new PageError(
     404,
     'This invitation no longer works',

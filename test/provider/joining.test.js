@@ -63,7 +63,10 @@ test('the command line sets a provider with a piped secret, which it never shows
   await addContext(holdall, { handle: 'acme', organization: 'Acme' });
   const { issuer } = await startProvider(['https://holdall.example/callback']);
   const { ok, json } = commandAt(holdall.place);
-  const [provider, there] = [['context', 'provider'], ['--context', 'acme']];
+  const [provider, there] = [
+    ['context', 'provider'],
+    ['--context', 'acme'],
+  ];
 
   const args = [...provider, 'set', issuer, '--client-id', 'holdall', '--private', ...there];
   const { stdout, stderr } = await runCommand(holdall.place, args, { input: `${CLIENT_SECRET}\n` });

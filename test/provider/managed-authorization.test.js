@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { CrossAppAccessProvider, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  CrossAppAccessProvider,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { generateKeyPair } from 'jose';
 import { expect, test } from 'vitest';
 import { HOUR } from '../../src/pcp/time.ts';
@@ -53,7 +56,11 @@ onEachDatabase('managed authorization', (database) => {
   test('the official client keeps one audited grant, until it is revoked', async () => {
     const { holdall, acme, client, assert, exchange, grants } = await start(database);
     const owner = await acme.connect('human:owner', { scopes: [...SCOPES, 'audit:read'] });
-    await owner.call('memory_write', { path: 'plan', frontmatter: { title: 'Plan' }, body: 'Ship.' });
+    await owner.call('memory_write', {
+      path: 'plan',
+      frontmatter: { title: 'Plan' },
+      body: 'Ship.',
+    });
     const authProvider = new CrossAppAccessProvider({
       clientId: client.client_id,
       clientSecret: client.client_secret,

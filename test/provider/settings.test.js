@@ -45,7 +45,11 @@ test('a private issuer takes the operator’s leave, which covers its own origin
   const resolve = vi.spyOn(internet, 'resolve');
   onTestFinished(() => resolve.mockRestore());
   resolve.mockResolvedValue([{ address: '127.0.0.1', family: 4 }]);
-  const named = { ...settings, private: false, issuer: `https://id.example:${new URL(issuer).port}` };
+  const named = {
+    ...settings,
+    private: false,
+    issuer: `https://id.example:${new URL(issuer).port}`,
+  };
   await expect(acme.asOwner(setProvider, named)).rejects.toThrow('from a public address');
   expect(resolve).toHaveBeenCalledWith('id.example');
 
@@ -64,7 +68,10 @@ test('links and the policy outlive a new secret, but not a new issuer', async ()
   const acme = await addOrganization(await startHoldall());
   const policy = { clients: ['some-client'], scopes: ['memory:read'] };
   await acme.asOwner(setPolicy, { policy });
-  const rotated = await acme.asOwner(setProvider, { ...acme.provider.settings, client_secret: 'b' });
+  const rotated = await acme.asOwner(setProvider, {
+    ...acme.provider.settings,
+    client_secret: 'b',
+  });
   expect(rotated).toMatchObject({ linked: [MEMBER], policy });
   const moved = await acme.asOwner(setProvider, (await newProvider()).settings);
   expect(moved).toMatchObject({ linked: [], policy: null });

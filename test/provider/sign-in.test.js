@@ -167,7 +167,9 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     const { call } = await connectOver(transport());
     const plan = { path: 'plan', frontmatter: { title: 'Plan' }, body: 'Ship.' };
     await call('memory_write', plan);
-    const reviewer = await acme.connect('human:owner', { scopes: ['memory:read', 'memory:review'] });
+    const reviewer = await acme.connect('human:owner', {
+      scopes: ['memory:read', 'memory:review'],
+    });
     expect(JSON.stringify(await reviewer.call('review_list', {}))).toContain(MEMBER);
     expect(await statusWith(holdall.url, authProvider.saved.tokens.access_token)).toBe(401);
   });

@@ -15,6 +15,7 @@ import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
+import { addProviderCommands } from './provider.ts';
 
 interface CreateOptions {
   kind?: string;
@@ -73,6 +74,7 @@ export function addContextCommand(program: Command): void {
       withSession(command, (session) => transfer(session, to, options)),
     );
 
+  addProviderCommands(context);
   addOperatorCommands(context);
 }
 

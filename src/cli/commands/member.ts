@@ -8,6 +8,7 @@ import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
+import { addLinkCommands } from './provider.ts';
 
 interface MemberOptions {
   name?: string;
@@ -84,6 +85,7 @@ export function addMemberCommand(program: Command): void {
       }),
     );
 
+  addLinkCommands(member);
   addLeavingCommands(member);
 }
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import { auditMember, isHuman, memberIdSchema } from '../members/roll.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { auditMember, isHuman, memberIdSchema } from '../members/roll.ts';
 import { endManagedTokens, organizationInPerson, requireProvider } from './settings.ts';
 
 /** OpenID Connect Core §2. It is compared exactly, and never as an email address. */
@@ -22,8 +22,8 @@ export async function linkSubject(
     throw new PcpError('not_found', 'no human member has that id');
   }
   auditMember(call, principal);
-// Or whoever holds an open invitation could put their own subject in this one's place.
-await records.enrolments.endLinks(principal);
+  // Or whoever holds an open invitation could put their own subject in this one's place.
+  await records.enrolments.endLinks(principal);
 
   const holder = await records.provider.principalOf(provider, subject);
   if (holder === principal) {

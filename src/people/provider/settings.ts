@@ -101,7 +101,7 @@ export const removeProvider = defineOperation({
   run: (call) =>
     call.commit(async (records) => {
       await requireProvider(records);
-await dropProvider(call, records);
+      await dropProvider(call, records);
       return {};
     }),
 });

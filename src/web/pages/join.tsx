@@ -1,6 +1,7 @@
 import type { FC } from 'hono/jsx';
 import type { ContextKind } from '../../pcp/names.ts';
 import type { Account } from '../../store/host/accounts.ts';
+import { ProviderForm } from '../provider/pages.tsx';
 import { Form, Layout, NameField, Problem, SignOut } from './layout.tsx';
 import { NewPasswordFields } from './new-password.tsx';
 
@@ -9,6 +10,8 @@ export interface Membership {
   kind: ContextKind;
   controller: string;
   principal: string;
+  /** The invitation's key, where it can be accepted through the context's provider. */
+  providerKey?: string;
 }
 
 interface JoinProps {
@@ -38,6 +41,15 @@ export const JoinPage: FC<JoinProps> = ({ path, formToken, membership, account, 
   <Layout title="You are invited">
     <h1>You are invited</h1>
     <Offer membership={membership} />
+    {membership?.providerKey && (
+      <ProviderForm
+        handle={membership.handle}
+        token={formToken}
+        label="Accept with your organization"
+      >
+        <input type="hidden" name="invitation" value={membership.providerKey} />
+      </ProviderForm>
+    )}
     <Form action={path} token={formToken}>
       <Problem text={form.problem} />
       {!account && <NameField value={form.name} />}

@@ -7,7 +7,12 @@ import { deadLink } from '../invitation-routes.tsx';
 import { PageError } from '../page-routes.tsx';
 
 /** A provider vouches only in its own context, so an invitation to another counts as dead. */
-export async function acceptThroughProvider(host: Host, provider: Provider, key: string, subject: string): Promise<void> {
+export async function acceptThroughProvider(
+  host: Host,
+  provider: Provider,
+  key: string,
+  subject: string,
+): Promise<void> {
   const { enrolmentLinks, contexts } = host.store.host;
   const link = await enrolmentLinks.find(hashSecret(key), host.clock());
   const context = link?.contextId === provider.contextId && (await contexts.byId(link.contextId));

@@ -1,5 +1,3 @@
-import { endpointAt } from '../../pcp/discovery.ts';
-import { acceptThroughProvider } from './invitation.ts';
 import type { Hono } from 'hono';
 import type { Host } from '../../host/host.ts';
 import { hashSecret } from '../../keys/random.ts';
@@ -8,6 +6,7 @@ import {
   type Challenge,
   subjectOfAnswer,
 } from '../../oauth/provider/relying-party.ts';
+import { endpointAt } from '../../pcp/discovery.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { subjectSchema } from '../../people/provider/links.ts';
 import { callbackPath, startPath } from '../../people/provider/settings.ts';
@@ -26,6 +25,7 @@ import {
 } from '../session.ts';
 import type { SiteContext, SiteEnv } from '../site.ts';
 import { beginAttempt, spendAttempt } from './attempts.ts';
+import { acceptThroughProvider } from './invitation.ts';
 import { JoinedPage, LeavingPage } from './pages.tsx';
 
 const START = startPath(':handle');
@@ -46,7 +46,10 @@ export function providerRoutes(host: Host): Hono<SiteEnv> {
     const form = await readForm(c);
     await limitAddress(addressOf(c));
     const { context, provider } = await findTarget(host, c);
-    const errand = { next: form.get('next') ?? '/', invitation: form.get('invitation') ?? undefined };
+    const errand = {
+      next: form.get('next') ?? '/',
+      invitation: form.get('invitation') ?? undefined,
+    };
     const challenge = await beginAttempt(host, provider, browserSecret(c) ?? '', errand);
     const redirectUri = c.var.origin + callbackPath(context.handle);
     const url = await authorizationUrl(provider, redirectUri, challenge);
