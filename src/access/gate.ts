@@ -88,7 +88,7 @@ export class Gate {
     const own = stewards.find(({ id, accountId }) =>
       accountId === null ? id === FOUNDER : accountId === operatorId,
     );
-    const isClaimed = stewards.some(({ accountId }) => accountId !== null);
+    const isClaimed = stewards.some(({ accountId, subject }) => (accountId ?? subject) !== null);
     return (own ?? (isClaimed ? undefined : stewards[0]))?.id;
   }
 

@@ -73,9 +73,9 @@ export const inviteMember = defineOperation({
       if (!(await records.enrolments.hasOperator())) {
         throw notEnrolled();
       }
-      if (member.accountId !== null) {
+      if (member.accountId !== null || (await records.provider.linkedPrincipals()).includes(id)) {
         const advice = 'only the operator can help with a lost password';
-        throw new PcpError('conflict', `that member has an account already; ${advice}`);
+        throw new PcpError('conflict', `that member can sign in already; ${advice}`);
       }
       const { hash, path, expiresAt } = newInvitation(call.now);
       await records.enrolments.replaceLinks(id, hash, expiresAt);
@@ -94,8 +94,9 @@ export const acceptInvitation = defineOperation({
   async run(call, invitee) {
     const { principal } = call.caller;
     const accountOf = await prepareAccount(invitee);
-    return call.commit(async ({ enrolments, principals }) => {
-      if ((await enrolments.principalOfLink(hashSecret(invitee.key))) !== principal) {
+    return call.commit(async ({ enrolments, principals, provider }) => {
+      const isLinked = (await provider.linkedPrincipals()).includes(principal);
+      if (isLinked || (await enrolments.principalOfLink(hashSecret(invitee.key))) !== principal) {
         throw spentInvitation();
       }
       const account = await accountOf((name, hash) => enrolments.addAccount(name, hash));

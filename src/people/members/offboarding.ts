@@ -30,6 +30,7 @@ export async function offboard(
     await records.partitions.save({ ...partition, owner: null });
   }
   await records.enrolments.endLinks(id);
+  await records.provider.unlink(id);
   // Unbinding lets the same person be invited again, under a new id.
   await records.principals.save({ ...member, status: 'removed', isAdmin: false, accountId: null });
   return { revoked_grants, kept_buckets: owned.map(({ name }) => name) };

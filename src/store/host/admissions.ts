@@ -67,11 +67,19 @@ export class AdmissionRecords {
   }
 
   /** The active people who hold a controller's powers: the controller, or its admins. */
-  stewardsOf(context: Context): Promise<{ id: string; accountId: string | null }[]> {
+  stewardsOf(
+    context: Context,
+  ): Promise<{ id: string; accountId: string | null; subject: string | null }[]> {
     return this.sql
       .selectFrom('principals')
-      .select(['id', 'account_id as accountId'])
-      .where((eb) => eb.and({ context_id: context.id, status: 'active' }))
+      .leftJoin('provider_subjects as link', (join) =>
+        join
+          .onRef('link.context_id', '=', 'principals.context_id')
+          .onRef('link.principal', '=', 'principals.id'),
+      )
+      .select(['id', 'account_id as accountId', 'subject_hash as subject'])
+      .where('principals.context_id', '=', context.id)
+      .where('status', '=', 'active')
       .where('id', 'like', 'human:%')
       .where((eb) => eb('is_admin', '=', 1).or('id', '=', context.controller))
       .orderBy('id')
