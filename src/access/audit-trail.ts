@@ -65,7 +65,7 @@ export class AuditTrail {
       principal: caller.principal,
       on_behalf_of: caller.onBehalfOf,
       client: caller.client,
-      grant: caller.grant?.id,
+      grant: (caller.grant ?? caller.managementToken)?.id,
       channel: caller.channel,
       action: this.action,
       categories: [...this.#categories],

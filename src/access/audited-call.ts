@@ -75,8 +75,8 @@ export class AuditedCall implements Call {
   async #audit(records: ContextRecords, outcome: AuditEntry['outcome']): Promise<void> {
     await records.audit.append(this.trail.toEntry(outcome));
     // "Last used" is kept to the minute, which spares most calls a write.
-    const { grant, channel } = this.caller;
-    if (grant && channel === 'mcp' && this.now - (grant.lastUsedAt ?? 0) >= MINUTE) {
+    const grant = this.caller.channel === 'mcp' ? this.caller.grant : this.caller.managementToken;
+    if (grant && this.now - (grant.lastUsedAt ?? 0) >= MINUTE) {
       await records.grants.markUsed(grant);
     }
   }

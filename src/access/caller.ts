@@ -24,6 +24,8 @@ export interface Caller {
   client: string;
   /** Absent when a person acts directly, at the command line or signed in. */
   grant?: Grant;
+  /** Set when a script acts as the person. It limits nothing, so it is not their `grant`. */
+  managementToken?: Grant;
   /** Set where the organization's provider vouched for the person. It opens no account. */
   viaProvider?: true;
   channel: Channel;

@@ -59,6 +59,17 @@ export class Gate {
     return admission && this.#admit(admission, channel);
   }
 
+  /** A person's script. Its name is prefixed, so that it cannot pass for the command line. */
+  async byManagementToken(token: string): Promise<Caller | undefined> {
+    const admission = await this.host.admissions.byTokenHash(hashSecret(token), this.clock());
+    if (admission?.grant.kind !== 'management') {
+      return undefined;
+    }
+    const { context, grant } = admission;
+    const person = await this.#admitPerson(context, grant.principal, `api:${grant.clientName}`);
+    return { ...person, managementToken: grant };
+  }
+
   /** A person who is signed in with a browser. */
   async byAccount(accountId: string, context: Context): Promise<Caller | undefined> {
     const principal = await this.host.admissions.principalOf(accountId, context.id);
@@ -108,6 +119,9 @@ export class Gate {
 
   async #admit(admission: Admission, channel: Channel): Promise<Caller | undefined> {
     const { context, grant, isAdmin } = admission;
+    if (grant.kind === 'management') {
+      return undefined;
+    }
     const { principal, onBehalfOf } = grant;
     if (onBehalfOf && !(await this.host.admissions.mayActFor(context.id, principal, onBehalfOf))) {
       return undefined;

@@ -79,3 +79,14 @@ export const controllerInPerson: Admit = (caller) =>
   isController(caller)
     ? inPerson(caller)
     : new PcpError('forbidden', "only the context's controller can do this");
+
+/** For what makes or changes a way to sign in: a leaked management token must end with its date. */
+export function withoutToken(admit: Admit): Admit {
+  return (caller, rawInput) =>
+    caller.managementToken
+      ? new PcpError(
+          'forbidden',
+          'a management token cannot do this; sign in, or use the command line',
+        )
+      : admit(caller, rawInput);
+}

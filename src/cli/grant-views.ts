@@ -1,4 +1,4 @@
-import { type GrantView, listGrants, revokeGrant } from '../people/grants.ts';
+import { type GrantView, isToken, listGrants, revokeGrant } from '../people/grants.ts';
 import { UsageError } from './failure.ts';
 import { spellBuckets } from './grant-limits.ts';
 import type { JsonOption } from './options.ts';
@@ -10,7 +10,7 @@ type Kind = 'token' | undefined;
 
 async function grantsOf(session: Session, kind: Kind, all = false): Promise<GrantView[]> {
   const { grants } = await session.run(listGrants, { include_ended: all });
-  return grants.filter((grant) => !kind || grant.kind === kind);
+  return grants.filter((grant) => !kind || isToken(grant));
 }
 
 export async function printGrants(

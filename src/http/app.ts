@@ -10,6 +10,7 @@ import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
 import { transferRoutes } from '../web/transfer-routes.ts';
+import { apiRoutes } from './api/routes.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { checkHost } from './host-guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
@@ -23,6 +24,7 @@ export function createApp(host: Host): Hono<SiteEnv> {
 
   app.use(checkHost(host.settings));
   app.route('/', mcpRoutes(host));
+  app.route('/', apiRoutes(host));
   app.route('/', discoveryRoutes(host));
   app.route('/', oauthRoutes(host));
   app.route('/', accountRoutes(host));

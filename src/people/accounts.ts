@@ -27,6 +27,9 @@ async function accountOf({ caller }: Call, records: ContextRecords): Promise<Bou
   if (caller.viaProvider) {
     throw new PcpError('forbidden', "your organization's sign-in does not open your account");
   }
+  if (caller.managementToken) {
+    throw new PcpError('forbidden', 'a management token does not open your account');
+  }
   const account = await records.accounts.of(caller.principal);
   if (!account) {
     const advice = 'open the link that "holdall serve" prints';

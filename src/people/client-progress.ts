@@ -28,7 +28,9 @@ export const listClientProgress = defineOperation({
   admit: inPerson,
   categories: ['grant'],
   async run({ caller, records, now, trail }) {
-    const grants = (await records.grants.all()).filter((grant) => mayManage(caller, grant));
+    const grants = (await records.grants.all()).filter(
+      (grant) => grant.kind !== 'management' && mayManage(caller, grant),
+    );
     const withTokens = await records.clientProgress.grantIdsWithTokens();
     const registrations = isController(caller)
       ? await records.clientProgress.unapproved(MAX_REGISTRATIONS)

@@ -28,6 +28,9 @@ export async function changeGrant(
   if (statusOf(grant, call.now) !== 'active') {
     throw new PcpError('conflict', 'that grant has ended; connect the client again');
   }
+  if (grant.kind === 'management') {
+    throw new PcpError('conflict', 'a management token has no terms to change; revoke it instead');
+  }
   const terms: GrantTerms = {
     scopes: [...new Set(change.scopes ?? grant.scopes)],
     toolset: change.toolset ?? grant.toolset,

@@ -14,7 +14,7 @@ import { grantedPartitionSchema, settleLimits } from './grant-limits.ts';
 
 export const grantViewSchema = z.object({
   id: z.string(),
-  kind: z.enum(['oauth', 'token', 'stdio']),
+  kind: z.enum(['oauth', 'token', 'stdio', 'management']),
   client: z.object({ id: z.string(), name: z.string() }),
   principal: z.string(),
   scopes: z.array(z.string()),
@@ -33,6 +33,11 @@ export const grantViewSchema = z.object({
 });
 
 export type GrantView = z.infer<typeof grantViewSchema>;
+
+/** Whether a person made it by name, and was shown its secret. */
+export function isToken({ kind }: Pick<Grant, 'kind'>): boolean {
+  return kind === 'token' || kind === 'management';
+}
 
 export function statusOf(grant: Grant, now: number): GrantView['status'] {
   if (grant.revokedAt !== null) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
+import { controllerInPerson, defineOperation, inPerson, withoutToken } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
@@ -65,7 +65,7 @@ export const inviteMember = defineOperation({
   action: 'principal.invite',
   input: z.object({ id: memberIdSchema.refine(isHuman, 'must be a person: agents use tokens') }),
   output: z.object({ path: z.string(), expires: z.string() }),
-  admit: controllerInPerson,
+  admit: withoutToken(controllerInPerson),
   categories: ['principal'],
   run(call, { id }) {
     return call.commit(async (records) => {

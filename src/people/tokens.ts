@@ -1,15 +1,17 @@
 import { z } from 'zod';
-import { defineOperation, inPerson } from '../access/operation.ts';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema, objectIdSchema } from '../pcp/names.ts';
 import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
 import {
   addGrant,
   grantViewSchema,
+  isToken,
   managedGrant,
   mayManage,
   statusOf,
@@ -47,16 +49,7 @@ export const createToken = defineOperation({
     };
     return call.commit(async (records) => {
       await checkSubject(call, records, subject);
-      const isTaken = (await records.grants.all()).some(
-        (grant) =>
-          grant.kind === 'token' &&
-          grant.clientName === name &&
-          mayManage(caller, grant) &&
-          statusOf(grant, call.now) === 'active',
-      );
-      if (isTaken) {
-        throw new PcpError('conflict', 'a token has that name; revoke it, or pick another name');
-      }
+      await checkNameIsFree(call, records, name);
 
       const grant = await addGrant(call, records, {
         kind: 'token',
@@ -89,6 +82,9 @@ export const rotateToken = defineOperation({
   run(call, { id, overlap_ms }) {
     return call.commit(async (records) => {
       const grant = await managedGrant(call, records, id);
+      if (grant.kind === 'management') {
+        throw new PcpError('conflict', 'a management token is not rotated; make a new one');
+      }
       // A controller may end another person's token, but a new one would act as that person.
       const isOwnToken =
         grant.kind === 'token' &&
@@ -106,3 +102,20 @@ export const rotateToken = defineOperation({
     });
   },
 });
+
+export async function checkNameIsFree(
+  call: Call,
+  records: ContextRecords,
+  name: string,
+): Promise<void> {
+  const isTaken = (await records.grants.all()).some(
+    (grant) =>
+      isToken(grant) &&
+      grant.clientName === name &&
+      mayManage(call.caller, grant) &&
+      statusOf(grant, call.now) === 'active',
+  );
+  if (isTaken) {
+    throw new PcpError('conflict', 'a token has that name; revoke it, or pick another name');
+  }
+}

@@ -52,7 +52,7 @@ export interface Tables {
     /** JSON. Set where the grant is narrowed to some partitions. */
     partitions: string | null;
     needs_review: Flag;
-    kind: 'oauth' | 'token' | 'stdio';
+    kind: 'oauth' | 'token' | 'stdio' | 'management';
     client_id: string;
     client_name: string;
     scopes: string;

@@ -1,13 +1,14 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
+import { createManagementToken } from '../../people/management-tokens.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { IDLE_DAYS } from '../../store/context/grants.ts';
 import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';
 import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { duration, jsonOption, scopesOption, toolsOption } from '../options.ts';
 import { localTime, print, say } from '../output.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
 
 interface CreateOptions extends LimitOptions {
   scopes?: string[];
@@ -15,6 +16,7 @@ interface CreateOptions extends LimitOptions {
   expires?: number;
   principal?: string;
   for?: string;
+  management?: boolean;
 }
 
 export function addTokenCommand(program: Command): void {
@@ -31,8 +33,17 @@ export function addTokenCommand(program: Command): void {
       `such as 12h or 30d (default: after ${IDLE_DAYS} days unused)`,
       duration,
     )
+    .addOption(
+      new Option(
+        '--management',
+        'for the management API, not for MCP (ends after 30d by default)',
+      ).conflicts(['scopes', 'tools', 'for', 'buckets', 'review']),
+    )
     .action((name: string, options: CreateOptions, command: Command) =>
       withSession(command, async ({ run }) => {
+        if (options.management) {
+          return printManagementToken(run, name, options);
+        }
         const made = await run(createToken, {
           name,
           scopes: options.scopes,
@@ -81,4 +92,19 @@ export function addTokenCommand(program: Command): void {
     .action((name: string, _options, command: Command) =>
       withSession(command, (session) => revokeByName(session, name, 'token')),
     );
+}
+
+async function printManagementToken(
+  run: Session['run'],
+  name: string,
+  { principal, expires }: CreateOptions,
+): Promise<void> {
+  const { token, grant } = await run(createManagementToken, {
+    name,
+    principal,
+    lifetime_ms: expires,
+  });
+  await print(token);
+  const until = localTime(String(grant.expires));
+  say(`Copy it now: it is not shown again. It can do what ${grant.principal} can until ${until}.`);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { COMMAND_LINE } from '../../access/caller.ts';
-import { defineOperation } from '../../access/operation.ts';
+import { defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { invalidInput } from '../../pcp/validation.ts';
 import {
@@ -34,7 +34,7 @@ export const setProvider = defineOperation({
     private: z.boolean().default(false),
   }),
   output: providerViewSchema,
-  admit: organizationInPerson,
+  admit: withoutToken(organizationInPerson),
   categories: ['principal'],
   async run(call, { issuer, client_id, client_secret, private: isPrivate }) {
     if (isPrivate && call.caller.client !== COMMAND_LINE) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Call, defineOperation } from '../../access/operation.ts';
+import { type Call, defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { auditMember, isHuman, memberIdSchema } from '../members/roll.ts';
@@ -49,7 +49,7 @@ export const linkMember = defineOperation({
   action: 'principal.link',
   input: z.object({ id: memberIdSchema, subject: subjectSchema }),
   output: z.object({}),
-  admit: organizationInPerson,
+  admit: withoutToken(organizationInPerson),
   categories: ['principal'],
   run: (call, { id, subject }) =>
     call.commit(async (records) => {
@@ -62,7 +62,7 @@ export const unlinkMember = defineOperation({
   action: 'principal.unlink',
   input: z.object({ id: memberIdSchema }),
   output: z.object({}),
-  admit: organizationInPerson,
+  admit: withoutToken(organizationInPerson),
   categories: ['principal'],
   run: (call, { id }) =>
     call.commit(async (records) => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation } from '../../access/operation.ts';
+import { defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { objectIdSchema } from '../../pcp/names.ts';
 import { withoutStrandedQualifiers } from '../consent.ts';
@@ -18,7 +18,7 @@ export const setPolicy = defineOperation({
   action: 'provider.set_policy',
   input: z.object({ policy: policySchema.nullable() }),
   output: providerViewSchema,
-  admit: organizationInPerson,
+  admit: withoutToken(organizationInPerson),
   categories: ['grant'],
   run: (call, { policy }) =>
     call.commit(async (records) => {

@@ -4,6 +4,7 @@ import {
   type Call,
   controllerInPerson,
   defineOperation,
+  withoutToken,
 } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { scopeSchema } from '../../pcp/scopes.ts';
@@ -96,7 +97,7 @@ export const removeProvider = defineOperation({
   action: 'provider.remove',
   input: z.object({}),
   output: z.object({}),
-  admit: organizationInPerson,
+  admit: withoutToken(organizationInPerson),
   categories: ['principal'],
   run: (call) =>
     call.commit(async (records) => {

@@ -1,0 +1,13 @@
+import type { Route } from '../route.ts';
+import { CLIENT_ROUTES } from './clients.ts';
+import { MEMORY_ROUTES } from './memory.ts';
+import { PEOPLE_ROUTES } from './people.ts';
+import { PROFILE_ROUTES } from './profile.ts';
+
+/** Every route under a context. */
+export const ROUTES: readonly Route[] = [
+  ...PROFILE_ROUTES,
+  ...MEMORY_ROUTES,
+  ...PEOPLE_ROUTES,
+  ...CLIENT_ROUTES,
+];
