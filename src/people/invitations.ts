@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { controllerInPerson, defineOperation, inPerson, withoutToken } from '../access/operation.ts';
+import {
+  controllerInPerson,
+  defineOperation,
+  inPerson,
+  withoutToken,
+} from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';

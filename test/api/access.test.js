@@ -102,7 +102,8 @@ it('cannot outlast its date, or touch a way to sign in', async () => {
   expect(await status(`PATCH /grants/${grant.id}`, { scopes: ['memory:read'] })).toBe(409);
   expect(await status('POST /tokens', { name: 'posing', principal: 'human:a' })).toBe(403);
   for (const address of [
-    'POST /principals/human:a/invitation', 'PUT /provider',
+    'POST /principals/human:a/invitation',
+    'PUT /provider',
     'PUT /provider/policy',
     'POST /principals/human:a/bind',
   ]) {
