@@ -53,6 +53,11 @@ export class Gate {
     return { ...(await this.asHost(context)), principal: SIGN_IN_SERVICE, client: 'web' };
   }
 
+  /** A job of the server's own. It has no right on any page either. */
+  async asService(context: Context, principal: string): Promise<Caller> {
+    return { ...(await this.asHost(context)), principal, client: 'holdall', channel: 'system' };
+  }
+
   /** A grant that the door has established by other means: stdio, an OAuth code, a refresh token. */
   async byGrant(grantId: string, channel: Channel): Promise<Caller | undefined> {
     const admission = await this.host.admissions.byGrantId(grantId, this.clock());

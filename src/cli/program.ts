@@ -6,6 +6,7 @@ import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
 import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
+import { addEraseCommand } from './commands/erase.ts';
 import { addGrantsCommand } from './commands/grants.ts';
 import { addListCommand } from './commands/list.ts';
 import { addLogCommand } from './commands/log.ts';
@@ -44,6 +45,7 @@ const COMMANDS = [
   addRevertCommand,
   addBucketCommand,
   addReviewCommand,
+  addEraseCommand,
   addProfileCommand,
   addTokenCommand,
   addGrantsCommand,

@@ -13,6 +13,8 @@ export interface Settings extends NetworkSettings {
   /** Picks the grant that `holdall stdio` runs under. */
   token?: string;
   rateLimit: boolean;
+  /** How long the operator's own backups are kept, for erasure receipts. */
+  backupDays?: number;
   /** Whether OAuth metadata says that authorization responses carry `iss`. */
   advertiseIss: boolean;
   logLevel: string;
@@ -46,6 +48,7 @@ export function readSettings(environment: Environment): Settings {
     embedder: setting('HOLDALL_EMBEDDER', expandHome),
     modelsFolder: setting('HOLDALL_MODELS', toPath),
     token: setting('HOLDALL_TOKEN', String),
+    backupDays: setting('HOLDALL_BACKUP_DAYS', toDays),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     advertiseIss: setting('HOLDALL_ADVERTISE_ISS', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
@@ -59,6 +62,13 @@ function expandHome(path: string): string {
 
 function toPath(path: string): string {
   return resolve(expandHome(path));
+}
+
+function toDays(text: string, name: string): number {
+  if (!/^\d{1,5}$/.test(text)) {
+    throw new SetupError(`${name} takes a whole number of days, such as 30.`);
+  }
+  return Number(text);
 }
 
 function toDatabaseUrl(text: string, name: string): string {

@@ -3,6 +3,7 @@ import { controllerInPerson, defineOperation, inPerson } from '../access/operati
 import { UNDO_DAYS } from '../pcp/limits.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
+import { destroyPages } from './destroy.ts';
 import { addressKeys, findPage, noSuchPage, requirePage } from './locate.ts';
 import { checkMayChange, mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
@@ -57,9 +58,7 @@ export const purgePage = defineOperation({
         throw noSuchPage();
       }
       call.trail.page(page);
-      await records.pageChanges.purge(page);
-      await records.proposals.removeAllOn(page);
-      await records.index.forget(page);
+      await destroyPages(records, [page.key]);
       call.trail.count({ deleted: 1 });
       return receiptFor(page, 'deleted');
     });

@@ -1,3 +1,4 @@
+import type { Propagation } from '../pcp/erasure-receipt.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
 import type { Database } from './database/database.ts';
@@ -70,6 +71,10 @@ export class Store {
     return this.database.write(MIGRATIONS.length, (sql) => work(new ContextRecords(sql, binding)), {
       syncLater: true,
     });
+  }
+
+  scrub(): Promise<Propagation[]> {
+    return this.database.scrub();
   }
 
   close(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
+import { keepSweeping } from '../../host/retention.ts';
 import { downloadModel } from '../model-download.ts';
 import { wholeNumber } from '../options.ts';
 import { print } from '../output.ts';
@@ -42,6 +43,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
       }),
     );
     host.search.keepUp();
+    keepSweeping(host, stopped);
     void downloadModel(host.embedder, stopped);
     await stopped;
   } finally {

@@ -3,6 +3,7 @@ import { auditListTool } from './audit-tool.ts';
 import { contextBriefTool } from './brief-tool.ts';
 import { bucketCreateTool, partitionListTool } from './bucket-tools.ts';
 import { saveConversationTool } from './conversation-tool.ts';
+import { eraseRequestTool } from './erase-tool.ts';
 import {
   memoryReadTool,
   memoryWriteTool,
@@ -33,4 +34,5 @@ export const PCP_TOOLSET: readonly Tool[] = [
   profileGetTool,
   profileUpdateTool,
   auditListTool,
+  eraseRequestTool,
 ];

@@ -9,6 +9,7 @@ import { ErasureRecords } from './erasures.ts';
 import { FeatureRecords } from './features.ts';
 import { FileRecords } from './files.ts';
 import { GrantRecords } from './grants.ts';
+import { Holdings } from './holdings.ts';
 import { IndexRecords } from './index-records.ts';
 import { ManagedGrantRecords } from './managed-grants.ts';
 import { OAuthRecords } from './oauth.ts';
@@ -66,6 +67,10 @@ export class ContextRecords {
 
   get files(): FileRecords {
     return new FileRecords(this.sql, this.binding);
+  }
+
+  get holdings(): Holdings {
+    return new Holdings(this.sql, this.binding);
   }
 
   get erasures(): ErasureRecords {

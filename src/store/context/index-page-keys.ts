@@ -5,9 +5,9 @@ export function packPageKeys(keys: Iterable<number>): Buffer {
   return Buffer.from(Float64Array.from(new Set(keys)).buffer);
 }
 
-export function holdsPageKey(packed: Buffer, key: number): boolean {
+export function holdsAny(packed: Buffer, keys: ReadonlySet<number>): boolean {
   for (let offset = 0; offset + KEY_BYTES <= packed.length; offset += KEY_BYTES) {
-    if (packed.readDoubleLE(offset) === key) {
+    if (keys.has(packed.readDoubleLE(offset))) {
       return true;
     }
   }

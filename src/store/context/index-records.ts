@@ -55,10 +55,15 @@ export class IndexRecords {
     return context?.epoch === epoch;
   }
 
-  /** Removes all that was derived from a page. The same transaction must raise the epoch. */
-  async forget(page: Pick<Page, 'key'>): Promise<void> {
-    await this.segments.forget(page.key);
-    await this.vectors.forget(page.key);
+  /** Removes all that was derived from these pages. The new epoch empties every process's memory. */
+  async forget(pageKeys: ReadonlySet<number>): Promise<void> {
+    await this.segments.forget(pageKeys);
+    await this.vectors.forget(pageKeys);
+    await this.sql
+      .updateTable('contexts')
+      .set((eb) => ({ epoch: eb('epoch', '+', 1) }))
+      .where('id', '=', this.binding.contextId)
+      .execute();
   }
 
   /** Takes or renews the turn to embed the backlog. False while another process has it. */

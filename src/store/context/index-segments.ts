@@ -1,6 +1,6 @@
 import type { Sql } from '../database/database.ts';
 import type { ContextBinding } from './binding.ts';
-import { holdsPageKey, packPageKeys } from './index-page-keys.ts';
+import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
 /** A stretch of the change log: the changes beyond `after`, up to and including `last`. */
 export interface ChangeRange {
@@ -70,12 +70,9 @@ export class IndexSegments {
   }
 
   /** The gaps that this leaves are rebuilt from pages. */
-  async forget(pageKey: number): Promise<void> {
-    const rows = await this.#all()
-      .select(['format', 'last_change as last', 'page_keys'])
-      .where('last_change', '>=', pageKey)
-      .execute();
-    for (const row of rows.filter(({ page_keys }) => holdsPageKey(page_keys, pageKey))) {
+  async forget(pageKeys: ReadonlySet<number>): Promise<void> {
+    const rows = await this.#all().select(['format', 'last_change as last', 'page_keys']).execute();
+    for (const row of rows.filter(({ page_keys }) => holdsAny(page_keys, pageKeys))) {
       await this.discard(row.format, row);
     }
   }

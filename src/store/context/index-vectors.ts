@@ -1,7 +1,7 @@
 import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
 import type { ContextBinding } from './binding.ts';
-import { holdsPageKey, packPageKeys } from './index-page-keys.ts';
+import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
 const VECTORS_PER_BLOCK = 256;
 
@@ -67,14 +67,17 @@ export class IndexVectors {
     return numDeletedRows > 0;
   }
 
-  /** Rewrites the page's blocks without it, for every model. */
-  async forget(pageKey: number): Promise<void> {
+  /** Rewrites the pages' blocks without them, for every model. */
+  async forget(pageKeys: ReadonlySet<number>): Promise<void> {
     const rows = await this.#all().select(['position', 'model', 'page_keys']).execute();
     for (const { position, model, page_keys } of rows) {
-      if (holdsPageKey(page_keys, pageKey)) {
+      if (holdsAny(page_keys, pageKeys)) {
         const [block] = await this.after(model, position - 1, 1);
         await this.discard(position);
-        await this.add(model, block?.vectors?.filter((other) => other.pageKey !== pageKey) ?? []);
+        await this.add(
+          model,
+          block?.vectors?.filter((other) => !pageKeys.has(other.pageKey)) ?? [],
+        );
       }
     }
   }

@@ -91,7 +91,7 @@ export class PageChanges {
   }
 
   /** Destroys a page and its versions. The caller clears what was derived from them. */
-  async purge(page: Page): Promise<void> {
+  async purge(page: Pick<Page, 'key'>): Promise<void> {
     const { contextId, now } = this.binding;
     await this.sql
       .deleteFrom('page_versions')
@@ -99,11 +99,6 @@ export class PageChanges {
       .where('page_key', '=', page.key)
       .execute();
     await this.#update(page.key, { id: null, path_digest: null, sealed: null, deleted_at: now });
-    await this.sql
-      .updateTable('contexts')
-      .set((eb) => ({ epoch: eb('epoch', '+', 1) }))
-      .where('id', '=', contextId)
-      .execute();
   }
 
   async #keepAsVersion(page: Page, until: number): Promise<void> {

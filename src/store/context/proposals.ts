@@ -92,7 +92,7 @@ export class ProposalRecords {
   }
 
   /** Visible or not. */
-  async removeAllOn(page: Page): Promise<void> {
+  async removeAllOn(page: Pick<Page, 'key'>): Promise<void> {
     await this.sql
       .deleteFrom('proposals')
       .where('context_id', '=', this.binding.contextId)

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { Propagation } from '../../pcp/erasure-receipt.ts';
 import type { Tables } from '../tables.ts';
 
 export type Sql = Kysely<Tables>;
@@ -27,6 +28,9 @@ export interface Database {
 
   /** Copies all stored data aside. Call it inside `exclusively`, before changing anything. */
   backUp(sql: Sql, label: string): Promise<string>;
+
+  /** Clears what deleted rows leave behind, our own backups included, and says what it could not. */
+  scrub(): Promise<Propagation[]>;
 
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { Kysely, PostgresDialect, sql as raw } from 'kysely';
 import pg from 'pg';
+import type { Propagation } from '../../pcp/erasure-receipt.ts';
 import { SetupError } from '../../pcp/errors.ts';
 import { SECOND } from '../../pcp/time.ts';
 import type { Database, Sql, Work } from './database.ts';
@@ -52,7 +53,7 @@ class PostgresDatabase implements Database {
 
   /** Copies the tables into a schema of their own, which needs no pg_dump on this machine. */
   async backUp(sql: Sql, label: string): Promise<string> {
-    const schema = `holdall_${label.replaceAll('-', '_')}`;
+    const schema = (await backupPrefix(sql)) + label.replaceAll('-', '_');
     const { rows } = await raw<{ name: string }>`
       SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()
     `.execute(sql);
@@ -63,7 +64,26 @@ class PostgresDatabase implements Database {
     return `the schema ${schema}`;
   }
 
+  async scrub(): Promise<Propagation[]> {
+    const { rows } = await raw<{ name: string }>`
+      SELECT nspname AS name FROM pg_namespace
+      WHERE starts_with(nspname, ${`${await backupPrefix(this.sql)}format_`})
+    `.execute(this.sql);
+    for (const { name } of rows) {
+      await this.sql.schema.dropSchema(name).cascade().execute();
+    }
+    const detail =
+      'PostgreSQL keeps deleted rows, sealed, until it has vacuumed them and recycled its log.';
+    return [{ store: 'database', status: 'pending', detail }];
+  }
+
   close(): Promise<void> {
     return this.sql.destroy();
   }
+}
+
+/** Named for our own schema, since other Holdalls may share the database. */
+async function backupPrefix(sql: Sql): Promise<string> {
+  const { rows } = await raw<{ name: string }>`SELECT current_schema() AS name`.execute(sql);
+  return `${rows[0]?.name}_`;
 }

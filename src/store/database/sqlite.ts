@@ -1,12 +1,15 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Propagation } from '../../pcp/erasure-receipt.ts';
 import type { Database, Sql, Work, WriteOptions } from './database.ts';
 import { checkFormat } from './format.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { queriesOn } from './sqlite-dialect.ts';
 
 const MAX_GROUP = 64;
+const CHECKPOINT_ATTEMPTS = 250;
+const BACKUPS = 'backups';
 
 /** FULL syncs the log at the commit. NORMAL leaves that to the next one, or to the system. */
 type Sync = 'FULL' | 'NORMAL';
@@ -70,7 +73,7 @@ class SqliteDatabase implements Database {
   }
 
   async backUp(_sql: Sql, label: string): Promise<string> {
-    const target = join(dirname(this.file), 'backups', `${label}.db`);
+    const target = join(dirname(this.file), BACKUPS, `${label}.db`);
     const draft = `${target}.partial`;
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     rmSync(draft, { force: true });
@@ -78,6 +81,31 @@ class SqliteDatabase implements Database {
     await this.reader.run('VACUUM INTO ?', [draft]);
     renameSync(draft, target);
     return target;
+  }
+
+  /** `secure_delete` zeroes what is deleted, but not the copies that moving a row has left. */
+  scrub(): Promise<Propagation[]> {
+    return this.#takeTurn(async () => {
+      rmSync(join(dirname(this.file), BACKUPS), { recursive: true, force: true });
+      await this.writer.run('VACUUM');
+      const detail = 'A long read holds the old log. Erase again once it has ended.';
+      return [
+        (await this.#emptyLog())
+          ? { store: 'database', status: 'ok', method: 'deleted' }
+          : { store: 'database', status: 'pending', detail },
+      ];
+    });
+  }
+
+  async #emptyLog(): Promise<boolean> {
+    for (let attempt = 0; attempt < CHECKPOINT_ATTEMPTS; attempt++) {
+      const { rows } = await this.writer.run<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)');
+      if (rows[0]?.busy === 0) {
+        return true;
+      }
+      await sleep(20);
+    }
+    return false;
   }
 
   close(): Promise<void> {

@@ -1,0 +1,118 @@
+import type { Command } from 'commander';
+import type { ErasureReceipt, StoreCounts } from '../../pcp/erasure-receipt.ts';
+import {
+  createErasure,
+  listErasures,
+  verifyErasure,
+} from '../../portability/erasure/operations.ts';
+import { confirm } from '../confirm.ts';
+import { UsageError } from '../failure.ts';
+import { type JsonOption, jsonOption } from '../options.ts';
+import { localTime, print, printJson, printListing, say } from '../output.ts';
+import { withSession } from '../session.ts';
+
+interface Options extends JsonOption {
+  dryRun?: boolean;
+  keepDerived?: boolean;
+}
+
+export function addEraseCommand(program: Command): void {
+  const erase = program.command('erase').description('remove data for good, with a receipt');
+
+  function addKind(
+    usage: string,
+    description: string,
+    toRequest: (words: string[]) => object,
+  ): void {
+    erase
+      .command(usage)
+      .description(description)
+      .option('--dry-run', 'count what would go, and delete nothing')
+      .option('--keep-derived', 'keep pages that were derived from the erased ones')
+      .addOption(jsonOption())
+      .action((words: string | string[], options: Options, command: Command) =>
+        run(toRequest([words].flat()), options, command),
+      );
+  }
+
+  addKind('subject <phrase...>', 'everything that holds a phrase', (words) => ({
+    subject: words.join(' '),
+  }));
+  addKind('pages <path...>', 'the pages at these paths, deleted ones too', (paths) => ({ paths }));
+  addKind('ids <id...>', 'the pages with these ids', (ids) => ({ ids }));
+  addKind('member <id>', 'what a removed member wrote or had written', ([id = '']) => ({
+    principal: id.includes(':') ? id : `human:${id}`,
+  }));
+
+  erase.command('receipts').description('list past erasures').addOption(jsonOption()).action(list);
+  erase
+    .command('verify <receipt> <phrase...>')
+    .description('tell whether a receipt is for this subject')
+    .action(verify);
+}
+
+function run(target: object, options: Options, command: Command): Promise<void> {
+  return withSession(command, async (session) => {
+    const request = { ...target, include_derived: !options.keepDerived };
+    const preview = await session.run(createErasure, { ...request, dry_run: true });
+    const counts = describe(preview.would_erase ?? {});
+    if (options.dryRun) {
+      return options.json ? printJson(preview) : print(`Would erase ${counts}.`);
+    }
+    await confirm(command, `This erases ${counts}, and every held export. There is no undo.`);
+
+    const { receipt, notes } = await session.run(createErasure, request);
+    return receipt && report(receipt, notes, options);
+  });
+}
+
+export async function report(
+  receipt: ErasureReceipt,
+  notes: readonly string[],
+  options: JsonOption,
+): Promise<void> {
+  await (options.json
+    ? printJson(receipt)
+    : print(`Erased ${describe(receipt.counts)}. Receipt: ${receipt.id}`));
+  const unfinished = receipt.propagation?.filter(({ status }) => status !== 'ok') ?? [];
+  for (const line of [...unfinished.map(({ store, detail }) => `${store}: ${detail}`), ...notes]) {
+    say(line);
+  }
+  if (receipt.status === 'residue_found') {
+    throw new UsageError(
+      `still there: ${describe(receipt.residue)}. Change those by hand, or run this again.`,
+    );
+  }
+}
+
+function describe(counts: StoreCounts): string {
+  const found = Object.entries(counts).filter(([, count]) => count > 0);
+  return found.map(([store, count]) => `${store} (${count})`).join(', ') || 'nothing';
+}
+
+function list(options: JsonOption, command: Command): Promise<void> {
+  return withSession(command, async (session) => {
+    const json = await session.run(listErasures);
+    await printListing(options, {
+      json,
+      heading: ['ID', 'WHEN', 'KIND', 'STATUS', 'ERASED'],
+      rows: json.receipts.map(({ id, requested_at, kind, status, counts }) => [
+        id,
+        localTime(requested_at),
+        kind,
+        status,
+        describe(counts),
+      ]),
+      whenEmpty: 'Nothing has been erased.',
+    });
+  });
+}
+
+function verify(id: string, words: string[], _options: object, command: Command): Promise<void> {
+  return withSession(command, async (session) => {
+    const { match } = await session.run(verifyErasure, { id, subject: words.join(' ') });
+    await print(
+      match ? 'That receipt is for this subject.' : 'That receipt is not for this subject.',
+    );
+  });
+}

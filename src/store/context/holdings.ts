@@ -1,0 +1,171 @@
+import { DamagedDataError } from '../../keys/cipher.ts';
+import { UNDO_DAYS } from '../../pcp/limits.ts';
+import { DAY } from '../../pcp/time.ts';
+import type { Sql } from '../database/database.ts';
+import { type ContextBinding, isVisible } from './binding.ts';
+import { openPage, type Page } from './page-sealing.ts';
+import type { Proposal } from './proposals.ts';
+
+const ROWS_PER_READ = 100;
+
+/** Stands for a row that cannot be opened, and so cannot be said to hold nothing. */
+export const DAMAGED = 'damaged';
+
+export type Held<T> = T | typeof DAMAGED;
+
+/**
+ * Every row of content that is still stored, deleted and expired ones included, as far as the
+ * caller may see. For erasure and retention, which must find what no read would return.
+ */
+export class Holdings {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  async *pages(): AsyncGenerator<Held<Page>> {
+    const rows = inBatches<{ key: number; version: number; sealed: Buffer }>((last) =>
+      this.#pages()
+        .select(['key', 'version', 'sealed'])
+        .where('key', '>', last?.key ?? 0)
+        .orderBy('key')
+        .limit(ROWS_PER_READ)
+        .$narrowType<{ sealed: Buffer }>()
+        .execute(),
+    );
+    for await (const row of rows) {
+      yield unlessDamaged(() => openPage(this.binding.keys, row));
+    }
+  }
+
+  /** Of visible pages, or of the one with this key. */
+  async *versions(pageKey?: number): AsyncGenerator<Held<Page>> {
+    const { contextId, visibility, keys } = this.binding;
+    const rows = inBatches<{ key: number; version: number; sealed: Buffer }>((last) =>
+      this.sql
+        .selectFrom('page_versions')
+        .select(['page_key as key', 'version', 'sealed'])
+        .where((eb) => eb.and({ context_id: contextId, page_key: pageKey }))
+        .where(isVisible('page_versions', visibility))
+        .where((eb) => eb.exists(this.#pages().select('key').where('key', '=', eb.ref('page_key'))))
+        .where((eb) =>
+          eb(eb.refTuple('page_key', 'version'), '>', eb.tuple(last?.key ?? 0, last?.version ?? 0)),
+        )
+        .orderBy('page_key')
+        .orderBy('version')
+        .limit(ROWS_PER_READ)
+        .execute(),
+    );
+    for await (const row of rows) {
+      yield unlessDamaged(() => openPage(keys, row));
+    }
+  }
+
+  async *proposals(): AsyncGenerator<Held<Proposal & { pageKey: number }>> {
+    const { contextId, visibility, keys } = this.binding;
+    const rows = inBatches<{ id: string; page_key: number; sealed: Buffer }>((last) =>
+      this.sql
+        .selectFrom('proposals')
+        .select(['id', 'page_key', 'sealed'])
+        .where('context_id', '=', contextId)
+        .where(isVisible('proposals', visibility))
+        .where((eb) => eb.exists(this.#pages().select('key').where('key', '=', eb.ref('page_key'))))
+        .where('id', '>', last?.id ?? '')
+        .orderBy('id')
+        .limit(ROWS_PER_READ)
+        .execute(),
+    );
+    for await (const { id, page_key, sealed } of rows) {
+      yield unlessDamaged(() => ({
+        ...JSON.parse(keys.open(`proposal/${id}`, sealed).toString()),
+        pageKey: page_key,
+      }));
+    }
+  }
+
+  /** Undefined once it is gone. */
+  async page(key: number): Promise<Held<Page> | undefined> {
+    const row = await this.#pages()
+      .select(['key', 'version', 'sealed'])
+      .where('key', '=', key)
+      .$narrowType<{ sealed: Buffer }>()
+      .executeTakeFirst();
+    return row && unlessDamaged(() => openPage(this.binding.keys, row));
+  }
+
+  /** The keys of pages that have expired, or can no longer be brought back. It opens none. */
+  async overdue(limit: number): Promise<number[]> {
+    const { contextId, now } = this.binding;
+    const rows = await this.sql
+      .selectFrom('pages')
+      .select('key')
+      .where('context_id', '=', contextId)
+      .where((eb) => eb('expires_at', '<=', now).or('deleted_at', '<=', now - UNDO_DAYS * DAY))
+      .where('sealed', 'is not', null)
+      .limit(limit)
+      .execute();
+    return rows.map(({ key }) => key);
+  }
+
+  async hasExpiredFiles(): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('files')
+      .select('id')
+      .where('context_id', '=', this.binding.contextId)
+      .where('expires_at', '<=', this.binding.now)
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  async removeVersion({ key, version }: Pick<Page, 'key' | 'version'>): Promise<void> {
+    await this.sql
+      .deleteFrom('page_versions')
+      .where((eb) => eb.and({ context_id: this.binding.contextId, page_key: key, version }))
+      .execute();
+  }
+
+  async removeProposal(id: string): Promise<void> {
+    await this.sql
+      .deleteFrom('proposals')
+      .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
+      .execute();
+  }
+
+  /** Held exports past their time, and uploads that were cut off. */
+  async removeExpiredFiles(): Promise<void> {
+    await this.sql
+      .deleteFrom('files')
+      .where('context_id', '=', this.binding.contextId)
+      .where('expires_at', '<=', this.binding.now)
+      .execute();
+  }
+
+  #pages() {
+    return this.sql
+      .selectFrom('pages')
+      .where('pages.context_id', '=', this.binding.contextId)
+      .where('pages.sealed', 'is not', null)
+      .where(isVisible('pages', this.binding.visibility));
+  }
+}
+
+async function* inBatches<Row>(
+  read: (last: Row | undefined) => Promise<Row[]>,
+): AsyncGenerator<Row> {
+  for (let rows = await read(undefined); rows.length > 0; rows = await read(rows.at(-1))) {
+    yield* rows;
+    // SQLite answers without yielding, and other requests must get their turn.
+    await new Promise(setImmediate);
+  }
+}
+
+function unlessDamaged<T>(open: () => T): Held<T> {
+  try {
+    return open();
+  } catch (error) {
+    if (error instanceof DamagedDataError) {
+      return DAMAGED;
+    }
+    throw error;
+  }
+}
