@@ -22,6 +22,7 @@ import { addStatusCommand } from './commands/status.ts';
 import { addStdioCommand } from './commands/stdio.ts';
 import { addTokenCommand } from './commands/token.ts';
 import { addUndeleteCommand } from './commands/undelete.ts';
+import { addVerifyCommand } from './commands/verify.ts';
 import { addConnectCommand } from './connect/command.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { explain } from './failure.ts';
@@ -53,6 +54,7 @@ const COMMANDS = [
   addContextCommand,
   addMemberCommand,
   addAccountCommand,
+  addVerifyCommand,
   addLogCommand,
 ];
 

@@ -1,5 +1,9 @@
 import { z } from 'zod';
+import { setOf } from './context-descriptor.ts';
 import { ERROR_CODES } from './errors.ts';
+import { isExtensionKey } from './frontmatter.ts';
+import { objectIdSchema, partitionSchema, principalSchema } from './names.ts';
+import { utcSchema } from './time.ts';
 
 export const MAX_AUDITED_OBJECTS = 100;
 
@@ -23,6 +27,39 @@ export const auditEntrySchema = z.object({
   review_verb: z.string().optional(),
   duration_ms: count,
 });
+
+const CATEGORY = new RegExp(
+  String.raw`^(memory(\.sensitive)?|review|audit|export|erasure|grant|principal|key|partition|` +
+    String.raw`profile\.[a-z][a-z0-9_.]*|conn\.[a-z][a-z0-9]{0,15}|ext\.[a-z][a-z0-9_]*)$`,
+);
+
+/** Every rule of PCP's schema, for the entries of an archive. */
+export const strictAuditEntrySchema = z
+  .looseObject({
+    ...auditEntrySchema.shape,
+    id: objectIdSchema,
+    at: utcSchema,
+    principal: principalSchema.optional(),
+    on_behalf_of: principalSchema.optional(),
+    client: z.string().max(512).optional(),
+    grant: z.string().max(128).optional(),
+    action: z.string().regex(/^[a-z][a-z0-9_.-]{0,63}$/),
+    categories: setOf(z.string().regex(CATEGORY, 'must be a category that PCP defines')),
+    partitions: setOf(partitionSchema).optional(),
+    counts: auditEntrySchema.shape.counts.unwrap().strict().optional(),
+    object_ids: z.array(objectIdSchema).max(MAX_AUDITED_OBJECTS).optional(),
+    review_verb: z
+      .string()
+      .regex(/^(approve|reject|[a-z][a-z0-9-]*:[a-z][a-z0-9_-]*)$/)
+      .optional(),
+  })
+  .refine(
+    (entry) =>
+      Object.keys(entry).every(
+        (key) => Object.hasOwn(auditEntrySchema.shape, key) || isExtensionKey(key),
+      ),
+    'has a member that PCP does not define and that does not start with x_',
+  );
 
 export type AuditEntry = z.infer<typeof auditEntrySchema>;
 export type Channel = AuditEntry['channel'];
