@@ -51,3 +51,9 @@ function canonical(value: unknown): string {
   }
   return JSON.stringify(value ?? null);
 }
+
+/** A dot-file, or a file in a dot-folder such as `.obsidian` or `.git`. */
+export function isHidden(name: string): boolean {
+  return /(^|\/)\./.test(name);
+}
+

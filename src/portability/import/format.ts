@@ -19,6 +19,8 @@ export interface IncomingPage {
   fields?: JsonObject;
   /** A document to keep beside its text, so that it can be downloaded again. */
   original?: SourceFile;
+  /** For the report: what the person should know of a page that is imported all the same. */
+  note?: string;
 }
 
 /** One record or file that is reported while the rest go on. */

@@ -8,7 +8,7 @@ import type { IncomingPage } from './format.ts';
  * has better places to be cut than its paragraphs, such as a conversation's messages.
  */
 export function inParts(page: IncomingPage, bodies = splitText(page.body)): IncomingPage[] {
-  const { original, fields, ...shared } = page;
+  const { original, fields, note, ...shared } = page;
   const { relations: _, ...common } = page.frontmatter;
   // The parts are one text, and the original holds all of it.
   const isSecret = !common.sensitivity && bodies.length > 1 && bodies.some(holdsCredential);

@@ -39,17 +39,16 @@ export class PageChanges {
    * page that it cannot read (PCP §5.2.2). An expired or rejected page gives its path up here.
    */
   async claimPath(path: string): Promise<boolean> {
-    const { contextId, keys, now } = this.binding;
-    const [holder] = await selectHolder(this.sql, { contextId, digest: digestPath(keys, path) });
-    if (!holder) {
-      return true;
+    const holder = await this.#holderOf(path);
+    if (holder?.givesWay) {
+      await this.#update(holder.key, { path_digest: null, deleted_at: this.binding.now });
     }
-    const hasExpired = holder.expires_at !== null && holder.expires_at <= now;
-    if (!hasExpired && holder.review_state !== 'rejected') {
-      return false;
-    }
-    await this.#update(holder.key, { path_digest: null, deleted_at: now });
-    return true;
+    return holder?.givesWay ?? true;
+  }
+
+  /** What `claimPath` would answer. It changes nothing, so it needs no lock. */
+  async isPathFree(path: string): Promise<boolean> {
+    return (await this.#holderOf(path))?.givesWay ?? true;
   }
 
   /** By any page, be it hidden or deleted. */
@@ -99,6 +98,16 @@ export class PageChanges {
       .where('page_key', '=', page.key)
       .execute();
     await this.#update(page.key, { id: null, path_digest: null, sealed: null, deleted_at: now });
+  }
+
+  async #holderOf(path: string): Promise<{ key: number; givesWay: boolean } | undefined> {
+    const { contextId, keys, now } = this.binding;
+    const [holder] = await selectHolder(this.sql, { contextId, digest: digestPath(keys, path) });
+    if (!holder) {
+      return undefined;
+    }
+    const hasExpired = holder.expires_at !== null && holder.expires_at <= now;
+    return { key: holder.key, givesWay: hasExpired || holder.review_state === 'rejected' };
   }
 
   async #keepAsVersion(page: Page, until: number): Promise<void> {

@@ -1,0 +1,31 @@
+import type { Context } from '../../store/host/contexts.ts';
+import type { ArchiveFacts } from './detect.ts';
+
+/** Where the data goes, which PCP §9.2.3 has an importer show first. */
+export function describeTarget({ handle, kind, controller }: Context): string {
+  return `Into ${handle}, a ${kind} context that ${controller} controls.`;
+}
+
+/** PCP §8.4 item 1 and §9.2.3 item 5. */
+export function warningsFor(target: Context, archive: ArchiveFacts | undefined): string[] {
+  if (!archive) {
+    return [];
+  }
+  const warnings: string[] = [];
+  // Ids are local to a context, so equal ones in two kinds of context prove nothing.
+  if (archive.controller !== target.controller || archive.kind !== target.kind) {
+    warnings.push(
+      `The archive is from a ${archive.kind} context that ${archive.controller} controls. ` +
+        `Here, ${target.controller} can read, export and erase its pages.`,
+    );
+  }
+  // A host that may read at any time may also read during a request.
+  const hostReads = target.custody === 'host' ? 'host' : 'host_in_request';
+  if (!archive.readableBy.includes('host') && !archive.readableBy.includes(hostReads)) {
+    warnings.push(
+      `The archive's pages were readable only by: ${archive.readableBy.join(', ')}. ` +
+        'Here, whoever runs this host can read them too.',
+    );
+  }
+  return warnings;
+}
