@@ -8,6 +8,7 @@ import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addEraseCommand } from './commands/erase.ts';
 import { addGrantsCommand } from './commands/grants.ts';
+import { addImportCommand } from './commands/import.ts';
 import { addListCommand } from './commands/list.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addMemberCommand } from './commands/member.ts';
@@ -37,6 +38,7 @@ const COMMANDS = [
   addStatusCommand,
   addDoctorCommand,
   addAddCommand,
+  addImportCommand,
   addSearchCommand,
   addListCommand,
   addShowCommand,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Operation } from '../access/operation.ts';
+import type { Oversight } from '../access/progress.ts';
 import type { Host, Services } from '../host/host.ts';
 import { readSettings } from '../host/settings.ts';
 import type { Context } from '../store/host/contexts.ts';
@@ -13,6 +14,7 @@ export interface Session {
   run<Input, Output>(
     operation: Operation<Input, Output, Services>,
     input?: object,
+    oversight?: Oversight,
   ): Promise<Output>;
   /** The same hold on another context. */
   at(handle: string): Promise<Session>;
@@ -37,9 +39,9 @@ async function sessionAt(host: Host, handle: string | undefined): Promise<Sessio
   return {
     host,
     context: await findContext(host, handle),
-    async run(operation, input = {}) {
+    async run(operation, input = {}, oversight = undefined) {
       const caller = await host.gate.asOperator(await findContext(host, handle));
-      return host.runner.run(caller, operation, input);
+      return host.runner.run(caller, operation, input, oversight);
     },
     at: (other) => sessionAt(host, other),
   };

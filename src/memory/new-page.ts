@@ -80,7 +80,11 @@ function originOf({ principal, onBehalfOf, channel }: Caller): string {
   return channel === 'mcp' ? 'chat' : 'user';
 }
 
-export function reasonToHide(path: string, body: string, frontmatter: JsonObject): string | undefined {
+export function reasonToHide(
+  path: string,
+  body: string,
+  frontmatter: JsonObject,
+): string | undefined {
   if (/^style\//i.test(path)) {
     return 'a writing-style profile could be used to impersonate its owner';
   }

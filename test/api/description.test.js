@@ -16,6 +16,7 @@ const UNROUTED = {
     'offerScopes approveClient approveUpdate redeemAssertion redeemCode refreshTokens ' +
     'endOwnGrant endReplayedGrant',
   'It is a step in starting a stdio server': 'findStdioGrant recordStdioClient',
+  'It carries a file, which no route does yet': 'importPages readOriginal',
   'It is for the operator, at the command line': 'recordCreation',
 };
 

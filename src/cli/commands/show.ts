@@ -1,15 +1,20 @@
-import type { Command } from 'commander';
+import { open, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { type Command, Option } from 'commander';
 import { stringify } from 'yaml';
 import type { PageAddress } from '../../memory/locate.ts';
 import { readPage } from '../../memory/read-page.ts';
+import { readOriginal } from '../../portability/import/original.ts';
+import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
-import { localTime, print, printJson, printListing } from '../output.ts';
+import { localTime, print, printJson, printListing, say } from '../output.ts';
 import { atPage, readWhole } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Options extends JsonOption {
   version?: number;
   history?: boolean;
+  original?: string;
 }
 
 export function addShowCommand(program: Command): void {
@@ -18,11 +23,20 @@ export function addShowCommand(program: Command): void {
     .description('print a whole page')
     .option('--version <number>', 'an earlier version; 1 is the oldest', wholeNumber(1))
     .option('--history', 'list its earlier versions instead')
+    .addOption(
+      new Option('--original <file>', 'save the document that it was imported from').conflicts([
+        'version',
+        'history',
+        'json',
+      ]),
+    )
     .addOption(jsonOption())
     .action((reference: string, options: Options, command: Command) =>
       withSession(command, (session) =>
         atPage(reference, (address) =>
-          (options.history ? history : show)(session, address, options),
+          options.original === undefined
+            ? (options.history ? history : show)(session, address, options)
+            : saveOriginal(session, address, options.original),
         ),
       ),
     );
@@ -55,4 +69,19 @@ async function history({ run }: Session, address: PageAddress, options: Options)
     ]),
     whenEmpty: 'The page has no earlier versions.',
   });
+}
+
+async function saveOriginal(session: Session, address: PageAddress, path: string): Promise<void> {
+  const { name, content } = await session.run(readOriginal, address);
+  const file = await open(path, 'wx', 0o600).catch(({ code }: NodeJS.ErrnoException) => {
+    const problem = code === 'EEXIST' ? 'exists already' : `cannot be written (${code})`;
+    throw new UsageError(`${path} ${problem}. Give another name.`);
+  });
+  try {
+    await pipeline(content, file.createWriteStream());
+  } catch (error) {
+    await rm(path, { force: true });
+    throw error;
+  }
+  say(`Saved ${name} as ${path}.`);
 }

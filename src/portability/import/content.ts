@@ -56,4 +56,3 @@ function canonical(value: unknown): string {
 export function isHidden(name: string): boolean {
   return /(^|\/)\./.test(name);
 }
-

@@ -1,5 +1,4 @@
 import type { ImportReport } from '../../pcp/import-report.ts';
-import type { JsonObject } from '../../pcp/json.ts';
 import { FORMATS } from '../formats/registry.ts';
 import type { Source, SourceFile } from '../source/source.ts';
 import { isHidden } from './content.ts';
@@ -27,7 +26,7 @@ export interface ArchiveFacts {
   readableBy: readonly string[];
   partitions: readonly string[];
   extensions: number;
-  profiles(): Promise<{ namespace: string; patch: JsonObject }[]>;
+  profiles: { namespace: string; read(): Promise<unknown> }[];
 }
 
 const FILES_NAMED = 5;

@@ -1,0 +1,163 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Cancelled, type Oversight } from '../../access/progress.ts';
+import { PcpError } from '../../pcp/errors.ts';
+import type { ImportReport } from '../../pcp/import-report.ts';
+import type { Contents } from '../../portability/import/detect.ts';
+import { importPages } from '../../portability/import/import-pages.ts';
+import { describeTarget, warningsFor } from '../../portability/import/notices.ts';
+import { CONFLICT_MODES } from '../../portability/import/terms.ts';
+import { updateProfile } from '../../profile/update-profile.ts';
+import { confirm } from '../confirm.ts';
+import { explain, UsageError } from '../failure.ts';
+import { commaList, type JsonOption, jsonOption } from '../options.ts';
+import { oneLine, print, printJson, say } from '../output.ts';
+import { progressLine } from '../progress-line.ts';
+import { type Session, withSession } from '../session.ts';
+import { stopRequested } from '../signals.ts';
+
+const MAX_REMARKS = 20;
+
+interface Options extends JsonOption {
+  bucket?: string;
+  dryRun?: boolean;
+  onConflict?: string;
+  approve?: boolean;
+  partitionMap?: Record<string, string>;
+  principalMap?: Record<string, string>;
+  profile?: boolean;
+}
+
+export function addImportCommand(program: Command): void {
+  program
+    .command('import <path>')
+    .description("add pages from an archive, another tool's export, notes or documents")
+    .option('--bucket <name>', 'where the pages go (default: default)')
+    .option('--dry-run', 'report what would happen, and write nothing')
+    .addOption(
+      new Option('--on-conflict <mode>', 'for a path that is taken').choices(CONFLICT_MODES),
+    )
+    .option('--approve', 'approve every page, instead of leaving it for review')
+    .option('--partition-map <pairs>', "the source's buckets to ours: work=team,home=me", pairs)
+    .option('--principal-map <pairs>', 'its authors to ours: human:a=human:b', pairs)
+    .option('--profile', "also merge an archive's profile into this one")
+    .addOption(jsonOption())
+    .action(async (path: string, options: Options, command: Command) => {
+      const stop = new AbortController();
+      void stopRequested().then(() => stop.abort());
+      const oversight = { signal: stop.signal, progress: progressLine() };
+      await withSession(command, (session) =>
+        importFrom(session, { path, options, command, oversight }),
+      ).catch((error: unknown) => {
+        throw error instanceof Cancelled
+          ? new UsageError('stopped. What was imported stays; run the same command to go on.')
+          : error;
+      });
+    });
+}
+
+interface Request {
+  path: string;
+  options: Options;
+  command: Command;
+  oversight: Oversight;
+}
+
+async function importFrom(session: Session, request: Request): Promise<void> {
+  const { path, options, command, oversight } = request;
+  const { openImport } = await import('../../portability/import/open-import.ts');
+  const reject = (error: unknown) => printRejection(error, options);
+  const contents = await openImport(path).catch(reject);
+  try {
+    say(describeTarget(session.context));
+    contents.notes.forEach(say);
+    await warn(command, warningsFor(session.context, contents.archive), options);
+
+    const input = {
+      contents: () => contents,
+      dry_run: options.dryRun,
+      on_conflict: options.onConflict,
+      partition: options.bucket,
+      partition_map: options.partitionMap,
+      principal_map: options.principalMap,
+      approve_all: options.approve,
+    };
+    const report = await session.run(importPages, input, oversight).catch(reject);
+    await printReport(report, options);
+    if (options.profile) {
+      await mergeProfiles(session, contents, options);
+    }
+    if (Object.keys(report.counts).every((outcome) => outcome === 'invalid') && !options.profile) {
+      const cause = report.items?.map(({ source, message }) => `${source} ${message}`)[0];
+      throw new UsageError(`nothing was imported: ${cause ?? 'it holds no pages'}.`);
+    }
+  } finally {
+    await contents.close();
+  }
+}
+
+/** A script cannot be asked, so it is only told. */
+async function warn(command: Command, warnings: string[], { dryRun }: Options): Promise<void> {
+  for (const warning of warnings) {
+    say(`Warning: ${warning}`);
+  }
+  if (warnings.length > 0 && !dryRun && process.stdin.isTTY) {
+    await confirm(command, 'Nothing is imported yet.');
+  }
+}
+
+async function printRejection(error: unknown, { json, dryRun = false }: Options): Promise<never> {
+  if (json && error instanceof PcpError && error.code !== 'internal') {
+    const reason = { rejected_reason: error.message.slice(0, 1000) };
+    await printJson({ mode: 'import', status: 'rejected', dry_run: dryRun, ...reason, counts: {} });
+  }
+  throw error;
+}
+
+async function printReport(report: ImportReport, { json }: Options): Promise<void> {
+  if (json) {
+    return printJson(report);
+  }
+  const remarks = (report.items ?? []).filter(({ message }) => message);
+  for (const { source, outcome, message } of remarks.slice(0, MAX_REMARKS)) {
+    say(oneLine(`${source}: ${message} (${inWords(outcome)}).`));
+  }
+  if (remarks.length > MAX_REMARKS) {
+    say('--json lists more of these.');
+  }
+  if (report.counts.skipped_conflict) {
+    say('To bring in pages whose paths are taken, add --on-conflict replace or rename.');
+  }
+  const counts = Object.entries(report.counts).map(([name, count]) => `${count} ${inWords(name)}`);
+  await print(`${report.dry_run ? 'Dry run: ' : ''}${counts.join(', ') || 'No pages'}.`);
+}
+
+function inWords(outcome: string): string {
+  return outcome.replace('skipped_', 'skipped: ').replaceAll('_', ' ');
+}
+
+/** Each document is a merge patch, checked and audited as any change to the profile is. */
+async function mergeProfiles(session: Session, contents: Contents, options: Options) {
+  const profiles = contents.archive?.profiles ?? [];
+  if (profiles.length === 0) {
+    say('It holds no profile.');
+  }
+  for (const { namespace, read } of profiles) {
+    try {
+      const patch = await read();
+      if (!options.dryRun) {
+        await session.run(updateProfile, { namespace, patch });
+      }
+      say(`Profile ${namespace}: ${options.dryRun ? 'would be merged' : 'merged'}.`);
+    } catch (error) {
+      say(`Profile ${namespace} was not merged: ${explain(error)}`);
+    }
+  }
+}
+
+function pairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const entries = commaList(text).map((pair) => pair.split('=').map((side) => side.trim()));
+  if (entries.some((entry) => entry.length !== 2 || entry.includes(''))) {
+    throw new InvalidArgumentError('Give FROM=TO, or several with commas between them.');
+  }
+  return { ...earlier, ...Object.fromEntries(entries) };
+}

@@ -1,0 +1,20 @@
+import { PcpError } from '../../pcp/errors.ts';
+import { openSource } from '../source/open-source.ts';
+import { type Contents, sortByFormat } from './detect.ts';
+
+/** Finds out what a file or folder holds. Throws for an archive that fails a check. */
+export async function openImport(path: string): Promise<Contents & { close(): Promise<void> }> {
+  const source = await openSource(path);
+  try {
+    const contents = await sortByFormat(source);
+    if (contents.formats.length === 0) {
+      const advice = 'Holdall reads PCP archives, exports of assistants, Markdown and documents';
+      const found = contents.notes.join(' ') || 'It has no files.';
+      throw new PcpError('unsupported', `there is nothing to import. ${found} ${advice}`);
+    }
+    return { ...contents, close: () => source.close() };
+  } catch (error) {
+    await source.close();
+    throw error;
+  }
+}
