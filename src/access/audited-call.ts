@@ -2,7 +2,7 @@ import type { AuditEntry } from '../pcp/audit-entry.ts';
 import { MINUTE } from '../pcp/time.ts';
 import type { ContextBinding } from '../store/context/binding.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import type { Store } from '../store/store.ts';
+import type { ContextSnapshot, Store } from '../store/store.ts';
 import { AuditTrail } from './audit-trail.ts';
 import { bindingOf, type Caller, mayReachWholeContext } from './caller.ts';
 import type { Call, Operation } from './operation.ts';
@@ -63,6 +63,10 @@ export class AuditedCall implements Call {
     const entry = { ...this.trail.toEntry('ok'), action };
     await this.step(({ audit }) => audit.append(entry));
     return entry.id;
+  }
+
+  snapshot(): Promise<ContextSnapshot> {
+    return this.store.snapshot(this.#binding);
   }
 
   /** Audits a read or a failure, in a transaction of its own that no rollback can reach. */

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { PcpError } from '../pcp/errors.ts';
 import type { Feature } from '../pcp/names.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
+import type { ContextSnapshot } from '../store/store.ts';
 import type { AuditTrail } from './audit-trail.ts';
 import { type Caller, isController, lacksScopes } from './caller.ts';
 import type { Oversight } from './progress.ts';
@@ -26,6 +27,8 @@ export interface Call extends Oversight {
   step<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
   /** Commits an entry of its own for what the trail holds so far, and gives its id. */
   announce(action: string): Promise<string>;
+  /** As `records`, for a long read that must see one state. */
+  snapshot(): Promise<ContextSnapshot>;
 }
 
 /**

@@ -26,6 +26,8 @@ import { addUndeleteCommand } from './commands/undelete.ts';
 import { addVerifyCommand } from './commands/verify.ts';
 import { addConnectCommand } from './connect/command.ts';
 import { addDoctorCommand } from './doctor/command.ts';
+import { addBackupCommand } from './export/backup.ts';
+import { addExportCommand } from './export/command.ts';
 import { explain } from './failure.ts';
 import { oneLine, say } from './output.ts';
 import { writeResult } from './stdout.ts';
@@ -58,6 +60,8 @@ const COMMANDS = [
   addAccountCommand,
   addVerifyCommand,
   addLogCommand,
+  addExportCommand,
+  addBackupCommand,
 ];
 
 /** Runs one command line, and gives its exit code. */

@@ -10,6 +10,7 @@ import { SetupError } from '../pcp/errors.ts';
 import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
 import type { ErasureServices } from '../portability/erasure/erase.ts';
+import type { ExportServices } from '../portability/export/direct.ts';
 import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
 import type { Embedder } from '../search/embedder/embedder.ts';
 import { SearchService } from '../search/search-service.ts';
@@ -17,9 +18,10 @@ import { Store, type StoreLocation } from '../store/store.ts';
 import { scrub } from './scrub.ts';
 import type { Settings } from './settings.ts';
 import { loadMasterKey } from './unlock.ts';
+import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
-export type Services = ErasureServices;
+export type Services = ErasureServices & ExportServices;
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -52,7 +54,12 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const firstContextId = await ensureFirstContext(store, custody, clock());
     const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
     const search = new SearchService({ store, custody, embedder, clock, log });
-    const services: Services = { search, clock, scrub: () => scrub(store, settings, clock()) };
+    const services: Services = {
+      search,
+      clock,
+      scrub: () => scrub(store, settings, clock()),
+      version: VERSION,
+    };
     return {
       settings,
       clock,

@@ -1,3 +1,4 @@
+import type { Manifest } from './manifest.ts';
 import { type ContextKind, type Feature, PCP_VERSION } from './names.ts';
 import { defaultScopes, profileOf } from './scopes.ts';
 
@@ -9,6 +10,12 @@ export const PAGE_EXTENSION = 'holdall.page';
 
 /** And another: `bucket_create`. */
 export const BUCKET_EXTENSION = 'holdall.bucket';
+
+/** PCP §2.4. */
+export const HOST_CUSTODY: Manifest['context']['encryption'] = {
+  key_custody: 'host',
+  readable_by: ['principals', 'host'],
+};
 
 /** One URL at which a context is served, with the documents that describe it. */
 export interface Endpoint {
@@ -52,7 +59,7 @@ export function contextDocument(
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
     export: false,
-    encryption: { key_custody: 'host', readable_by: ['principals', 'host'] },
+    encryption: HOST_CUSTODY,
   };
 }
 

@@ -87,7 +87,7 @@ function mayKnow(caller: Caller, category: string): boolean {
 }
 
 /** PCP §7.5. Object ids all go, since a page may have been hidden from the caller since. */
-function redact(caller: Caller, entry: AuditEntry): AuditEntry {
+export function redact(caller: Caller, entry: AuditEntry): AuditEntry {
   const partitions = entry.partitions?.filter((name) => hasRight(caller, name, 'read'));
   const categories = entry.categories.filter((category) => mayKnow(caller, category));
   // A count of buckets, or one that takes in what was removed, would give that away.

@@ -9,6 +9,12 @@ import { MIGRATIONS } from './migrations/index.ts';
 
 export type StoreLocation = { sqliteFile: string } | { postgresUrl: string };
 
+/** One state of a context, which later writes do not change. It must be closed. */
+export interface ContextSnapshot {
+  records: ContextRecords;
+  close(): Promise<void>;
+}
+
 /**
  * The way to all stored data. `host` reaches what belongs to no context, and holds no content.
  * Content is reached only through a handle that is bound to one context and one caller's view.
@@ -46,6 +52,16 @@ export class Store {
   /** For reading. To change anything, use `writeContext`. */
   context(binding: ContextBinding): ContextRecords {
     return new ContextRecords(this.database.sql, binding);
+  }
+
+  async snapshot(binding: ContextBinding): Promise<ContextSnapshot> {
+    const { sql, close } = await this.database.snapshot();
+    return { records: new ContextRecords(sql, binding), close };
+  }
+
+  /** A consistent copy of the whole database, sealed as it is. */
+  copyInto(folder: string): Promise<void> {
+    return this.database.copyInto(folder);
   }
 
   /** As `writeHost`, under the context's lock: what `work` reads stays true until it commits. */

@@ -1,10 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   ADMIN_ROLE,
   type ContextDescriptor,
+  DESCRIPTOR_PATH,
   type DescribedPrincipal,
 } from '../../pcp/context-descriptor.ts';
-import { PCP_VERSION } from '../../pcp/names.ts';
+import { isExtensionKey } from '../../pcp/frontmatter.ts';
+import { DEFAULT_PARTITION, PCP_VERSION } from '../../pcp/names.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { type Draft, type Entry, jsonEntry } from './draft.ts';
+import { readKept } from './kept.ts';
 
 /** The whole context as it is now, whoever asks. The same state gives the same JSON text. */
 export async function describeContext(records: ContextRecords): Promise<ContextDescriptor> {
@@ -40,6 +45,55 @@ export async function describeContext(records: ContextRecords): Promise<ContextD
     principals: including(principals, [controller], controller),
     partitions,
   };
+}
+
+/** Comes after the other files, since it must list whatever they name. */
+export async function descriptorEntry(draft: Draft, live: ContextDescriptor): Promise<Entry> {
+  if (!draft.isFull) {
+    return jsonEntry(DESCRIPTOR_PATH, completed(draft, narrowed(draft, live)));
+  }
+  const kept = await readKept(draft, DESCRIPTOR_PATH);
+  if (!kept) {
+    return jsonEntry(DESCRIPTOR_PATH, completed(draft, live));
+  }
+  const restored: ContextDescriptor = JSON.parse(kept.text);
+  if (isDeepStrictEqual(kept.details.live, live) && listsAllNamed(draft, restored)) {
+    return { path: DESCRIPTOR_PATH, content: kept.bytes };
+  }
+  const foreign = Object.entries(restored).filter(([key]) => isExtensionKey(key));
+  return jsonEntry(DESCRIPTOR_PATH, { ...completed(draft, live), ...Object.fromEntries(foreign) });
+}
+
+/** A partial archive names only whom and what its files do, and no access list. */
+function narrowed({ named }: Draft, live: ContextDescriptor): ContextDescriptor {
+  return {
+    ...live,
+    principals: live.principals
+      .filter(({ id }) => id === live.controller || named.principals.has(id))
+      .map(({ id, status }) => ({ id, status })),
+    partitions: [{ name: DEFAULT_PARTITION, access: [] }],
+  };
+}
+
+/** A version or a rejected page may name a partition that has been removed since. */
+function completed({ named }: Draft, descriptor: ContextDescriptor): ContextDescriptor {
+  const { principals, partitions, controller } = descriptor;
+  const unlisted = [...named.partitions]
+    .filter((name) => !partitions.some((partition) => partition.name === name))
+    .map((name) => ({ name, access: [] }));
+  return {
+    ...descriptor,
+    principals: including(principals, named.principals, controller),
+    partitions: [...partitions, ...unlisted].sort((a, b) => (a.name < b.name ? -1 : 1)),
+  };
+}
+
+function listsAllNamed(draft: Draft, descriptor: ContextDescriptor): boolean {
+  const { principals, partitions } = completed(draft, descriptor);
+  return (
+    principals.length === descriptor.principals.length &&
+    partitions.length === descriptor.partitions.length
+  );
 }
 
 /** Adds those who are named without being members: the server's services, and people of the past. */

@@ -47,6 +47,21 @@ export class AuditRecords {
     });
   }
 
+  /** Each entry's JSON as it is stored, oldest first, in batches. */
+  async *lines(principal?: string): AsyncGenerator<string[]> {
+    const query = this.sql
+      .selectFrom('audit_entries')
+      .select(['position', 'entry'])
+      .where((eb) => eb.and({ context_id: this.binding.contextId, principal }))
+      .orderBy('position')
+      .limit(1000);
+    let rows = await query.execute();
+    for (let last = rows.at(-1); last; last = rows.at(-1)) {
+      yield rows.map(({ entry }) => entry);
+      rows = await query.where('position', '>', last.position).execute();
+    }
+  }
+
   /** Newest first. */
   async list(filter: AuditFilter): Promise<LoggedEntry[]> {
     let query = this.sql

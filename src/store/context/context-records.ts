@@ -11,6 +11,7 @@ import { FileRecords } from './files.ts';
 import { GrantRecords } from './grants.ts';
 import { Holdings } from './holdings.ts';
 import { IndexRecords } from './index-records.ts';
+import { InventoryRecords } from './inventory.ts';
 import { ManagedGrantRecords } from './managed-grants.ts';
 import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
@@ -71,6 +72,10 @@ export class ContextRecords {
 
   get holdings(): Holdings {
     return new Holdings(this.sql, this.binding);
+  }
+
+  get inventory(): InventoryRecords {
+    return new InventoryRecords(this.sql, this.binding);
   }
 
   get erasures(): ErasureRecords {

@@ -10,6 +10,11 @@ export interface WriteOptions {
   syncLater?: boolean;
 }
 
+export interface Snapshot {
+  readonly sql: Sql;
+  close(): Promise<void>;
+}
+
 /** What differs between SQLite and PostgreSQL. Every query above this is the same on both. */
 export interface Database {
   readonly dialect: 'sqlite' | 'postgres';
@@ -25,6 +30,12 @@ export interface Database {
 
   /** Like `write`, but excludes every other writer on any machine and checks no format. */
   exclusively<T>(work: Work<T>): Promise<T>;
+
+  /** For a long read of one state, on a connection of its own. It holds up no writer. */
+  snapshot(): Promise<Snapshot>;
+
+  /** Writes one state of all stored data into an existing folder, while others go on writing. */
+  copyInto(folder: string): Promise<void>;
 
   /** Copies all stored data aside. Call it inside `exclusively`, before changing anything. */
   backUp(sql: Sql, label: string): Promise<string>;

@@ -3,13 +3,14 @@ import pg from 'pg';
 import type { Propagation } from '../../pcp/erasure-receipt.ts';
 import { SetupError } from '../../pcp/errors.ts';
 import { SECOND } from '../../pcp/time.ts';
-import type { Database, Sql, Work } from './database.ts';
+import type { Database, Snapshot, Sql, Work } from './database.ts';
 import { checkFormat } from './format.ts';
+import { dumpPostgres } from './postgres-dump.ts';
 
 /** Writers share this advisory lock and a migration takes it alone. It spells "Hold". */
 const FORMAT_LOCK = 0x486f6c64;
 
-export async function openPostgres(url: string): Promise<Database> {
+function poolFor(url: string): pg.Pool {
   // Our 64-bit values are times and counters, all far below 2^53.
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -18,7 +19,15 @@ export async function openPostgres(url: string): Promise<Database> {
   // A lost connection fails its own query and is replaced. Unheard, the event would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
+  return pool;
+}
 
+function queriesOn(pool: pg.Pool): Sql {
+  return new Kysely({ dialect: new PostgresDialect({ pool }) });
+}
+
+export async function openPostgres(url: string): Promise<Database> {
+  const pool = poolFor(url);
   try {
     await pool.query('SELECT 1');
   } catch (cause) {
@@ -28,13 +37,16 @@ export async function openPostgres(url: string): Promise<Database> {
       `Cannot reach PostgreSQL (${message || code}). Check HOLDALL_DATABASE_URL.`,
     );
   }
-  return new PostgresDatabase(new Kysely({ dialect: new PostgresDialect({ pool }) }));
+  return new PostgresDatabase(queriesOn(pool), url);
 }
 
 class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
 
-  constructor(readonly sql: Sql) {}
+  constructor(
+    readonly sql: Sql,
+    private readonly url: string,
+  ) {}
 
   write<T>(format: number, work: Work<T>): Promise<T> {
     return this.sql.transaction().execute(async (sql) => {
@@ -49,6 +61,28 @@ class PostgresDatabase implements Database {
       await raw`SELECT pg_advisory_xact_lock(${FORMAT_LOCK})`.execute(sql);
       return work(sql);
     });
+  }
+
+  /** Outside the pool, which long reads could otherwise use up. */
+  async snapshot(): Promise<Snapshot> {
+    const own = queriesOn(poolFor(this.url));
+    const sql = await own
+      .startTransaction()
+      .setIsolationLevel('repeatable read')
+      .setAccessMode('read only')
+      .execute();
+    return {
+      sql,
+      async close() {
+        await sql.rollback().execute();
+        await own.destroy();
+      },
+    };
+  }
+
+  async copyInto(folder: string): Promise<void> {
+    const { rows } = await raw<{ name: string }>`SELECT current_schema() AS name`.execute(this.sql);
+    await dumpPostgres(this.url, rows[0]?.name ?? 'public', folder);
   }
 
   /** Copies the tables into a schema of their own, which needs no pg_dump on this machine. */

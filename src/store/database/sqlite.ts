@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Propagation } from '../../pcp/erasure-receipt.ts';
-import type { Database, Sql, Work, WriteOptions } from './database.ts';
+import type { Database, Snapshot, Sql, Work, WriteOptions } from './database.ts';
 import { checkFormat } from './format.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { queriesOn } from './sqlite-dialect.ts';
@@ -70,6 +70,19 @@ class SqliteDatabase implements Database {
 
   exclusively<T>(work: Work<T>): Promise<T> {
     return this.#takeTurn(() => this.#transact('FULL', work));
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const connection = new SqliteConnection(this.file);
+    await connection.run('BEGIN');
+    return { sql: queriesOn(() => connection), close: async () => connection.close() };
+  }
+
+  /** Unlike SQLite's backup interface, this does not start over when another process writes. */
+  async copyInto(folder: string): Promise<void> {
+    const target = join(folder, basename(this.file));
+    createPrivately(target);
+    await this.reader.run('VACUUM INTO ?', [target]);
   }
 
   async backUp(_sql: Sql, label: string): Promise<string> {

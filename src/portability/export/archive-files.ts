@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Call } from '../../access/operation.ts';
+import { stopIfCancelled } from '../../access/progress.ts';
+import { type ContextDescriptor, DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
+import { HOST_CUSTODY } from '../../pcp/discovery.ts';
+import {
+  MANIFEST_PATH,
+  MANIFEST_VERSION,
+  type Manifest,
+  type ManifestFile,
+} from '../../pcp/manifest.ts';
+import { PCP_VERSION } from '../../pcp/names.ts';
+import { SECOND, toUtc } from '../../pcp/time.ts';
+import type { ContextRecords } from '../../store/context/context-records.ts';
+import { coversEverything, NOT_AUTHORIZED } from './coverage.ts';
+import { describeContext, descriptorEntry } from './descriptor.ts';
+import { Draft, type Entry, type ExportRequest, jsonEntry } from './draft.ts';
+import { filesExtensionEntries } from './files-extension.ts';
+import { foreignEntries } from './kept.ts';
+import { logEntries } from './logs.ts';
+import { memoryEntries } from './memory.ts';
+import { profileEntries } from './profiles.ts';
+
+export interface ArchiveFile extends Entry {
+  bytes: number;
+}
+
+/** Every file of an archive, one at a time, ending with the manifest, which it also returns. */
+export async function* archiveFiles(
+  call: Call,
+  records: ContextRecords,
+  request: ExportRequest,
+): AsyncGenerator<ArchiveFile, Manifest> {
+  const isFull = await coversEverything(call.caller, records, request);
+  const draft = new Draft(call, records, request, isFull);
+  const live = await describeContext(records);
+  const files: ManifestFile[] = [];
+  let reportedAt = performance.now();
+
+  for await (const entry of entriesOf(draft, live)) {
+    // SQLite answers without waiting, so other requests would get no turn.
+    await nextTurn();
+    stopIfCancelled(call);
+    const file = await measure(entry);
+    files.push(file);
+    yield { ...entry, bytes: file.bytes };
+    if (performance.now() - reportedAt > 2 * SECOND) {
+      reportedAt = performance.now();
+      call.progress?.(`Exported ${files.length} files so far`);
+    }
+  }
+
+  const manifest = manifestOf(draft, live, files);
+  const entry = jsonEntry(MANIFEST_PATH, manifest);
+  yield { ...entry, bytes: entry.content.length };
+  return manifest;
+}
+
+async function* entriesOf(draft: Draft, live: ContextDescriptor): AsyncGenerator<Entry> {
+  draft.name(draft.call.caller.principal);
+  for (const { file } of draft.isFull ? await draft.records.inventory.files('kept') : []) {
+    if (draft.isSound(file, 'restored files')) {
+      draft.kept.set(file.name, file);
+    }
+  }
+  yield* memoryEntries(draft);
+  yield* profileEntries(draft);
+  yield* foreignEntries(draft);
+  yield* filesExtensionEntries(draft);
+  yield* logEntries(draft);
+  yield await descriptorEntry(draft, live);
+}
+
+/** A tar header needs the size ahead of the content. */
+async function measure({ path, content, encryption }: Entry): Promise<ManifestFile> {
+  const hash = createHash('sha256');
+  let bytes = 0;
+  for await (const chunk of Buffer.isBuffer(content) ? [content] : content()) {
+    hash.update(chunk);
+    bytes += chunk.length;
+  }
+  return { path, sha256: hash.digest('hex'), bytes, encryption };
+}
+
+function manifestOf(draft: Draft, live: ContextDescriptor, files: ManifestFile[]): Manifest {
+  const { call, request, isFull } = draft;
+  const { kind, controller, features } = live;
+  const omitted = [...(isFull ? [] : [NOT_AUTHORIZED]), ...draft.damage()];
+  return {
+    pcp_version: PCP_VERSION,
+    manifest_version: MANIFEST_VERSION,
+    exported_at: toUtc(call.now),
+    exporter: { name: 'holdall', version: request.version },
+    requested_by: call.caller.principal,
+    context: {
+      kind,
+      controller,
+      handle: call.caller.context.handle,
+      features,
+      path: DESCRIPTOR_PATH,
+      encryption: HOST_CUSTODY,
+    },
+    coverage: isFull ? 'full' : 'partial',
+    ...(draft.parts as Pick<Manifest, 'profile' | 'memory' | 'audit'>),
+    credentials_included: false,
+    archive_encryption: request.lock?.declaration,
+    files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    ...(omitted.length > 0 && { omitted }),
+  };
+}

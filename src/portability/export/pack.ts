@@ -1,0 +1,68 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import type { ArchiveFile } from './archive-files.ts';
+
+export type ArchiveFormat = 'zip' | 'tar' | 'tar.gz';
+
+const FILE_MODE = 0o600;
+
+interface Packer {
+  output: Readable;
+  add(file: ArchiveFile): Promise<void>;
+  finish(): void;
+}
+
+/** Takes the next file only once the last has gone out, so a slow reader costs no memory. */
+export async function* pack(
+  files: AsyncIterable<ArchiveFile>,
+  format: ArchiveFormat,
+  date: Date,
+): AsyncGenerator<Uint8Array> {
+  const packer = await (format === 'zip' ? zipPacker(date) : tarPacker(date));
+  const output = format === 'tar.gz' ? packer.output.pipe(createGzip()) : packer.output;
+
+  async function fill(): Promise<void> {
+    for await (const file of files) {
+      await packer.add(file);
+    }
+    packer.finish();
+  }
+
+  fill().catch((error) => output.destroy(error));
+  yield* output;
+}
+
+export function streamOf({ content }: ArchiveFile): Readable {
+  return Readable.from(Buffer.isBuffer(content) ? [content] : content(), { objectMode: false });
+}
+
+async function zipPacker(date: Date): Promise<Packer> {
+  const { default: ZipStream } = await import('zip-stream');
+  const zip = new ZipStream();
+  return {
+    output: zip,
+    add: (file) =>
+      new Promise((resolve, reject) => {
+        const { content, path: name } = file;
+        const source = Buffer.isBuffer(content) ? content : streamOf(file).on('error', reject);
+        zip.entry(source, { name, date, mode: FILE_MODE }, (error) =>
+          error ? reject(error) : resolve(),
+        );
+      }),
+    finish: () => zip.finalize(),
+  };
+}
+
+async function tarPacker(mtime: Date): Promise<Packer> {
+  const tar = (await import('tar-stream')).pack();
+  return {
+    output: Readable.from(tar, { objectMode: false }),
+    add: (file) =>
+      pipeline(
+        streamOf(file),
+        tar.entry({ name: file.path, size: file.bytes, mtime, mode: FILE_MODE }),
+      ),
+    finish: () => tar.finalize(),
+  };
+}

@@ -1,0 +1,180 @@
+import { sql as raw, type SelectQueryBuilder } from 'kysely';
+import { DamagedDataError } from '../../keys/cipher.ts';
+import type { JsonObject } from '../../pcp/json.ts';
+import type { Sql } from '../database/database.ts';
+import type { Tables } from '../tables.ts';
+import { type ContextBinding, isVisible } from './binding.ts';
+import { type FileKind, FileRecords, type StoredFile } from './files.ts';
+import { openPage, type Page } from './page-sealing.ts';
+import { type ProfileChange, ProfileRecords } from './profiles.ts';
+import type { Proposal } from './proposals.ts';
+
+/** A page may take a megabyte. */
+const BATCH = 32;
+
+type Walked =
+  'pages' | 'page_versions' | 'proposals' | 'files' | `profile_${'documents' | 'changes'}`;
+
+/** Stands for a row that cannot be unsealed. */
+export const DAMAGED = Symbol('damaged');
+export type OrDamaged<T> = T | typeof DAMAGED;
+
+interface InventoriedFile {
+  pageKey: number | null;
+  file: OrDamaged<StoredFile>;
+}
+
+export async function orDamaged<T>(open: () => T | Promise<T>): Promise<OrDamaged<T>> {
+  try {
+    return await open();
+  } catch (error) {
+    if (error instanceof DamagedDataError) {
+      return DAMAGED;
+    }
+    throw error;
+  }
+}
+
+/** Walks all that a caller may see. One damaged row does not keep it from the rest. */
+export class InventoryRecords {
+  constructor(
+    private readonly sql: Sql,
+    private readonly binding: ContextBinding,
+  ) {}
+
+  /** Proposed and rejected ones too, but none that has expired or was deleted. */
+  async *pages(): AsyncGenerator<OrDamaged<Page>> {
+    const query = this.#livePages()
+      .select(['key', 'version', 'sealed'])
+      .where(isVisible('pages', this.binding.visibility))
+      .orderBy('key')
+      .limit(BATCH)
+      .$narrowType<{ sealed: Buffer }>();
+    let rows = await query.execute();
+    for (let last = rows.at(-1); last; last = rows.at(-1)) {
+      for (const row of rows) {
+        yield await orDamaged(() => openPage(this.binding.keys, row));
+      }
+      rows = await query.where('key', '>', last.key).execute();
+    }
+  }
+
+  /** Oldest first. */
+  async *versionsOf(page: Page): AsyncGenerator<OrDamaged<Page>> {
+    const query = this.#rowsOf('page_versions')
+      .select(['page_key as key', 'version', 'sealed'])
+      .where('page_key', '=', page.key)
+      .where(isVisible('page_versions', this.binding.visibility))
+      .orderBy('version')
+      .limit(BATCH);
+    let rows = page.version > 1 ? await query.execute() : [];
+    for (let last = rows.at(-1); last; last = rows.at(-1)) {
+      for (const row of rows) {
+        yield await orDamaged(() => openPage(this.binding.keys, row));
+      }
+      rows = await query.where('version', '>', last.version).execute();
+    }
+  }
+
+  /** The ids of pending and rejected proposals by their page's key, in the order they were made. */
+  async unapprovedProposals(): Promise<Map<number, string[]>> {
+    const rows = await this.#rowsOf('proposals')
+      .select(['page_key', 'id'])
+      .where('review_state', '!=', 'approved')
+      .where(isVisible('proposals', this.binding.visibility))
+      .orderBy('proposed_at')
+      .orderBy('id')
+      .execute();
+    const byPage = new Map<number, string[]>();
+    for (const { page_key, id } of rows) {
+      byPage.set(page_key, [...(byPage.get(page_key) ?? []), id]);
+    }
+    return byPage;
+  }
+
+  async proposal(id: string): Promise<OrDamaged<Proposal>> {
+    const { sealed } = await this.#rowsOf('proposals')
+      .select('sealed')
+      .where('id', '=', id)
+      .where(isVisible('proposals', this.binding.visibility))
+      .executeTakeFirstOrThrow();
+    return this.#open(`proposal/${id}`, sealed);
+  }
+
+  /** Whether any page, version or proposal is out of this caller's sight. Only for a controller. */
+  async hidesAnything(): Promise<boolean> {
+    // Not `NOT`, since a comparison with a missing author is neither true nor false.
+    const isHidden = (table: Parameters<typeof isVisible>[0]) =>
+      raw<boolean>`(${isVisible(table, this.binding.visibility)}) IS NOT TRUE`;
+    const live = this.#livePages().select('key');
+    const hidden = [
+      live.where(isHidden('pages')).limit(1),
+      this.#rowsOf('page_versions')
+        .select('page_key as key')
+        .where('page_key', 'in', live)
+        .where(isHidden('page_versions'))
+        .limit(1),
+      this.#rowsOf('proposals')
+        .select('page_key as key')
+        .where('page_key', 'in', live)
+        .where(isHidden('proposals'))
+        .limit(1),
+    ];
+    for (const query of hidden) {
+      if ((await query.execute()).length > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Unmasked, as are `profileChanges` and `files`. */
+  async profileDocuments(): Promise<Map<string, OrDamaged<JsonObject | undefined>>> {
+    const rows = await this.#rowsOf('profile_documents').select('namespace').execute();
+    const profiles = new ProfileRecords(this.sql, this.binding);
+    const documents = new Map<string, OrDamaged<JsonObject | undefined>>();
+    for (const namespace of rows.map((row) => row.namespace).sort()) {
+      documents.set(namespace, await orDamaged(() => profiles.document(namespace)));
+    }
+    return documents;
+  }
+
+  /** Oldest first. */
+  async profileChanges(): Promise<OrDamaged<ProfileChange>[]> {
+    const rows = await this.#rowsOf('profile_changes').selectAll().orderBy('position').execute();
+    return Promise.all(
+      rows.map((row) => this.#open<ProfileChange>(`profile-change/${row.position}`, row.sealed)),
+    );
+  }
+
+  async files(kind: FileKind): Promise<InventoriedFile[]> {
+    const rows = await this.#rowsOf('files')
+      .select(['id', 'page_key'])
+      .where('kind', '=', kind)
+      .execute();
+    const records = new FileRecords(this.sql, this.binding);
+    const files: InventoriedFile[] = [];
+    for (const { id, page_key } of rows) {
+      const file = await orDamaged(async () => (await records.list({ kind, id }))[0]);
+      if (file) {
+        files.push({ pageKey: page_key, file });
+      }
+    }
+    return files;
+  }
+
+  #open<T>(identity: string, sealed: Buffer): Promise<OrDamaged<T>> {
+    return orDamaged(() => JSON.parse(this.binding.keys.open(identity, sealed).toString()));
+  }
+
+  #livePages() {
+    return this.#rowsOf('pages')
+      .where('deleted_at', 'is', null)
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', this.binding.now));
+  }
+
+  #rowsOf<Table extends Walked>(table: Table): SelectQueryBuilder<Tables, Table, object> {
+    const rows = this.sql.selectFrom(table as 'pages');
+    return rows.where('context_id', '=', this.binding.contextId) as never;
+  }
+}
