@@ -1,0 +1,51 @@
+// Measures recall on LoCoMo. docs/recall.md has the method, and says where to get the file.
+import { loadConversations } from './dataset.js';
+import { openHoldall } from './holdall-system.js';
+import { MEASURES } from './measures.js';
+import { runConversation } from './run.js';
+
+const CATEGORIES = { 1: 'Several turns', 2: 'Time', 3: 'Inference', 4: 'One fact' };
+
+function printRow(cells) {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+function printMeans(label, questions) {
+  const meanOf = ({ name }) =>
+    questions.reduce((sum, { scores }) => sum + scores[name], 0) / questions.length;
+  if (questions.length > 0) {
+    printRow([label, questions.length, ...MEASURES.map((measure) => meanOf(measure).toFixed(3))]);
+  }
+}
+
+function loadOrExit([file, ...others]) {
+  if (!file || others.length > 0) {
+    console.error('Usage: npm run bench:locomo -- FILE');
+    process.exit(1);
+  }
+  try {
+    return loadConversations(file);
+  } catch (error) {
+    console.error(`Cannot read ${file}. ${error.message}`);
+    process.exit(1);
+  }
+}
+
+const conversations = loadOrExit(process.argv.slice(2));
+const header = ['', 'Questions', ...MEASURES.map(({ name }) => name)];
+printRow(header);
+printRow(header.map(() => '---'));
+
+const all = [];
+for (const conversation of conversations) {
+  const questions = await runConversation(conversation, openHoldall);
+  printMeans(conversation.name, questions);
+  all.push(...questions);
+}
+for (const [number, label] of Object.entries(CATEGORIES)) {
+  printMeans(
+    label,
+    all.filter(({ category }) => category === Number(number)),
+  );
+}
+printMeans('All', all);
