@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Caller, hasRight } from '../access/caller.ts';
+import { type Caller, hasRight, isController } from '../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { usesReview } from '../memory/permissions.ts';
@@ -25,8 +25,10 @@ function isOfUse(caller: Caller, scope: string): boolean {
       return usesReview(caller);
     case 'memory:review':
       return [...caller.rights.values()].some((rights) => rights.has('review'));
+    case 'erase:write':
+      return isController(caller);
     default:
-      return scope !== 'export:read' && scope !== 'erase:write';
+      return scope !== 'export:read';
   }
 }
 
@@ -190,7 +192,7 @@ async function issueCode(
   await oauth.addCredential(grant, {
     hash: hashSecret(code),
     kind: 'code',
-    askedScopes: approval.requested.filter((scope) => grant.scopes.includes(scope)),
+    askedScopes: approval.requested,
     redirectUri: approval.redirect_uri,
     codeChallenge: approval.code_challenge,
     expiresAt: call.now + CODE_LIFETIME,

@@ -17,7 +17,9 @@ import type { SiteContext, SiteEnv } from './site.ts';
 
 export function accountRoutes(host: Host): Hono<SiteEnv> {
   const limitAddress = throttle(host, 30);
-  const limitName = throttle(host, 10, 120);
+  // The tight limit is for one address, so that a stranger cannot lock the owner out.
+  const limitNameAtAddress = throttle(host, 10, 120);
+  const limitName = throttle(host, 60, 120);
   const routes = pageRoutes(host, ['/', '/sign-in/*', '/sign-out']);
 
   routes.get('/', async (c) => {
@@ -39,13 +41,14 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
     const form = await readForm(c);
     const name = form.get('name') ?? '';
     await limitAddress(addressOf(c));
-    await limitName(hashSecret(foldName(name)));
+    const nameKey = hashSecret(foldName(name));
+    await limitNameAtAddress(`${nameKey} ${addressOf(c)}`);
+    await limitName(nameKey);
 
     const account = await accountWith(host, name, form.get('password') ?? '');
-    if (!account) {
+    if (!account || !(await signIn(host, c, account, { passwordHash: account.passwordHash }))) {
       return askAgain(host, c, form, 'That name and password do not match.');
     }
-    await signIn(host, c, account);
     return goOn(c, form.get('next'));
   });
 
@@ -58,7 +61,7 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
   routes.post('/sign-in/passkey', async (c) => {
     const form = await readForm(c);
     const proof = await verifySignIn(host, c, form.get('credential') ?? '');
-    if (!proof) {
+    if (!proof || !(await signIn(host, c, proof.account, proof))) {
       return askAgain(
         host,
         c,
@@ -66,7 +69,6 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
         'That passkey was not accepted. Try again, or use your password.',
       );
     }
-    await signIn(host, c, proof.account, proof.passkeyId);
     return goOn(c, form.get('next'));
   });
 
@@ -134,7 +136,7 @@ async function accountWith(
   host: Host,
   typedName: string,
   password: string,
-): Promise<Account | undefined> {
+): Promise<(Account & { passwordHash: string }) | undefined> {
   const { data: name } = labelSchema.safeParse(typedName);
   const account = name === undefined ? undefined : await host.store.host.accounts.byName(name);
   return (await isPassword(password, account?.passwordHash)) ? account : undefined;

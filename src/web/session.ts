@@ -1,11 +1,13 @@
 import { getCookie, setCookie } from 'hono/cookie';
 import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
+import { isLoopback } from '../host/network-settings.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { HOUR } from '../pcp/time.ts';
 import { recordSignIn } from '../people/accounts.ts';
 import type { Account, SignedInAccount } from '../store/host/accounts.ts';
 import type { Context } from '../store/host/contexts.ts';
+import type { HostRecords } from '../store/host/host-records.ts';
 import { isSecure, type SiteContext } from './site.ts';
 
 export const SIGN_IN_LIFETIME = 12 * HOUR;
@@ -77,28 +79,45 @@ export async function callerAtHome(host: Host, account: Account): Promise<Caller
   return context ? host.gate.byAccount(account.id, context) : undefined;
 }
 
-/** For any way of proving who one is: logs it, and signs the browser in. */
+/** What a person has just shown to be theirs. */
+export type Proof = { passwordHash: string } | { passkeyId: string };
+
+/** Logs it, and signs the browser in. False if the proof was withdrawn while it was being checked. */
 export async function signIn(
   host: Host,
   c: SiteContext,
   account: Account,
-  passkey?: string,
-): Promise<void> {
+  proof: Proof,
+): Promise<boolean> {
   const caller = await callerAtHome(host, account);
   if (caller) {
+    const passkey = 'passkeyId' in proof ? proof.passkeyId : undefined;
     await host.runner.run(caller, recordSignIn, { passkey });
   }
-  await startSession(host, c, account);
+  return startSession(host, c, account, ({ accounts, passkeys }) =>
+    'passkeyId' in proof
+      ? passkeys.hold(proof.passkeyId)
+      : accounts.holdPassword(account, proof.passwordHash),
+  );
 }
 
 /** Always under a new secret, so that a cookie planted beforehand gains nothing. */
-export async function startSession(host: Host, c: SiteContext, account: Account): Promise<void> {
+export async function startSession(
+  host: Host,
+  c: SiteContext,
+  account: Account,
+  isStillDue = async (_records: HostRecords) => true,
+): Promise<boolean> {
   await signOut(host, c);
   const hash = hashSecret(renewBrowserSecret(c));
   const now = host.clock();
-  await host.store.writeHost(({ accounts }) =>
-    accounts.addSignIn(account, hash, now, now + SIGN_IN_LIFETIME),
-  );
+  return host.store.writeHost(async (records) => {
+    const isDue = await isStillDue(records);
+    if (isDue) {
+      await records.accounts.addSignIn(account, hash, now, now + SIGN_IN_LIFETIME);
+    }
+    return isDue;
+  });
 }
 
 export async function signOut(host: Host, c: SiteContext): Promise<void> {
@@ -116,7 +135,9 @@ export async function signOut(host: Host, c: SiteContext): Promise<void> {
  * localhost beside us would be handed the sign-in, and could approve itself for anything.
  */
 export async function signOutBeforeVisiting(host: Host, c: SiteContext, url: URL): Promise<void> {
-  if (url.hostname === new URL(c.var.origin).hostname) {
+  const ours = new URL(c.var.origin).hostname;
+  // One loopback name can send the browser on to another.
+  if (url.hostname === ours || (isLoopback(url.hostname) && isLoopback(ours))) {
     await signOut(host, c);
   }
 }

@@ -27,6 +27,20 @@ async function succeeded(holdall) {
 }
 
 onEachDatabase('the account page', (database) => {
+  test('a sign-in that was being checked does not outlive a change of password', async () => {
+    const holdall = await startWithTwoBrowsers({ database });
+    const { runner } = holdall.host;
+    const run = runner.run.bind(runner);
+    runner.run = async (caller, operation, input) => {
+      if (operation.action === 'account.sign_in') {
+        await holdall.owner.post('/account/password', RENEWED);
+      }
+      return run(caller, operation, input);
+    };
+    const late = new Visitor(holdall.origin);
+    expect([(await late.signIn()).status, await late.isSignedIn()]).toEqual([400, false]);
+  });
+
   test('a new password replaces the old, and ends other sign-ins and a recovery link', async () => {
     const holdall = await startWithTwoBrowsers({ database });
     const { owner, other } = holdall;

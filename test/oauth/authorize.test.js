@@ -143,7 +143,7 @@ onEachDatabase('authorization', (database) => {
     const page = await client.ask(request);
     expect(sorted(checkboxes(page, { ticked: true }))).toEqual(sorted(request.scope));
     expect(checkboxes(page, { ticked: false })).toContain('profile.health:read');
-    expect(page.text).not.toContain('erase:write');
+    expect(checkboxes(page, { ticked: false })).toContain('erase:write');
     expect(page.text).toContain('asking for sensitive pages or your health profile.');
 
     const tokens = await client.connect(request, ['memory:read', 'audit:read', 'erase:write']);
@@ -191,14 +191,17 @@ onEachDatabase('authorization', (database) => {
     expect(await client.ask()).toMatchObject({ status: 200, location: null });
   });
 
-  test('a client on our own host name is not handed a live sign-in', async () => {
-    const { holdall, client } = await startWithClient({ database });
-    await client.connect();
-    expect(await holdall.owner.isSignedIn()).toBe(true);
-    const neighbour = await newClient(holdall, { redirect_uris: ['http://127.0.0.1:9/callback'] });
-    await neighbour.connect();
-    expect(await holdall.owner.isSignedIn()).toBe(false);
-  });
+  test.each(['127.0.0.1', 'localhost'])(
+    'a client at %s is not handed a live sign-in',
+    async (name) => {
+      const { holdall, client } = await startWithClient({ database });
+      await client.connect();
+      expect(await holdall.owner.isSignedIn()).toBe(true);
+      const neighbour = await newClient(holdall, { redirect_uris: [`http://${name}:9/callback`] });
+      await neighbour.connect();
+      expect(await holdall.owner.isSignedIn()).toBe(false);
+    },
+  );
 });
 
 test('A11, A12: the consent page cannot be framed or cached, and may redirect', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { newClient, register, startWithClient } from './flow.js';
+import { OWNER } from '../support/browser.js';
+import { newClient, register, startEnrolled, startWithClient, Visitor } from './flow.js';
 
 const LIMITED = { settings: { HOLDALL_RATE_LIMIT: 'on', HOLDALL_TRUSTED_PROXIES: 'loopback' } };
 
@@ -35,4 +36,14 @@ test('an account has one share of consent screens, whichever client asks', async
   const clients = [client, await newClient(holdall)];
   expect(await countLimited(61, (_, i) => clients[i % 2].ask())).toBe(1);
   expect(await countLimited(59, () => register(holdall))).toBe(1);
+});
+
+test('a stranger who guesses at a name does not lock its owner out', async () => {
+  const { origin } = await startEnrolled(LIMITED);
+  const stranger = new Visitor(origin);
+  await stranger.get('/');
+  const guess = { ...OWNER, password: 'not the password' };
+  const { headers } = from('192.0.2.1');
+  expect(await countLimited(11, () => stranger.post('/sign-in', guess, headers))).toBe(1);
+  expect((await new Visitor(origin).signIn()).status).toBe(303);
 });

@@ -68,6 +68,13 @@ onEachDatabase('changing a grant', (database) => {
   });
 });
 
+test('repeating a request that the owner changed at consent narrows nothing', async () => {
+  const { client } = await startWithClient();
+  const asked = { scope: 'memory:read memory:write' };
+  const tokens = await client.connect(asked, ['memory:read', 'audit:read']);
+  expect((await client.refresh(tokens, asked)).body.scope).toBe('memory:read audit:read');
+});
+
 test('a second device gets a grant of its own, and the first one’s stays as it is', async () => {
   const { holdall, client } = await startWithClient();
   await client.connect(READ, ['memory:read', 'profile.health:read']);

@@ -107,6 +107,26 @@ export class AccountDirectory {
     return row?.account_id ?? undefined;
   }
 
+  /** True while that is the account's password. The update is for its lock: a change must wait. */
+  async holdPassword({ id }: Account, passwordHash: string): Promise<boolean> {
+    const { numUpdatedRows } = await this.sql
+      .updateTable('accounts')
+      .set({ password_hash: passwordHash })
+      .where((eb) => eb.and({ id, password_hash: passwordHash }))
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+
+  /** With its passkeys and sign-ins, unless it is a principal in some context. */
+  async removeIfUnbound(id: string): Promise<void> {
+    const bound = this.sql.selectFrom('principals').select('id').where('account_id', '=', id);
+    await this.sql
+      .deleteFrom('accounts')
+      .where('id', '=', id)
+      .where((eb) => eb.not(eb.exists(bound)))
+      .execute();
+  }
+
   async addSignIn(account: Account, hash: string, now: number, expiresAt: number): Promise<void> {
     await this.sql
       .insertInto('sign_ins')

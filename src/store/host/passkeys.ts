@@ -41,6 +41,16 @@ export class PasskeyDirectory {
     return numUpdatedRows > 0;
   }
 
+  /** True while the passkey exists. The update is for its lock: a removal must wait. */
+  async hold(id: string): Promise<boolean> {
+    const { numUpdatedRows } = await this.sql
+      .updateTable('passkeys')
+      .set({ id })
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+
   /** Also deletes the expired ones, since anyone may ask for a challenge. */
   async addChallenge(hash: string, now: number, expiresAt: number): Promise<void> {
     await this.sql.deleteFrom('passkey_challenges').where('expires_at', '<=', now).execute();
