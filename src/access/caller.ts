@@ -69,7 +69,8 @@ export function visibilityOf(caller: Caller): Visibility {
 }
 
 export function bindingOf(caller: Caller, now: number): ContextBinding {
-  return { contextId: caller.context.id, keys: caller.keys, visibility: visibilityOf(caller), now };
+  const { id: contextId, keyGeneration } = caller.context;
+  return { contextId, keys: caller.keys, keyGeneration, visibility: visibilityOf(caller), now };
 }
 
 export function lacksScopes(requiredScopes: readonly string[]): PcpError {

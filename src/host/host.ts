@@ -9,7 +9,8 @@ import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
 import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
-import type { ErasureServices } from '../portability/erasure/erase.ts';
+import { endContext } from '../people/end-context.ts';
+import type { ContextErasureServices } from '../portability/erasure/whole-context.ts';
 import type { ExportServices } from '../portability/export/direct.ts';
 import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
 import type { Embedder } from '../search/embedder/embedder.ts';
@@ -21,7 +22,7 @@ import { loadMasterKey } from './unlock.ts';
 import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
-export type Services = ErasureServices & ExportServices;
+export type Services = ContextErasureServices & ExportServices;
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -58,6 +59,8 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       search,
       clock,
       scrub: () => scrub(store, settings, clock()),
+      countRows: (context) => store.host.contexts.countRows(context.id),
+      endContext: (context) => endContext({ store, custody, clock, firstContextId }, context),
       version: VERSION,
     };
     return {

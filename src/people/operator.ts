@@ -5,6 +5,7 @@ import { PcpError } from '../pcp/errors.ts';
 import type { Context } from '../store/host/contexts.ts';
 import { issueRecoveryLink } from './accounts.ts';
 import type { Hosting } from './contexts.ts';
+import { endContext } from './end-context.ts';
 import { auditMember } from './members/roll.ts';
 
 export interface HostedContext {
@@ -80,11 +81,12 @@ export async function resumeContext(hosting: Hosting, handle: string): Promise<v
 
 /** Its access log goes with it, so the server's log is the only record. */
 export async function deleteContext(hosting: Hosting, handle: string): Promise<void> {
-  const { id } = await furtherContext(hosting, handle);
+  const context = await furtherContext(hosting, handle);
   // First, so that no new request adds to the log while it is being removed.
   await suspendContext(hosting, handle);
-  await hosting.store.writeHost(({ contexts }) => contexts.remove(id));
-  hosting.log.warn({ principal: OPERATOR, context: id }, 'deleted a context');
+  await endContext(hosting, context);
+  await hosting.store.scrub();
+  hosting.log.warn({ principal: OPERATOR, context: context.id }, 'deleted a context');
 }
 
 /**

@@ -54,7 +54,13 @@ export class OpenIndex {
 function storageOf(parts: IndexParts, context: Context, keys: Keyring): IndexStorage {
   const { store, clock, log } = parts;
   const visibility = { partitions: [], sensitive: false, reviewed: [], author: '' };
-  const binding = (): ContextBinding => ({ contextId: context.id, keys, visibility, now: clock() });
+  const binding = (): ContextBinding => ({
+    contextId: context.id,
+    keys,
+    keyGeneration: context.keyGeneration,
+    visibility,
+    now: clock(),
+  });
   return {
     log,
     records: store.context(binding()).index,

@@ -48,6 +48,11 @@ export class SearchService {
     this.#upkeepOf(context)?.schedule();
   }
 
+  /** For a context that has ended: this process keeps none of its text. */
+  forget(context: Context): void {
+    this.#indexes.delete(context.id);
+  }
+
   /** For a process that stays: works off backlogs, and notices other processes' writes. */
   keepUp(): void {
     this.#watch.schedule(0, () => this.#lookForWork());

@@ -1,8 +1,10 @@
 import type { Propagation } from '../pcp/erasure-receipt.ts';
+import { PcpError } from '../pcp/errors.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
 import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
+import { precompiled } from './database/precompiled.ts';
 import { openSqlite } from './database/sqlite.ts';
 import { HostRecords } from './host/host-records.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -14,6 +16,11 @@ export interface ContextSnapshot {
   records: ContextRecords;
   close(): Promise<void>;
 }
+
+const enterContext = precompiled((sql, { id, needsLock }: { id: string; needsLock: boolean }) => {
+  const query = sql.selectFrom('contexts').select('key_generation').where('id', '=', id);
+  return needsLock ? query.forNoKeyUpdate() : query;
+});
 
 /**
  * The way to all stored data. `host` reaches what belongs to no context, and holds no content.
@@ -71,9 +78,10 @@ export class Store {
   ): Promise<T> {
     return this.database.write(MIGRATIONS.length, async (sql) => {
       // SQLite has one writer at a time anyway.
-      if (this.database.dialect === 'postgres') {
-        const context = sql.selectFrom('contexts').select('id').where('id', '=', binding.contextId);
-        await context.forNoKeyUpdate().execute();
+      const needsLock = this.database.dialect === 'postgres';
+      const [context] = await enterContext(sql, { id: binding.contextId, needsLock });
+      if (context?.key_generation !== binding.keyGeneration) {
+        throw new PcpError('conflict', 'the context was erased or given new keys meanwhile');
       }
       return work(new ContextRecords(sql, binding));
     });

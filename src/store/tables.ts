@@ -19,6 +19,7 @@ export interface Tables {
     features: string;
     last_change: number;
     epoch: number;
+    key_generation: number;
     created_at: number;
     suspended_at: number | null;
     successor: string | null;

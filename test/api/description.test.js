@@ -7,16 +7,19 @@ import { startHoldall } from '../support/holdall.js';
 
 /** The operations that have no route, under the reason why. */
 const UNROUTED = {
-  'It is made for assistants, and other routes give the same data': 'contextBrief listPartitions',
+  'It is made for assistants, and other routes give the same data':
+    'contextBrief listPartitions requestErasure',
   'An account spans contexts, and changes only on the pages that ask for its password':
     'listAccounts signOutEverywhere startRecovery listPasskeys addPasskey removePasskey ' +
     'changePassword recoverAccount',
-  'It is a step in signing in': 'recordSignIn enrol acceptInvitation unsealClientSecret openSignIn',
+  'It is a step in signing in':
+    'recordSignIn enrol acceptInvitation unsealClientSecret openSignIn joinThroughProvider',
   'It is a step of OAuth, where nothing but the consent screen approves':
     'offerScopes approveClient approveUpdate redeemAssertion redeemCode refreshTokens ' +
     'endOwnGrant endReplayedGrant',
   'It is a step in starting a stdio server': 'findStdioGrant recordStdioClient',
   'It carries a file, which no route does yet': 'importPages readOriginal',
+  'The server runs it by itself': 'sweep',
   'It is for the operator, at the command line': 'recordCreation',
 };
 

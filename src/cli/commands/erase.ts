@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { ErasureReceipt, StoreCounts } from '../../pcp/erasure-receipt.ts';
 import {
+  createContextErasure,
   createErasure,
+  type ErasureOutcome,
   listErasures,
   verifyErasure,
 } from '../../portability/erasure/operations.ts';
@@ -44,6 +46,20 @@ export function addEraseCommand(program: Command): void {
     principal: id.includes(':') ? id : `human:${id}`,
   }));
 
+  erase
+    .command('context')
+    .description('the whole context, with its grants and its access log')
+    .option('--dry-run', 'count what would go, and delete nothing')
+    .addOption(jsonOption())
+    .action((options: Options, command: Command) =>
+      withSession(command, (session) => {
+        const { handle } = session.context;
+        const perform = (dry_run: boolean) =>
+          session.run(createContextErasure, { handle, dry_run });
+        return previewAndErase(perform, `the context ${handle}: `, options, command);
+      }),
+    );
+
   erase.command('receipts').description('list past erasures').addOption(jsonOption()).action(list);
   erase
     .command('verify <receipt> <phrase...>')
@@ -52,21 +68,31 @@ export function addEraseCommand(program: Command): void {
 }
 
 function run(target: object, options: Options, command: Command): Promise<void> {
-  return withSession(command, async (session) => {
-    const request = { ...target, include_derived: !options.keepDerived };
-    const preview = await session.run(createErasure, { ...request, dry_run: true });
-    const counts = describe(preview.would_erase ?? {});
-    if (options.dryRun) {
-      return options.json ? printJson(preview) : print(`Would erase ${counts}.`);
-    }
-    await confirm(command, `This erases ${counts}, and every held export. There is no undo.`);
-
-    const { receipt, notes } = await session.run(createErasure, request);
-    return receipt && report(receipt, notes, options);
+  return withSession(command, (session) => {
+    const perform = (dry_run: boolean) =>
+      session.run(createErasure, { ...target, include_derived: !options.keepDerived, dry_run });
+    return previewAndErase(perform, '', options, command);
   });
 }
 
-export async function report(
+async function previewAndErase(
+  perform: (isDryRun: boolean) => Promise<ErasureOutcome>,
+  lead: string,
+  options: Options,
+  command: Command,
+): Promise<void> {
+  const preview = await perform(true);
+  const what = lead + describe(preview.would_erase ?? {});
+  if (options.dryRun) {
+    return options.json ? printJson(preview) : print(`Would erase ${what}.`);
+  }
+  await confirm(command, `This erases ${what}, and every held export. There is no undo.`);
+
+  const { receipt, notes } = await perform(false);
+  return receipt && report(receipt, notes, options);
+}
+
+async function report(
   receipt: ErasureReceipt,
   notes: readonly string[],
   options: JsonOption,

@@ -14,8 +14,13 @@ import {
 } from '../../pcp/erasure-receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { objectIdSchema } from '../../pcp/names.ts';
+import { invalidInput } from '../../pcp/validation.ts';
 import { countTargets, digestOf, type ErasureServices, erase } from './erase.ts';
-import { type ErasureRequest, managedRequestSchema, requestSchema } from './request.ts';
+import { type ErasureRequest, managedRequestSchema, requestSchema, targetOf } from './request.ts';
+import { type ContextErasureServices, eraseContext } from './whole-context.ts';
+
+const OUT_OF_REACH =
+  'Archives and backups that were taken away before now still hold what was erased.';
 
 const outcomeSchema = z.object({
   dry_run: z.boolean(),
@@ -37,7 +42,7 @@ async function run(
   if (request.dry_run) {
     return { dry_run: true, would_erase: await countTargets(call, request), notes };
   }
-  notes.push('Archives and backups that were taken away before now still hold what was erased.');
+  notes.push(OUT_OF_REACH);
   return { dry_run: false, receipt: await erase(call, request, services), notes };
 }
 
@@ -61,16 +66,43 @@ export const requestErasure = defineOperation({
 
 export const createErasure = defineOperation({
   action: 'erase.run',
-  input: managedRequestSchema.extend({ dry_run: z.boolean().default(false) }),
+  input: managedRequestSchema.extend({
+    kind: z.enum(['subject', 'pages', 'principal']).optional(),
+    dry_run: z.boolean().default(false),
+  }),
   output: outcomeSchema,
   admit: controllerInPerson,
   categories: ['erasure', 'memory'],
   reachesWholeContext: true,
   async run(call, request, services: ErasureServices) {
+    const { kind } = targetOf(request);
+    if (kind !== (request.kind ?? kind)) {
+      throw invalidInput([`kind: the other arguments are those of the kind ${kind}`]);
+    }
     if (request.principal !== undefined) {
       await forgetFormerMember(call, request.principal, request.dry_run);
     }
     return run(call, request, services);
+  },
+});
+
+export const createContextErasure = defineOperation({
+  action: 'erase.request',
+  input: z.object({
+    handle: z.string().describe("The context's handle again, against a slip."),
+    dry_run: z.boolean().default(false),
+  }),
+  output: outcomeSchema,
+  admit: controllerInPerson,
+  categories: ['erasure', 'memory', 'grant', 'key'],
+  async run(call, { handle, dry_run }, services: ContextErasureServices) {
+    const { context } = call.caller;
+    if (handle !== context.handle) {
+      throw invalidInput(["handle: is not this context's"]);
+    }
+    return dry_run
+      ? { dry_run, would_erase: await services.countRows(context), notes: [] }
+      : { dry_run, receipt: await eraseContext(call, services), notes: [OUT_OF_REACH] };
   },
 });
 

@@ -17,6 +17,7 @@ export interface Visibility {
 export interface ContextBinding {
   contextId: string;
   keys: Keyring;
+  keyGeneration: number;
   visibility: Visibility;
   /** The request's instant: pages that expire by then are gone. */
   now: number;

@@ -17,17 +17,29 @@ export interface Context {
   lastChange: number;
   /** Raised when data is destroyed or replaced. A cache from another epoch must be dropped. */
   epoch: number;
+  /** Raised when its keys are replaced. A write that holds earlier ones is refused. */
+  keyGeneration: number;
 }
+
+const COUNTED_TABLES = {
+  pages: 'pages',
+  files: 'files',
+  profile: 'profile_documents',
+  grants: 'grants',
+  keys: 'context_keys',
+  audit: 'audit_entries',
+} as const;
 
 type ContextRow = Pick<
   Selectable<Tables['contexts']>,
-  Exclude<keyof Context, 'lastChange'> | 'last_change'
+  Exclude<keyof Context, 'lastChange' | 'keyGeneration'> | 'last_change' | 'key_generation'
 >;
 
 export function toContext(row: ContextRow): Context {
   const { id, handle, kind, controller, custody, epoch } = row;
   const features = splitFeatures(row.features);
-  return { id, handle, kind, controller, custody, features, epoch, lastChange: row.last_change };
+  const { last_change: lastChange, key_generation: keyGeneration } = row;
+  return { id, handle, kind, controller, custody, features, epoch, lastChange, keyGeneration };
 }
 
 /** Its look-ups pass over a suspended context, so no door and no background job meets one. */
@@ -67,10 +79,29 @@ export class ContextDirectory {
     return row?.display_name ?? controller;
   }
 
-  /** Every other row follows by its foreign key. The handle stays claimed. */
-  async remove(id: string): Promise<void> {
-    await this.sql.deleteFrom('contexts').where('id', '=', id).execute();
+  /** Every other row follows by its foreign key; the handle stays claimed. Gives its last epoch. */
+  async remove(id: string): Promise<number> {
+    const removed = await this.sql
+      .deleteFrom('contexts')
+      .where('id', '=', id)
+      .returning('epoch')
+      .executeTakeFirst();
     await this.sql.deleteFrom('audit_entries').where('context_id', '=', id).execute();
+    return removed?.epoch ?? 0;
+  }
+
+  /** The rows that hold a context's content, keys and record, by the names that receipts use. */
+  async countRows(id: string): Promise<Record<string, number>> {
+    const counts: Record<string, number> = {};
+    for (const [store, table] of Object.entries(COUNTED_TABLES)) {
+      const { count } = await this.sql
+        .selectFrom(table)
+        .select((eb) => eb.fn.countAll().as('count'))
+        .where('context_id', '=', id)
+        .executeTakeFirstOrThrow();
+      counts[store] = Number(count);
+    }
+    return counts;
   }
 
   /** Those in which the account is an active principal, oldest first. */

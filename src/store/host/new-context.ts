@@ -15,6 +15,9 @@ export interface NewContext {
   custody: Tables['contexts']['custody'];
   /** That organization's name. */
   organization?: string;
+  /** For one that takes the place of another. */
+  epoch?: number;
+  keyGeneration?: number;
   founder?: { displayName?: string; accountId?: string };
 }
 
@@ -24,12 +27,19 @@ export async function insertContext(
   hostKeys: readonly WrappedKey[],
   now: number,
 ): Promise<Selectable<Tables['contexts']>> {
-  const { organization, founder, ...columns } = context;
+  const { organization, founder, epoch = 0, keyGeneration = 0, ...columns } = context;
   const context_id = context.id;
   const features = firstFeatures(context);
   const row = await sql
     .insertInto('contexts')
-    .values({ ...columns, features: features.join(' '), last_change: 0, epoch: 0, created_at: now })
+    .values({
+      ...columns,
+      features: features.join(' '),
+      last_change: 0,
+      epoch,
+      key_generation: keyGeneration,
+      created_at: now,
+    })
     .returningAll()
     .executeTakeFirstOrThrow();
   await insertPrincipals(sql, context);

@@ -11,6 +11,7 @@ export const contexts = ddl(`
     last_change BIGINT NOT NULL,
     epoch       INTEGER NOT NULL,
     created_at  BIGINT NOT NULL,
+    key_generation         INTEGER NOT NULL,
     suspended_at           BIGINT,
     successor              TEXT,
     successor_organization TEXT

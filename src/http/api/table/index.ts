@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
+import { ERASURE_ROUTES } from './erasures.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
 import { PROFILE_ROUTES } from './profile.ts';
@@ -10,4 +11,5 @@ export const ROUTES: readonly Route[] = [
   ...MEMORY_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
+  ...ERASURE_ROUTES,
 ];

@@ -1,4 +1,6 @@
 import { addPage } from '../../../memory/add-page.ts';
+import { deleteClientPages, undeletePages } from '../../../memory/bulk/delete-pages.ts';
+import { movePagesUnder } from '../../../memory/bulk/move-pages.ts';
 import { saveConversation } from '../../../memory/conversation/save-conversation.ts';
 import { deletePage, listDeletedPages, purgePage } from '../../../memory/delete-page.ts';
 import { movePage } from '../../../memory/move-page.ts';
@@ -7,6 +9,7 @@ import { restorePage } from '../../../memory/restore-page.ts';
 import { listProposals } from '../../../memory/review/list-proposals.ts';
 import { resolveProposal } from '../../../memory/review/resolve-proposal.ts';
 import { proposePage, writePage } from '../../../memory/write-page.ts';
+import { copyIntoBucket, copyOutOfBucket } from '../../../people/buckets/copy.ts';
 import { createBucket } from '../../../people/buckets/create.ts';
 import { listBuckets } from '../../../people/buckets/list.ts';
 import {
@@ -33,6 +36,9 @@ export const MEMORY_ROUTES: readonly Route[] = [
   route('POST /page/restore', restorePage, 'Bring back a deleted page or an earlier version'),
   route('POST /page/purge', purgePage, 'Remove a page and its history for good'),
   route('GET /bin', listDeletedPages, 'List deleted pages'),
+  route('POST /pages/move', movePagesUnder, 'Move a batch of the pages under a prefix'),
+  route('POST /pages/delete', deleteClientPages, 'Bin a batch of the pages that a client made'),
+  route('POST /pages/restore', undeletePages, 'Bring back a batch of deleted pages'),
   route('POST /conversations', saveConversation, 'Save or continue a conversation'),
 
   route('GET /proposals', listProposals, 'List proposals'),
@@ -44,5 +50,7 @@ export const MEMORY_ROUTES: readonly Route[] = [
   route('PATCH /partitions/{name}', describeBucket, 'Label or describe a bucket'),
   route('DELETE /partitions/{name}', removeBucket, 'Remove an empty bucket'),
   route('POST /partitions/{name}/empty', emptyBucket, "Put a bucket's pages in the bin"),
+  route('GET /partitions/{name}/copies', copyOutOfBucket, 'Read a batch for another context'),
+  route('POST /partitions/{name}/copies', copyIntoBucket, 'Store a batch from another context'),
   route('PUT /partitions/{name}/access/{principal}', shareBucket, 'Give a role, or none for null'),
 ];

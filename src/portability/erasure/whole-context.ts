@@ -1,0 +1,42 @@
+import type { Call } from '../../access/operation.ts';
+import { newId } from '../../keys/random.ts';
+import type { ErasureReceipt, StoreCounts } from '../../pcp/erasure-receipt.ts';
+import { withoutAbsent } from '../../pcp/json.ts';
+import { toUtc } from '../../pcp/time.ts';
+import type { Context } from '../../store/host/contexts.ts';
+import { type ErasureServices, statusOf } from './erase.ts';
+
+export interface ContextErasureServices extends ErasureServices {
+  /** Both count by store: what the context holds, and what is left of it. */
+  countRows(context: Context): Promise<StoreCounts>;
+  endContext(context: Context): Promise<StoreCounts>;
+}
+
+/** The log and the receipts go with the context, so the caller gets the only copy of this one. */
+export async function eraseContext(
+  call: Call,
+  { countRows, endContext, scrub, search, clock }: ContextErasureServices,
+): Promise<ErasureReceipt> {
+  const { context, principal } = call.caller;
+  const counts = await countRows(context);
+  const id = newId('er');
+  call.trail.object(id);
+  // Audit first, and once only: an entry written afterwards would itself be residue.
+  await call.commit(async () => {});
+
+  const residue = await endContext(context);
+  search.forget(context);
+  const propagation = await scrub();
+  const status = statusOf(residue, propagation);
+  return withoutAbsent({
+    id,
+    kind: 'context',
+    requested_by: principal,
+    requested_at: toUtc(call.now),
+    completed_at: status === 'complete' ? toUtc(clock()) : undefined,
+    counts,
+    residue,
+    propagation,
+    status,
+  });
+}
