@@ -29,6 +29,8 @@ export interface Caller {
   /** Set where the organization's provider vouched for the person. It opens no account. */
   viaProvider?: true;
   channel: Channel;
+  /** Where an MCP request arrived over HTTP, for a link in its answer. */
+  origin?: string;
   scopes: Scopes;
   /** Per partition: the access list, cut down to the scopes (PCP §7.3). */
   rights: ReadonlyMap<string, ReadonlySet<Right>>;

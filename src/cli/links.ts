@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { DEFAULT_PORT } from '../host/network-settings.ts';
+import { originOf } from '../host/network-settings.ts';
 import type { Settings } from '../host/settings.ts';
 import { wholeNumber } from './options.ts';
 import { localTime, print, say } from './output.ts';
@@ -13,13 +13,8 @@ export function portOption(): Option {
   return new Option('--port <number>', description).argParser(wholeNumber(1, 65_535));
 }
 
-export function linkTo(
-  path: string,
-  settings: Settings,
-  { port = DEFAULT_PORT }: PortOption,
-): string {
-  const { publicUrl, tlsCertFile } = settings;
-  return (publicUrl ?? `${tlsCertFile ? 'https' : 'http'}://localhost:${port}`) + path;
+export function linkTo(path: string, settings: Settings, { port }: PortOption): string {
+  return originOf(settings, port) + path;
 }
 
 export async function printInvitation(

@@ -11,11 +11,12 @@ import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
 import { endContext } from '../people/end-context.ts';
 import type { ContextErasureServices } from '../portability/erasure/whole-context.ts';
-import type { ExportServices } from '../portability/export/direct.ts';
+import type { ExportServices } from '../portability/export/exporting.ts';
 import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
 import type { Embedder } from '../search/embedder/embedder.ts';
 import { SearchService } from '../search/search-service.ts';
 import { Store, type StoreLocation } from '../store/store.ts';
+import { originOf } from './network-settings.ts';
 import { scrub } from './scrub.ts';
 import type { Settings } from './settings.ts';
 import { loadMasterKey } from './unlock.ts';
@@ -62,6 +63,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       countRows: (context) => store.host.contexts.countRows(context.id),
       endContext: (context) => endContext({ store, custody, clock, firstContextId }, context),
       version: VERSION,
+      defaultOrigin: originOf(settings),
     };
     return {
       settings,

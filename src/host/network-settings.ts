@@ -72,3 +72,8 @@ export function toAddressRanges(entries: readonly string[], name: string): Block
 function withoutBrackets(name: string): string {
   return name.replace(/^\[(.*)\]$/, '$1');
 }
+
+/** Where a server with these settings is reached, for a process that has no request to go by. */
+export function originOf({ publicUrl, tlsCertFile }: NetworkSettings, port = DEFAULT_PORT): string {
+  return publicUrl ?? `${tlsCertFile ? 'https' : 'http'}://localhost:${port}`;
+}

@@ -4,9 +4,11 @@ import { SetupError } from '../pcp/errors.ts';
 import type { Store } from '../store/store.ts';
 import type { Settings } from './settings.ts';
 
+export const MASTER_KEY_FILE = 'master.key';
+
 /** Finds the master key, or makes one for an empty database. A wrong one refuses to start. */
 export async function loadMasterKey(settings: Settings, store: Store): Promise<MasterKey> {
-  const file = join(settings.dataFolder, 'master.key');
+  const file = join(settings.dataFolder, MASTER_KEY_FILE);
   const known = await store.host.values.get('master_key_fingerprint');
 
   const found = settings.masterKey

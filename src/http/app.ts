@@ -12,6 +12,7 @@ import type { SiteEnv } from '../web/site.ts';
 import { transferRoutes } from '../web/transfer-routes.ts';
 import { apiRoutes } from './api/routes.ts';
 import { discoveryRoutes } from './discovery-routes.ts';
+import { downloadRoutes } from './download-routes.ts';
 import { checkHost } from './host-guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
 import { refuse } from './refuse.ts';
@@ -25,6 +26,7 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.use(checkHost(host.settings));
   app.route('/', mcpRoutes(host));
   app.route('/', apiRoutes(host));
+  app.route('/', downloadRoutes(host));
   app.route('/', discoveryRoutes(host));
   app.route('/', oauthRoutes(host));
   app.route('/', accountRoutes(host));

@@ -97,7 +97,11 @@ async function serve(
     return c.json(errorBody(refusal), 403);
   }
 
-  const sender = { caller, token, discoveryUrl: endpoint.discovery };
+  const sender = {
+    caller: { ...caller, origin: c.var.origin },
+    token,
+    discoveryUrl: endpoint.discovery,
+  };
   return exchange(host, sender, c.req.raw, body.value);
 }
 

@@ -26,8 +26,9 @@ export function successResult(tool: Tool, output: object, extra: object): CallTo
     return markdownResult(String(output.result), extra);
   }
   const shown = textOf(tool, output, extra);
+  const links = tool.link ? [{ type: 'resource_link' as const, ...tool.link(output) }] : [];
   return {
-    content: [text(shown.text)],
+    content: [text(shown.text), ...links],
     structuredContent: { ...(shown.isFramed && { notice: DATA_NOTICE }), ...output, ...extra },
   };
 }

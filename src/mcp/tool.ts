@@ -25,6 +25,8 @@ export interface Tool<Input = unknown, Output extends object = object> {
   operation: Operation<Input, Output, Services>;
   /** Frames stored text. Without it the text block is plain JSON, and any notice is the output's. */
   present?(output: Output): Presentation;
+  /** A file to fetch, which goes beside the text as a `resource_link`. */
+  link?(output: Output): { uri: string; name: string; size: number };
   /** Its output is one `result`, framed already, and a failure is a `result` that starts `Error`. */
   answersInMarkdown?: boolean;
   /** What to ask the person first, where the client can. It may quote nothing but the input. */

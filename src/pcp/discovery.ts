@@ -58,7 +58,7 @@ export function contextDocument(
     profile_extensions: context.profileExtensions,
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
-    export: false,
+    export: true,
     encryption: HOST_CUSTODY,
   };
 }

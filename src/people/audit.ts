@@ -29,7 +29,7 @@ export const listAudit = defineOperation({
   categories: ['audit'],
   async run(call, { since, until, principal, grant, category, limit, cursor }) {
     const { caller } = call;
-    const seesAll = isController(caller) && !caller.onBehalfOf;
+    const seesAll = seesWholeLog(caller);
     const own = ownEntries(caller);
     // A filter must not find what the entries themselves would hide.
     const asksForHidden =
@@ -60,11 +60,15 @@ export const listAudit = defineOperation({
   },
 });
 
+export function seesWholeLog(caller: Caller): boolean {
+  return isController(caller) && !caller.onBehalfOf;
+}
+
 /**
  * What anyone but the controller is shown. An agent is a different reader for each human. A narrowed
  * grant sees only its own calls: that its principal made another would tell of other buckets.
  */
-function ownEntries({ principal, onBehalfOf, grant }: Caller): Omit<AuditFilter, 'limit'> {
+export function ownEntries({ principal, onBehalfOf, grant }: Caller): Omit<AuditFilter, 'limit'> {
   return {
     principal,
     onBehalfOf: onBehalfOf ?? null,

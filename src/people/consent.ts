@@ -28,7 +28,7 @@ function isOfUse(caller: Caller, scope: string): boolean {
     case 'erase:write':
       return isController(caller);
     default:
-      return scope !== 'export:read';
+      return true;
   }
 }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { z } from 'zod';
 import type { Call } from '../access/operation.ts';
 import { newId } from '../keys/random.ts';
+import { PcpError } from '../pcp/errors.ts';
 import { DAY } from '../pcp/time.ts';
 import type { FileKind, StoredFile } from '../store/context/files.ts';
 
@@ -31,10 +33,28 @@ export async function upload(
     }
   } catch (error) {
     // Where even this fails, the sweep removes it.
-    await call.step(({ files }) => files.remove({ id })).catch(() => {});
-    throw error;
+    const removed = await call.step(({ files }) => files.remove({ id })).catch(() => undefined);
+    throw removed === 0 ? erasedMeanwhile() : error;
   }
   return { id, kind, bytes, chunks, sha256: hash.digest('hex') };
+}
+
+export function erasedMeanwhile(): PcpError {
+  return new PcpError('conflict', 'an erasure ran meanwhile and removed this file; try again');
+}
+
+export const downloadSchema = z.object({
+  name: z.string(),
+  bytes: z.int(),
+  sha256: z.string(),
+  content: z.custom<AsyncIterable<Buffer>>(),
+});
+
+export type Download = z.infer<typeof downloadSchema>;
+
+export function downloadOf({ files }: Call['records'], file: StoredFile): Download {
+  const { name, bytes, sha256 } = file;
+  return { name, bytes, sha256, content: files.read(file) };
 }
 
 async function* inChunks(

@@ -8,7 +8,7 @@ import { startHoldall } from '../support/holdall.js';
 /** The operations that have no route, under the reason why. */
 const UNROUTED = {
   'It is made for assistants, and other routes give the same data':
-    'contextBrief listPartitions requestErasure',
+    'contextBrief listPartitions requestErasure requestExport',
   'An account spans contexts, and changes only on the pages that ask for its password':
     'listAccounts signOutEverywhere startRecovery listPasskeys addPasskey removePasskey ' +
     'changePassword recoverAccount',
@@ -18,7 +18,8 @@ const UNROUTED = {
     'offerScopes approveClient approveUpdate redeemAssertion redeemCode refreshTokens ' +
     'endOwnGrant endReplayedGrant',
   'It is a step in starting a stdio server': 'findStdioGrant recordStdioClient',
-  'It carries a file, which no route does yet': 'importPages readOriginal',
+  'It carries a file, which no route does yet': 'importPages',
+  'A signed link leads to it, with no sign-in': 'followExportLink',
   'The server runs it by itself': 'sweep',
   'It is for the operator, at the command line': 'recordCreation',
 };

@@ -16,6 +16,8 @@ export const postgresUrl = process.env.HOLDALL_TEST_POSTGRES;
 export const chromiumPath =
   process.env.HOLDALL_TEST_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
 
+export const pgRestorePath = onPath('pg_restore', 'pg_restore.exe');
+
 export const opensslPath = onPath('openssl', 'openssl.exe');
 
 export const pcpSchemasFolder = ifPresent(
@@ -49,6 +51,7 @@ export function missingParts() {
   return [
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
     !chromiumPath && 'Chromium: put it on the PATH, or set HOLDALL_TEST_CHROMIUM',
+    !pgRestorePath && "PostgreSQL's client programs: put pg_dump and pg_restore on the PATH",
     !opensslPath && 'OpenSSL: put its command on the PATH',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',

@@ -4,6 +4,7 @@ import { addDelegation, removeDelegation } from '../../people/delegations.ts';
 import { inviteMember } from '../../people/invitations.ts';
 import { addMember, listMembers, removeMember, updateMember } from '../../people/members.ts';
 import { confirm } from '../confirm.ts';
+import { addMemberExportCommand } from '../export/command.ts';
 import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
@@ -86,6 +87,7 @@ export function addMemberCommand(program: Command): void {
     );
 
   addLinkCommands(member);
+  addMemberExportCommand(member);
   addLeavingCommands(member);
 }
 

@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
-import type { Locks } from '../../portability/export/direct.ts';
-import { lockWith } from '../../portability/export/encryption.ts';
+import { type Locks, lockWith } from '../../portability/export/encryption.ts';
 import { UsageError } from '../failure.ts';
 
 export interface LockOptions {

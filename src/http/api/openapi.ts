@@ -27,9 +27,12 @@ function asJson(schema: unknown): JsonObject {
   return { 'application/json': { schema } };
 }
 
-function responsesOf(output: z.ZodType, status = 200): JsonObject {
+function responsesOf(output: z.ZodType, { status, isDownload }: Partial<Route> = {}): JsonObject {
+  const content = isDownload
+    ? { 'application/octet-stream': {} }
+    : asJson(jsonSchemaOf(output, 'output'));
   return {
-    [status]: { description: 'Done.', content: asJson(jsonSchemaOf(output, 'output')) },
+    [status ?? 200]: { description: 'Done.', content },
     default: { $ref: '#/components/responses/Failure' },
   };
 }
@@ -59,7 +62,7 @@ function describeRoute(route: Route): JsonObject {
     summary: route.summary,
     parameters: [HANDLE, ...parameters],
     ...(hasBody(route) && { requestBody: bodyOf(route) }),
-    responses: responsesOf(route.operation.output, route.status),
+    responses: responsesOf(route.operation.output, route),
   };
 }
 

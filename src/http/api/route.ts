@@ -28,6 +28,8 @@ export interface Route {
   operation: Operation<unknown, unknown, Services>;
   summary: string;
   status?: 201;
+  /** Its output is a `Download`, which is sent as a file. */
+  isDownload?: true;
   /** The one argument that the body is. The others then go in the query. */
   bodyIs?: string;
   /** Run in its place, by the body's `enabled`, so that the access log says which it was. */
@@ -38,13 +40,14 @@ export function route(
   address: `${Method} /${string}`,
   operation: Route['operation'],
   summary: string,
-  options?: Pick<Route, 'status' | 'bodyIs' | 'byEnabled'>,
+  options?: Pick<Route, 'status' | 'isDownload' | 'bodyIs' | 'byEnabled'>,
 ): Route {
   const [method, path] = address.split(' ') as [Method, string];
   return { method, path, operation, summary, ...options };
 }
 
 export const CREATES = { status: 201 } as const;
+export const DOWNLOADS = { isDownload: true } as const;
 
 export function hasBody({ method }: Route): boolean {
   return method !== 'GET' && method !== 'DELETE';

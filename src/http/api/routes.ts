@@ -5,8 +5,10 @@ import { errorBody } from '../../mcp/results.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { CALLS_PER_MINUTE } from '../../pcp/limits.ts';
 import { standingOf } from '../../people/me.ts';
+import type { Download } from '../../portability/stored-files.ts';
 import { addressOf, OverLimit, throttle } from '../../web/limits.ts';
 import type { SiteContext, SiteEnv } from '../../web/site.ts';
+import { attachment } from '../attachment.ts';
 import { refuse } from '../refuse.ts';
 import { callerAt, callersOf, checkSameOrigin, Unauthenticated } from './authenticate.ts';
 import { describeApi } from './openapi.ts';
@@ -49,7 +51,10 @@ export function apiRoutes(host: Host): Hono<SiteEnv> {
       const caller = await callerAt(host, c, c.req.param('handle') ?? '');
       checkSameOrigin(c, [caller]);
       await limitCaller(caller.managementToken?.id ?? `${caller.context.id} ${caller.principal}`);
-      return c.json(await run(host, c, caller, route), route.status ?? 200);
+      const output = await run(host, c, caller, route);
+      return route.isDownload
+        ? attachment(c, output as Download)
+        : c.json(output, route.status ?? 200);
     });
   }
 
@@ -71,7 +76,7 @@ async function run(host: Host, c: SiteContext, caller: Caller, route: Route): Pr
   return output as object;
 }
 
-function answerFailure(error: Error, c: SiteContext): Response {
+export function answerFailure(error: Error, c: SiteContext): Response {
   if (error instanceof PcpError) {
     return c.json(errorBody(error), STATUS_OF[error.code]);
   }

@@ -4,6 +4,7 @@ import { contextBriefTool } from './brief-tool.ts';
 import { bucketCreateTool, partitionListTool } from './bucket-tools.ts';
 import { saveConversationTool } from './conversation-tool.ts';
 import { eraseRequestTool } from './erase-tool.ts';
+import { exportCreateTool } from './export-tool.ts';
 import {
   memoryReadTool,
   memoryWriteTool,
@@ -34,5 +35,6 @@ export const PCP_TOOLSET: readonly Tool[] = [
   profileGetTool,
   profileUpdateTool,
   auditListTool,
+  exportCreateTool,
   eraseRequestTool,
 ];

@@ -72,7 +72,7 @@ const WORDING: Readonly<Record<string, ScopeWording>> = {
   },
   'export:read': {
     title: 'Export',
-    detail: 'Take a copy of everything that it may read.',
+    detail: 'Make a link that downloads everything that it may read.',
     isSensitive: true,
   },
   'erase:write': {

@@ -1,6 +1,6 @@
 import type { Call } from '../../access/operation.ts';
 import type { StoreCounts } from '../../pcp/erasure-receipt.ts';
-import { DAMAGED, type Held } from '../../store/context/holdings.ts';
+import { DAMAGED, type OrDamaged } from '../../store/context/damage.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { findMentions, type Mentions } from './mentions.ts';
 import type { Target } from './request.ts';
@@ -21,7 +21,7 @@ export interface Findings extends Mentions {
 export async function collect(call: Call, target: Target, withDerived: boolean): Promise<Findings> {
   const { holdings } = call.records;
   let damaged = 0;
-  async function* opened<T>(rows: AsyncIterable<Held<T>>): AsyncGenerator<T> {
+  async function* opened<T>(rows: AsyncIterable<OrDamaged<T>>): AsyncGenerator<T> {
     for await (const row of rows) {
       if (row === DAMAGED) {
         damaged++;

@@ -7,7 +7,7 @@ import type { ErasureReceipt, Propagation, StoreCounts } from '../../pcp/erasure
 import { withoutAbsent } from '../../pcp/json.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import { DAMAGED } from '../../store/context/holdings.ts';
+import { DAMAGED } from '../../store/context/damage.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { collect, type Findings } from './collect.ts';
 import { removeMentions } from './mentions.ts';

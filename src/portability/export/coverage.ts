@@ -1,9 +1,10 @@
 import { type Caller, mayReachWholeContext } from '../../access/caller.ts';
 import type { Omission } from '../../pcp/manifest.ts';
 import { profileOf } from '../../pcp/scopes.ts';
+import { seesWholeLog } from '../../people/audit.ts';
 import { mayRead } from '../../profile/scopes.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import { DAMAGED } from '../../store/context/inventory.ts';
+import { DAMAGED } from '../../store/context/damage.ts';
 import type { ExportRequest } from './draft.ts';
 import { isForeign } from './kept.ts';
 
@@ -29,6 +30,7 @@ async function scopesReachTheRest(caller: Caller, records: ContextRecords): Prom
   const kept = await records.inventory.files('kept');
   return (
     caller.scopes.has('audit:read') &&
+    seesWholeLog(caller) &&
     mayRead(caller, profileOf(caller.context.kind)) &&
     extensions.every(({ namespace, enabled }) =>
       enabled ? mayRead(caller, namespace) : !documents.has(namespace),

@@ -1,19 +1,14 @@
 import { z } from 'zod';
 import { controllerInPerson, defineOperation, type Operation } from '../../access/operation.ts';
-import type { ExportRequest } from './draft.ts';
+import type { Locks } from './encryption.ts';
 import {
   type Destination,
+  type ExportServices,
   type ExportSummary,
   exportSummarySchema,
   runExport,
 } from './exporting.ts';
 import { leaverSchema, selectForLeaver } from './leaver.ts';
-
-export type Locks = Pick<ExportRequest, 'lock' | 'healthLock'>;
-
-export interface ExportServices {
-  version: string;
-}
 
 type DirectExport<Input> = Operation<Input, ExportSummary, ExportServices>;
 
@@ -31,8 +26,10 @@ export function exportTo(destination: Destination, locks: Locks = {}): DirectExp
     action: 'export.create',
     input: z.strictObject({}),
     output: exportSummarySchema,
-    run: (call, _input, { version }: ExportServices) =>
-      runExport(call, { ...locks, version, includeAudit: true }, destination),
+    async run(call, _input, { version }: ExportServices) {
+      const request = { ...locks, version, includeAudit: true };
+      return (await runExport(call, request, destination)).summary;
+    },
   });
 }
 
@@ -47,7 +44,8 @@ export function exportForLeaverTo(
     output: exportSummarySchema,
     async run(call, input, { version }: ExportServices) {
       const selects = await selectForLeaver(call, input);
-      return runExport(call, { ...locks, version, includeAudit: false, selects }, destination);
+      const request = { ...locks, version, includeAudit: false, selects };
+      return (await runExport(call, request, destination)).summary;
     },
   });
 }

@@ -1,10 +1,10 @@
 import type { Call } from '../../access/operation.ts';
 import type { Encryption, Manifest, Omission } from '../../pcp/manifest.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { DAMAGED, type OrDamaged } from '../../store/context/damage.ts';
 import type { StoredFile } from '../../store/context/files.ts';
-import { DAMAGED, type OrDamaged } from '../../store/context/inventory.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import type { Lock } from './encryption.ts';
+import type { Locks } from './encryption.ts';
 
 /** One file of an archive. Long content is a function that can be read more than once. */
 export interface Entry {
@@ -13,13 +13,9 @@ export interface Entry {
   encryption?: Encryption;
 }
 
-export interface ExportRequest {
+export interface ExportRequest extends Locks {
   version: string;
   includeAudit: boolean;
-  /** Encrypts the whole archive. */
-  lock?: Lock;
-  /** Encrypts the health profile inside it. */
-  healthLock?: Lock;
   /** Limits the archive to these pages as they are now, and their originals. */
   selects?(page: Page): boolean;
 }
@@ -27,8 +23,8 @@ export interface ExportRequest {
 /** What the files of an archive add up to, gathered as they go out. */
 export class Draft {
   readonly named = { principals: new Set<string>(), partitions: new Set<string>() };
-  /** The path of every exported page, by its key. */
-  readonly pagePaths = new Map<number, string>();
+  /** Every exported page by its key, with the hash of the document that it now comes from. */
+  readonly pages = new Map<number, { path: string; original?: string }>();
   /** What a restore left to be exported verbatim, by its path in the archive. */
   readonly kept = new Map<string, StoredFile>();
   readonly parts: Partial<Manifest> = {};

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { z } from 'zod';
 import type { Encryption } from '../../pcp/manifest.ts';
 import { invalidInput } from '../../pcp/validation.ts';
 
@@ -10,6 +11,15 @@ export interface Lock {
   encrypt(plain: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
+export interface Locks {
+  /** Encrypts the whole archive. */
+  lock?: Lock;
+  /** Encrypts the health profile inside it. */
+  healthLock?: Lock;
+}
+
+export const recipientsSchema = z.array(z.string().max(1000)).max(10);
+
 export async function lockWith(key: LockKey): Promise<Lock> {
   const { Encrypter } = await import('age-encryption');
   const encrypter = new Encrypter();
@@ -18,7 +28,7 @@ export async function lockWith(key: LockKey): Promise<Lock> {
   } else {
     try {
       for (const recipient of key.recipients) {
-        encrypter.addRecipient(recipient);
+        encrypter.addRecipient(recipient.trim());
       }
     } catch {
       // The library's message would repeat the text, which may be a private key.
@@ -34,7 +44,9 @@ export async function lockWith(key: LockKey): Promise<Lock> {
         : {
             key_source: 'recipient_public_key',
             // Post-quantum keys are longer than a manifest allows.
-            recipients: key.recipients.filter(({ length }) => length <= 1000),
+            recipients: key.recipients
+              .map((text) => text.trim())
+              .filter(({ length }) => length <= 1000),
           }),
       key_custody: 'user',
       readable_by: ['principals'],

@@ -5,7 +5,7 @@ import {
   type FilesIndex,
 } from '../../pcp/files-extension.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
-import { orDamaged } from '../../store/context/inventory.ts';
+import { orDamaged } from '../../store/context/damage.ts';
 import { type Draft, type Entry, jsonEntry } from './draft.ts';
 import { storedEntry } from './kept.ts';
 
@@ -51,10 +51,17 @@ async function* originalEntries(
   draft: Draft,
   listed: FilesIndex['originals'],
 ): AsyncGenerator<Entry> {
+  // No scope reads an original, which may hold more than its page does now.
+  if (!draft.isFull && draft.call.caller.grant) {
+    return;
+  }
   const written = new Set<string>();
   for (const { pageKey, file } of await draft.records.inventory.files('original')) {
-    const page = pageKey === null ? undefined : draft.pagePaths.get(pageKey);
+    const page = pageKey === null ? undefined : draft.pages.get(pageKey);
     if (page === undefined || !draft.isSound(file, 'originals')) {
+      continue;
+    }
+    if (!draft.isFull && file.sha256 !== page.original) {
       continue;
     }
     const ending = /\.[a-z0-9]{1,8}$/.exec(file.name.toLowerCase())?.[0] ?? '';
@@ -67,7 +74,7 @@ async function* originalEntries(
       written.add(path);
       yield entry;
     }
-    listed.push({ page, file: path, name: file.name, details: file.details });
+    listed.push({ page: page.path, file: path, name: file.name, details: file.details });
   }
   listed.sort((a, b) => (`${a.page} ${a.file}` < `${b.page} ${b.file}` ? -1 : 1));
 }

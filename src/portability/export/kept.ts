@@ -4,8 +4,8 @@ import { finished } from 'node:stream/promises';
 import { FILES_FOLDER } from '../../pcp/files-extension.ts';
 import { isJsonObject, type JsonObject } from '../../pcp/json.ts';
 import type { ManifestConnection, ManifestExtension } from '../../pcp/manifest.ts';
+import { DAMAGED, orDamaged } from '../../store/context/damage.ts';
 import type { StoredFile } from '../../store/context/files.ts';
-import { DAMAGED, orDamaged } from '../../store/context/inventory.ts';
 import type { Draft, Entry } from './draft.ts';
 
 export interface KeptFile {

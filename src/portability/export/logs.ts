@@ -1,8 +1,7 @@
-import { isController } from '../../access/caller.ts';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import type { ErasureReceipt } from '../../pcp/erasure-receipt.ts';
 import { AUDIT_PATH, type Manifest, RECEIPTS_PATH } from '../../pcp/manifest.ts';
-import { redact } from '../../people/audit.ts';
+import { ownEntries, redact, seesWholeLog } from '../../people/audit.ts';
 import { type Draft, type Entry, jsonLines } from './draft.ts';
 
 /** The access log, and in a full archive the erasure receipts. */
@@ -35,11 +34,11 @@ async function* auditLines({ call, records, request }: Draft): AsyncGenerator<st
     return;
   }
   call.trail.category('audit');
-  if (isController(caller)) {
+  if (seesWholeLog(caller)) {
     yield* records.audit.lines();
     return;
   }
-  for await (const lines of records.audit.lines(caller.principal)) {
+  for await (const lines of records.audit.lines(ownEntries(caller))) {
     yield lines.map((line) => JSON.stringify(redact(caller, JSON.parse(line))));
   }
 }

@@ -21,7 +21,7 @@ export async function* memoryEntries(draft: Draft): AsyncGenerator<Entry> {
     }
     const { frontmatter } = page;
     const partition = partitionOf(frontmatter);
-    draft.pagePaths.set(page.key, page.path);
+    draft.pages.set(page.key, { path: page.path, original: frontmatter.x_import?.sha256 });
     partitions.set(partition, (partitions.get(partition) ?? 0) + 1);
     reviews[frontmatter.review?.state ?? 'approved'] += 1;
     sensitive += isSensitive(frontmatter) ? 1 : 0;
@@ -32,10 +32,10 @@ export async function* memoryEntries(draft: Draft): AsyncGenerator<Entry> {
     }
   }
 
-  call.trail.count({ returned: draft.pagePaths.size });
+  call.trail.count({ returned: draft.pages.size });
   draft.parts.memory = {
     path: 'memory/',
-    page_count: draft.pagePaths.size,
+    page_count: draft.pages.size,
     sensitive_page_count: sensitive,
     review_counts: reviews,
     partition_counts: Object.fromEntries(partitions),

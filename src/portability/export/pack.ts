@@ -20,7 +20,7 @@ export async function* pack(
   date: Date,
 ): AsyncGenerator<Uint8Array> {
   const packer = await (format === 'zip' ? zipPacker(date) : tarPacker(date));
-  const output = format === 'tar.gz' ? packer.output.pipe(createGzip()) : packer.output;
+  const output = format === 'tar.gz' ? packer.output.compose(createGzip()) : packer.output;
 
   async function fill(): Promise<void> {
     for await (const file of files) {

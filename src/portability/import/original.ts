@@ -2,16 +2,13 @@ import { z } from 'zod';
 import { defineOperation, inPerson } from '../../access/operation.ts';
 import { addressKeys, requirePage } from '../../memory/locate.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { downloadOf, downloadSchema } from '../stored-files.ts';
 
 /** The document that a page was imported from, for whoever can read the page. */
 export const readOriginal = defineOperation({
   action: 'memory.read_original',
   input: z.object(addressKeys),
-  output: z.object({
-    name: z.string(),
-    bytes: z.int(),
-    content: z.custom<AsyncIterable<Buffer>>(),
-  }),
+  output: downloadSchema,
   admit: inPerson,
   categories: ['memory'],
   async run(call, address) {
@@ -23,6 +20,6 @@ export const readOriginal = defineOperation({
       throw new PcpError('not_found', 'that page has no original; an imported document has one');
     }
     call.trail.count({ returned: 1 });
-    return { name: file.name, bytes: file.bytes, content: call.records.files.read(file) };
+    return downloadOf(call.records, file);
   },
 });

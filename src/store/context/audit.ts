@@ -48,13 +48,8 @@ export class AuditRecords {
   }
 
   /** Each entry's JSON as it is stored, oldest first, in batches. */
-  async *lines(principal?: string): AsyncGenerator<string[]> {
-    const query = this.sql
-      .selectFrom('audit_entries')
-      .select(['position', 'entry'])
-      .where((eb) => eb.and({ context_id: this.binding.contextId, principal }))
-      .orderBy('position')
-      .limit(1000);
+  async *lines(filter: Omit<AuditFilter, 'limit'> = {}): AsyncGenerator<string[]> {
+    const query = this.#matching(filter).orderBy('position').limit(1000);
     let rows = await query.execute();
     for (let last = rows.at(-1); last; last = rows.at(-1)) {
       yield rows.map(({ entry }) => entry);
@@ -64,6 +59,14 @@ export class AuditRecords {
 
   /** Newest first. */
   async list(filter: AuditFilter): Promise<LoggedEntry[]> {
+    const rows = await this.#matching(filter)
+      .orderBy('position', 'desc')
+      .limit(filter.limit)
+      .execute();
+    return rows.map((row) => ({ position: row.position, entry: JSON.parse(row.entry) }));
+  }
+
+  #matching(filter: Omit<AuditFilter, 'limit'>) {
     let query = this.sql
       .selectFrom('audit_entries')
       .select(['position', 'entry'])
@@ -86,8 +89,6 @@ export class AuditRecords {
       const pattern = `% ${filter.category.replace(/[!%_]/g, '!$&')} %`;
       query = query.where(raw<boolean>`categories LIKE ${pattern} ESCAPE '!'`);
     }
-
-    const rows = await query.orderBy('position', 'desc').limit(filter.limit).execute();
-    return rows.map((row) => ({ position: row.position, entry: JSON.parse(row.entry) }));
+    return query;
   }
 }

@@ -1,17 +1,13 @@
-import { DamagedDataError } from '../../keys/cipher.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
+import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
+import { type OrDamaged, orDamaged } from './damage.ts';
 import { openPage, type Page } from './page-sealing.ts';
 import type { Proposal } from './proposals.ts';
 
 const ROWS_PER_READ = 100;
-
-/** Stands for a row that cannot be opened, and so cannot be said to hold nothing. */
-export const DAMAGED = 'damaged';
-
-export type Held<T> = T | typeof DAMAGED;
 
 /**
  * Every row of content that is still stored, deleted and expired ones included, as far as the
@@ -23,7 +19,7 @@ export class Holdings {
     private readonly binding: ContextBinding,
   ) {}
 
-  async *pages(): AsyncGenerator<Held<Page>> {
+  async *pages(): AsyncGenerator<OrDamaged<Page>> {
     const rows = inBatches<{ key: number; version: number; sealed: Buffer }>((last) =>
       this.#pages()
         .select(['key', 'version', 'sealed'])
@@ -34,12 +30,12 @@ export class Holdings {
         .execute(),
     );
     for await (const row of rows) {
-      yield unlessDamaged(() => openPage(this.binding.keys, row));
+      yield orDamaged(() => openPage(this.binding.keys, row));
     }
   }
 
   /** Of visible pages, or of the one with this key. */
-  async *versions(pageKey?: number): AsyncGenerator<Held<Page>> {
+  async *versions(pageKey?: number): AsyncGenerator<OrDamaged<Page>> {
     const { contextId, visibility, keys } = this.binding;
     const rows = inBatches<{ key: number; version: number; sealed: Buffer }>((last) =>
       this.sql
@@ -57,11 +53,11 @@ export class Holdings {
         .execute(),
     );
     for await (const row of rows) {
-      yield unlessDamaged(() => openPage(keys, row));
+      yield orDamaged(() => openPage(keys, row));
     }
   }
 
-  async *proposals(): AsyncGenerator<Held<Proposal & { pageKey: number }>> {
+  async *proposals(): AsyncGenerator<OrDamaged<Proposal & { pageKey: number }>> {
     const { contextId, visibility, keys } = this.binding;
     const rows = inBatches<{ id: string; page_key: number; sealed: Buffer }>((last) =>
       this.sql
@@ -76,7 +72,7 @@ export class Holdings {
         .execute(),
     );
     for await (const { id, page_key, sealed } of rows) {
-      yield unlessDamaged(() => ({
+      yield orDamaged(() => ({
         ...JSON.parse(keys.open(`proposal/${id}`, sealed).toString()),
         pageKey: page_key,
       }));
@@ -84,13 +80,13 @@ export class Holdings {
   }
 
   /** Undefined once it is gone. */
-  async page(key: number): Promise<Held<Page> | undefined> {
+  async page(key: number): Promise<OrDamaged<Page> | undefined> {
     const row = await this.#pages()
       .select(['key', 'version', 'sealed'])
       .where('key', '=', key)
       .$narrowType<{ sealed: Buffer }>()
       .executeTakeFirst();
-    return row && unlessDamaged(() => openPage(this.binding.keys, row));
+    return row && orDamaged(() => openPage(this.binding.keys, row));
   }
 
   /** The keys of pages that have expired, or can no longer be brought back. It opens none. */
@@ -146,26 +142,5 @@ export class Holdings {
       .where('pages.context_id', '=', this.binding.contextId)
       .where('pages.sealed', 'is not', null)
       .where(isVisible('pages', this.binding.visibility));
-  }
-}
-
-async function* inBatches<Row>(
-  read: (last: Row | undefined) => Promise<Row[]>,
-): AsyncGenerator<Row> {
-  for (let rows = await read(undefined); rows.length > 0; rows = await read(rows.at(-1))) {
-    yield* rows;
-    // SQLite answers without yielding, and other requests must get their turn.
-    await new Promise(setImmediate);
-  }
-}
-
-function unlessDamaged<T>(open: () => T): Held<T> {
-  try {
-    return open();
-  } catch (error) {
-    if (error instanceof DamagedDataError) {
-      return DAMAGED;
-    }
-    throw error;
   }
 }

@@ -1,9 +1,10 @@
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
-import { DamagedDataError } from '../../keys/cipher.ts';
 import type { JsonObject } from '../../pcp/json.ts';
+import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
+import { type OrDamaged, orDamaged } from './damage.ts';
 import { type FileKind, FileRecords, type StoredFile } from './files.ts';
 import { openPage, type Page } from './page-sealing.ts';
 import { type ProfileChange, ProfileRecords } from './profiles.ts';
@@ -15,24 +16,11 @@ const BATCH = 32;
 type Walked =
   'pages' | 'page_versions' | 'proposals' | 'files' | `profile_${'documents' | 'changes'}`;
 
-/** Stands for a row that cannot be unsealed. */
-export const DAMAGED = Symbol('damaged');
-export type OrDamaged<T> = T | typeof DAMAGED;
+type SealedPage = Parameters<typeof openPage>[1];
 
 interface InventoriedFile {
   pageKey: number | null;
   file: OrDamaged<StoredFile>;
-}
-
-export async function orDamaged<T>(open: () => T | Promise<T>): Promise<OrDamaged<T>> {
-  try {
-    return await open();
-  } catch (error) {
-    if (error instanceof DamagedDataError) {
-      return DAMAGED;
-    }
-    throw error;
-  }
 }
 
 /** Walks all that a caller may see. One damaged row does not keep it from the rest. */
@@ -50,12 +38,9 @@ export class InventoryRecords {
       .orderBy('key')
       .limit(BATCH)
       .$narrowType<{ sealed: Buffer }>();
-    let rows = await query.execute();
-    for (let last = rows.at(-1); last; last = rows.at(-1)) {
-      for (const row of rows) {
-        yield await orDamaged(() => openPage(this.binding.keys, row));
-      }
-      rows = await query.where('key', '>', last.key).execute();
+    const rows = inBatches<SealedPage>((last) => query.where('key', '>', last?.key ?? 0).execute());
+    for await (const row of rows) {
+      yield orDamaged(() => openPage(this.binding.keys, row));
     }
   }
 
@@ -67,12 +52,11 @@ export class InventoryRecords {
       .where(isVisible('page_versions', this.binding.visibility))
       .orderBy('version')
       .limit(BATCH);
-    let rows = page.version > 1 ? await query.execute() : [];
-    for (let last = rows.at(-1); last; last = rows.at(-1)) {
-      for (const row of rows) {
-        yield await orDamaged(() => openPage(this.binding.keys, row));
-      }
-      rows = await query.where('version', '>', last.version).execute();
+    const rows = inBatches<SealedPage>((last) =>
+      query.where('version', '>', last?.version ?? 0).execute(),
+    );
+    for await (const row of page.version > 1 ? rows : []) {
+      yield orDamaged(() => openPage(this.binding.keys, row));
     }
   }
 

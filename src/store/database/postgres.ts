@@ -74,8 +74,10 @@ class PostgresDatabase implements Database {
     return {
       sql,
       async close() {
-        await sql.rollback().execute();
-        await own.destroy();
+        await sql
+          .rollback()
+          .execute()
+          .finally(() => own.destroy());
       },
     };
   }

@@ -1,6 +1,7 @@
 import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
+import { EXPORT_ROUTES } from './exports.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
 import { PROFILE_ROUTES } from './profile.ts';
@@ -12,4 +13,5 @@ export const ROUTES: readonly Route[] = [
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
   ...ERASURE_ROUTES,
+  ...EXPORT_ROUTES,
 ];

@@ -1,0 +1,25 @@
+import {
+  createExport,
+  createLeaverExport,
+  deleteExport,
+  downloadExport,
+  listExports,
+  showExport,
+} from '../../../portability/export/held/for-controller.ts';
+import { readOriginal } from '../../../portability/import/original.ts';
+import { CREATES, DOWNLOADS, type Route, route } from '../route.ts';
+
+export const EXPORT_ROUTES: readonly Route[] = [
+  route('POST /exports', createExport, 'Make a full archive, and hold it for a day', CREATES),
+  route('GET /exports', listExports, 'List held archives, newest first'),
+  route('GET /exports/{id}', showExport, 'Describe a held archive'),
+  route('GET /exports/{id}/archive', downloadExport, 'Download a held archive', DOWNLOADS),
+  route('DELETE /exports/{id}', deleteExport, 'Delete a held archive'),
+  route(
+    'POST /principals/{id}/leaver-export',
+    createLeaverExport,
+    "Archive a member's pages",
+    CREATES,
+  ),
+  route('GET /page/original', readOriginal, 'Download the document behind a page', DOWNLOADS),
+];

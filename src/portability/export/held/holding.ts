@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { Caller } from '../../../access/caller.ts';
+import type { Call } from '../../../access/operation.ts';
+import { PcpError } from '../../../pcp/errors.ts';
+import { DAY, toUtc } from '../../../pcp/time.ts';
+import type { StoredFile } from '../../../store/context/files.ts';
+import { erasedMeanwhile, type Uploaded, upload } from '../../stored-files.ts';
+import type { ExportRequest } from '../draft.ts';
+import { type ExportSummary, exportSummarySchema, runExport } from '../exporting.ts';
+import { type Reach, reachOf } from './link.ts';
+
+const HELD_FOR = DAY;
+/** Each may be as large as the context, so a further one replaces its maker's oldest. */
+const HELD_PER_MAKER = 3;
+
+type Details = ExportSummary & {
+  requested_by: string;
+  client: string;
+  maker: string;
+  reach: Reach;
+};
+
+export type HeldExport = Omit<StoredFile, 'details'> & { expiresAt: number; details: Details };
+
+export const heldExportSchema = exportSummarySchema.extend({
+  id: z.string(),
+  status: z.literal('ready'),
+  name: z.string(),
+  requested_by: z.string(),
+  client: z.string(),
+  created: z.string(),
+  expires_at: z.string(),
+  sha256: z.string(),
+  bytes: z.int(),
+});
+
+export function viewHeld(held: HeldExport): z.infer<typeof heldExportSchema> {
+  const { id, name, sha256, bytes } = held;
+  const { maker: _, reach: __, ...shown } = held.details;
+  const times = { created: toUtc(held.createdAt), expires_at: toUtc(held.expiresAt) };
+  return { id, status: 'ready', name, ...times, sha256, bytes, ...shown };
+}
+
+/** Oldest first. */
+export async function heldExports(records: Call['records'], id?: string): Promise<HeldExport[]> {
+  return (await records.files.list({ kind: 'export', id })) as HeldExport[];
+}
+
+export async function requireHeld(records: Call['records'], id: string): Promise<HeldExport> {
+  const [held] = await heldExports(records, id);
+  if (!held) {
+    throw new PcpError('not_found', 'no such export is held; it may have expired or been erased');
+  }
+  return held;
+}
+
+/** The makers for whom this process is writing an export. Each takes a database connection. */
+const underWay = new Set<string>();
+
+/** Exports into the store, sealed like all content, to be downloaded later (PCP §8.1 item 4). */
+export async function holdExport(call: Call, request: ExportRequest): Promise<HeldExport> {
+  const maker = makerOf(call.caller);
+  if (underWay.has(maker)) {
+    throw new PcpError('conflict', 'your last export is still being written; wait for it');
+  }
+  underWay.add(maker);
+  try {
+    const { summary, saved } = await runExport(call, request, {
+      format: 'zip',
+      bytes: (bytes) => upload(call, 'export', bytes),
+    });
+    return await finish(call, saved, summary, Boolean(request.lock));
+  } finally {
+    underWay.delete(maker);
+  }
+}
+
+function makerOf({ grant, context, principal }: Caller): string {
+  return grant?.id ?? `${context.id} ${principal}`;
+}
+
+function finish(
+  call: Call,
+  uploaded: Uploaded,
+  summary: ExportSummary,
+  isEncrypted: boolean,
+): Promise<HeldExport> {
+  const { caller, now } = call;
+  const maker = makerOf(caller);
+  const { principal, client, context } = caller;
+  const held: HeldExport = {
+    ...uploaded,
+    name: `${context.handle}-${toUtc(now).slice(0, 10)}.pcp.zip${isEncrypted ? '.age' : ''}`,
+    createdAt: now,
+    expiresAt: now + HELD_FOR,
+    details: { ...summary, requested_by: principal, client, maker, reach: reachOf(caller) },
+  };
+  return call.commit(async (records) => {
+    const earlier = (await heldExports(records)).filter(({ details }) => details.maker === maker);
+    if (!(await records.files.finish(held))) {
+      throw erasedMeanwhile();
+    }
+    for (const { id } of earlier.reverse().slice(HELD_PER_MAKER - 1)) {
+      await records.files.remove({ id });
+    }
+    return held;
+  });
+}

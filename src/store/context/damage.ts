@@ -1,0 +1,18 @@
+import { DamagedDataError } from '../../keys/cipher.ts';
+
+/** Stands for a row that cannot be unsealed, and so cannot be said to hold nothing. */
+export const DAMAGED = 'damaged';
+
+export type OrDamaged<T> = T | typeof DAMAGED;
+
+/** For a walk over many rows, which one damaged row must not end. */
+export async function orDamaged<T>(open: () => T | Promise<T>): Promise<OrDamaged<T>> {
+  try {
+    return await open();
+  } catch (error) {
+    if (error instanceof DamagedDataError) {
+      return DAMAGED;
+    }
+    throw error;
+  }
+}
