@@ -146,11 +146,12 @@ onEachDatabase('authorization', (database) => {
     expect(checkboxes(page, { ticked: false })).toContain('erase:write');
     expect(page.text).toContain('asking for sensitive pages or your health profile.');
 
-    const tokens = await client.connect(request, ['memory:read', 'audit:read', 'erase:write']);
+    const tokens = await client.connect(request, ['memory:read', 'audit:read', 'memory:review']);
     expect(tokens.scope).toBe('memory:read audit:read');
 
     const nosy = await client.ask({ scope: 'profile.health:read' });
     expect(nosy.text).toContain('asking for sensitive pages.');
+    expect(checkboxes(nosy, { ticked: false })).toContain('export:read');
   });
 
   test('a qualifier is not granted without its base, and nothing is no grant', async () => {

@@ -111,7 +111,7 @@ export function sensitiveNotRequested(
 ): string[] {
   const asked = requested.map(categoryOf);
   const unasked = others
-    .filter((scope) => wordingOf(scope).isSensitive)
+    .filter((scope) => /^(memory|profile)\./.test(scope) && wordingOf(scope).isSensitive)
     .map(categoryOf)
     .filter((category) => !asked.includes(category));
   return [...new Set(unasked)];
