@@ -1,4 +1,5 @@
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
+import { isPinned } from '../../pcp/links.ts';
 import { authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { endOf, startOf } from '../../pcp/time.ts';
 
@@ -10,6 +11,7 @@ export const FLAGS = {
   archived: 8,
   proposed: 16,
   rejected: 32,
+  pinned: 64,
 } as const;
 
 /** What filters compare. Absent bounds are infinite. */
@@ -22,6 +24,7 @@ export const FACT_NAMES = [
   'validFrom',
   'validUntil',
   'expires',
+  'importance',
 ] as const;
 
 export type PageFacts = Record<(typeof FACT_NAMES)[number], number>;
@@ -38,6 +41,7 @@ export function factsOf(frontmatter: Frontmatter): PageFacts {
     validFrom: valid_from ? startOf(valid_from) : -Infinity,
     validUntil: valid_until ? endOf(valid_until) : Infinity,
     expires: expires ? startOf(expires) : Infinity,
+    importance: frontmatter.importance ?? 0,
   };
 }
 
@@ -45,6 +49,7 @@ function flagsOf(frontmatter: Frontmatter): number {
   const { lifecycle, review } = frontmatter;
   return (
     (isSensitive(frontmatter) ? FLAGS.sensitive : 0) |
+    (isPinned(frontmatter) ? FLAGS.pinned : 0) |
     (lifecycle === 'stale' || lifecycle === 'archived' ? FLAGS[lifecycle] : 0) |
     (review && review.state !== 'approved' ? FLAGS[review.state] : 0)
   );

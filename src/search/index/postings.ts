@@ -34,6 +34,23 @@ export function entriesOf({ terms, offsets, entries }: Postings, term: string): 
   return NO_ENTRIES;
 }
 
+/** The terms that start with `prefix`, each with its entries. */
+export function* termsFrom(postings: Postings, prefix: string): Generator<[string, Uint32Array]> {
+  const { terms, offsets, entries } = postings;
+  let low = 0;
+  for (let high = offsets.length - 1; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (stringAt(terms, middle) < prefix) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  for (; low < offsets.length - 1 && stringAt(terms, low).startsWith(prefix); low++) {
+    yield [stringAt(terms, low), entries.subarray(offsets[low], offsets[low + 1])];
+  }
+}
+
 export class PostingsBuilder {
   readonly #lists = new Map<string, number[]>();
 

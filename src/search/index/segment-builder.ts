@@ -3,6 +3,7 @@ import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { cutPassages, hashText, textToEmbed } from '../text/passages.ts';
 import { termsOf } from '../text/terms.ts';
+import { linkLabelsOf } from './link-labels.ts';
 import type { Pace } from './pace.ts';
 import { FLAGS, factsOf, labelsOf } from './page-facts.ts';
 import { PostingsBuilder } from './postings.ts';
@@ -43,7 +44,7 @@ export class SegmentBuilder {
     const { path, frontmatter, version } = state;
     const length = await this.#addPassages(state);
     const row = this.#addPage(path, { key, change, version, length, ...factsOf(frontmatter) });
-    this.#labels.add(row, labelsOf(frontmatter));
+    this.#labels.add(row, [...labelsOf(frontmatter), ...linkLabelsOf(state)]);
   }
 
   /** Takes over a segment's current pages without analysing their text again. */

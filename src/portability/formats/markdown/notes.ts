@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { JsonObject } from '../../../pcp/json.ts';
 import { toUtc } from '../../../pcp/time.ts';
+import { wikilinksIn } from '../../../pcp/wikilinks.ts';
 import { bytesOf, headOf, isHidden, sha256Of } from '../../import/content.ts';
 import type { Format, Incoming, IncomingPage } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
@@ -9,7 +10,7 @@ import { eachFile } from '../../import/unreadable.ts';
 import type { SourceFile } from '../../source/source.ts';
 import { readFrontmatter } from './loose-frontmatter.ts';
 import { mapFrontmatter } from './mapping.ts';
-import { NoteNames, wikilinksIn } from './wikilinks.ts';
+import { NoteNames } from './note-names.ts';
 
 const EXTENSION = /\.(md|markdown)$/i;
 const SAMPLED_FILES = 20;

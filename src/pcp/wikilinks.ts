@@ -1,5 +1,3 @@
-import { pathFor } from '../../import/paths.ts';
-
 const FENCE = /^\s{0,12}(```|~~~)/;
 const LINK = /\[\[([^[\]]{1,300})\]\]/g;
 /** basic-memory's `- works_at [[Acme]]` and `- "works at" [[Acme]]`. */
@@ -12,9 +10,12 @@ export interface Wikilink {
   type?: string;
 }
 
-/** Links to other notes, outside code. A heading or a label in one is left off. */
+/** Links to other pages, outside code. A heading or a label in one is left off. */
 export function wikilinksIn(body: string): Wikilink[] {
   const links: Wikilink[] = [];
+  if (!body.includes('[[')) {
+    return links;
+  }
   let fence: string | undefined;
   for (const line of body.split('\n')) {
     const mark = FENCE.exec(line)?.[1];
@@ -32,26 +33,4 @@ export function wikilinksIn(body: string): Wikilink[] {
     }
   }
   return links;
-}
-
-/** Finds a note by its path, its file's name, its title or an alias, in that order. */
-export class NoteNames {
-  readonly #paths = new Map<string, { path: string; rank: number }>();
-
-  add(path: string, names: readonly string[]): void {
-    names.map(keyOf).forEach((key, rank) => {
-      if (rank < (this.#paths.get(key)?.rank ?? Number.POSITIVE_INFINITY)) {
-        this.#paths.set(key, { path, rank });
-      }
-    });
-  }
-
-  /** A link to a note that is not there keeps the path that the note would get. */
-  pathOf(name: string): string {
-    return this.#paths.get(keyOf(name))?.path ?? pathFor(name.replace(/\.md$/i, ''));
-  }
-}
-
-function keyOf(name: string): string {
-  return name.normalize('NFC').toLowerCase().replace(/\.md$/, '');
 }

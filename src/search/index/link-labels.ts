@@ -1,0 +1,28 @@
+import { formerPathsOf, type Link, linksOf, nameKey, namesOf } from '../../pcp/links.ts';
+import type { Page } from '../../store/context/page-sealing.ts';
+
+/** What the graph looks up. A link's label starts with its target, so one range holds all to it. */
+export const linkLabel = {
+  name: (name: string): string => `name:${nameKey(name)}`,
+  formerPath: (path: string): string => `former:${path.toLowerCase()}`,
+  anyLink: 'link:',
+  linksTo: (name: string): string => `link:${nameKey(name)}\n`,
+};
+
+export function linkLabelsOf(page: Page): string[] {
+  const labels = [
+    ...namesOf(page).map(linkLabel.name),
+    ...formerPathsOf(page.frontmatter).map(linkLabel.formerPath),
+    ...linksOf(page).map(labelOf),
+  ];
+  return [...new Set(labels)];
+}
+
+function labelOf({ type, target, isWikilink }: Link): string {
+  return linkLabel.linksTo(target) + [type, Number(isWikilink), target.toLowerCase()].join('\n');
+}
+
+export function linkFrom(label: string): Link {
+  const [, type = '', isWikilink, target = ''] = label.split('\n');
+  return { type, target, isWikilink: isWikilink === '1' };
+}
