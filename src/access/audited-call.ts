@@ -4,7 +4,7 @@ import type { ContextBinding } from '../store/context/binding.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { ContextSnapshot, Store } from '../store/store.ts';
 import { AuditTrail } from './audit-trail.ts';
-import { bindingOf, type Caller, mayReachWholeContext } from './caller.ts';
+import { bindingOf, type Caller, mayReachWholeContext, narrowed } from './caller.ts';
 import type { Call, Operation } from './operation.ts';
 import { type Oversight, stopIfCancelled } from './progress.ts';
 
@@ -67,6 +67,18 @@ export class AuditedCall implements Call {
 
   snapshot(): Promise<ContextSnapshot> {
     return this.store.snapshot(this.#binding);
+  }
+
+  within(other: Pick<Caller, 'scopes' | 'rights'>): Call {
+    const { store, now, trail, signal, progress } = this;
+    const caller = narrowed(this.caller, other);
+    const binding = bindingOf(caller, now);
+    const refuse = () => {
+      throw new Error('a narrowed call only reads');
+    };
+    const writing = { commit: refuse, step: refuse, announce: refuse, within: refuse };
+    const reading = { records: store.context(binding), snapshot: () => store.snapshot(binding) };
+    return { caller, now, trail, signal, progress, ...reading, ...writing };
   }
 
   /** Audits a read or a failure, in a transaction of its own that no rollback can reach. */

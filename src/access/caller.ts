@@ -60,6 +60,22 @@ export function hasRight(caller: Caller, partition: string, right: Right): boole
   return caller.rights.get(partition)?.has(right) ?? false;
 }
 
+/** The caller, with only those of its scopes and rights that `other` has too. */
+export function narrowed(caller: Caller, other: Pick<Caller, 'scopes' | 'rights'>): Caller {
+  const scopes: Scopes = {
+    has: (scope) => caller.scopes.has(scope) && other.scopes.has(scope),
+    some: (test) => other.scopes.some((scope) => caller.scopes.has(scope) && test(scope)),
+  };
+  const rights = new Map<string, Set<Right>>();
+  for (const [partition, held] of other.rights) {
+    const shared = [...held].filter((right) => hasRight(caller, partition, right));
+    if (shared.length > 0) {
+      rights.set(partition, new Set(shared));
+    }
+  }
+  return { ...caller, scopes, rights };
+}
+
 export function visibilityOf(caller: Caller): Visibility {
   const partitions = [...caller.rights.keys()].filter((name) => hasRight(caller, name, 'read'));
   return {

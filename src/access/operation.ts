@@ -29,6 +29,8 @@ export interface Call extends Oversight {
   announce(action: string): Promise<string>;
   /** As `records`, for a long read that must see one state. */
   snapshot(): Promise<ContextSnapshot>;
+  /** This call, still audited as its caller's, reading only what `other` can read too. */
+  within(other: Pick<Caller, 'scopes' | 'rights'>): Call;
 }
 
 /**
@@ -38,10 +40,11 @@ export interface Call extends Oversight {
 export type Admit = (caller: Caller, rawInput?: unknown) => PcpError | undefined;
 
 /** Something that a caller can do, defined once for every door. */
-export interface Operation<Input = unknown, Output = unknown, Services = unknown> {
+export interface Operation<Input = unknown, Output = unknown, Services = unknown, Sent = unknown> {
   /** The audit log's name for it: a tool's name, or `noun.verb`. */
   action: string;
-  input: z.ZodType<Input>;
+  /** `Sent` is what a caller gives, and `Input` what that becomes with its defaults. */
+  input: z.ZodType<Input, Sent>;
   output: z.ZodType<Output>;
   admit: Admit;
   /** The audit log's channel, where it is not the door's. */
@@ -53,9 +56,9 @@ export interface Operation<Input = unknown, Output = unknown, Services = unknown
   run(call: Call, input: Input, services: Services): Promise<NoInfer<Output>>;
 }
 
-export function defineOperation<Input, Output, Services = unknown>(
-  operation: Operation<Input, Output, Services>,
-): Operation<Input, Output, Services> {
+export function defineOperation<Input, Output, Services = unknown, Sent = unknown>(
+  operation: Operation<Input, Output, Services, Sent>,
+): Operation<Input, Output, Services, Sent> {
   return operation;
 }
 

@@ -36,14 +36,15 @@ export interface Route {
   byEnabled?: Record<`${boolean}`, Route['operation']>;
 }
 
-export function route(
-  address: `${Method} /${string}`,
-  operation: Route['operation'],
+/** It keeps the types of its address and operation, from which the dashboard's client gets its own. */
+export function route<Address extends `${Method} /${string}`, Run extends Route['operation']>(
+  address: Address,
+  operation: Run,
   summary: string,
   options?: Pick<Route, 'status' | 'isDownload' | 'bodyIs' | 'byEnabled'>,
-): Route {
+): Omit<Route, 'operation'> & { address: Address; operation: Run } {
   const [method, path] = address.split(' ') as [Method, string];
-  return { method, path, operation, summary, ...options };
+  return { address, method, path, operation, summary, ...options };
 }
 
 export const CREATES = { status: 201 } as const;

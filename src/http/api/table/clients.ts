@@ -6,9 +6,9 @@ import { createManagementToken } from '../../../people/management-tokens.ts';
 import { readmitGrant } from '../../../people/provider/policy.ts';
 import { allowStdioClient } from '../../../people/stdio-grants.ts';
 import { createToken, rotateToken } from '../../../people/tokens.ts';
-import { CREATES, type Route, route } from '../route.ts';
+import { CREATES, route } from '../route.ts';
 
-export const CLIENT_ROUTES: readonly Route[] = [
+export const CLIENT_ROUTES = [
   route('GET /grants', listGrants, 'List grants, tokens of both kinds among them'),
   route('PATCH /grants/{id}', editGrant, 'Narrow or widen a grant'),
   route('DELETE /grants/{id}', revokeGrant, 'Revoke a grant or a token'),

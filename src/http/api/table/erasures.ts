@@ -4,9 +4,9 @@ import {
   listErasures,
   verifyErasure,
 } from '../../../portability/erasure/operations.ts';
-import { type Route, route } from '../route.ts';
+import { route } from '../route.ts';
 
-export const ERASURE_ROUTES: readonly Route[] = [
+export const ERASURE_ROUTES = [
   route('GET /erasures', listErasures, 'List the receipts of erasures, newest first'),
   route('POST /erasures', createErasure, 'Erase a subject, pages or a former member for good'),
   route('POST /erasures/context', createContextErasure, 'Erase the whole context'),

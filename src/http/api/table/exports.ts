@@ -7,9 +7,9 @@ import {
   showExport,
 } from '../../../portability/export/held/for-controller.ts';
 import { readOriginal } from '../../../portability/import/original.ts';
-import { CREATES, DOWNLOADS, type Route, route } from '../route.ts';
+import { CREATES, DOWNLOADS, route } from '../route.ts';
 
-export const EXPORT_ROUTES: readonly Route[] = [
+export const EXPORT_ROUTES = [
   route('POST /exports', createExport, 'Make a full archive, and hold it for a day', CREATES),
   route('GET /exports', listExports, 'List held archives, newest first'),
   route('GET /exports/{id}', showExport, 'Describe a held archive'),

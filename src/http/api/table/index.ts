@@ -7,11 +7,16 @@ import { PEOPLE_ROUTES } from './people.ts';
 import { PROFILE_ROUTES } from './profile.ts';
 
 /** Every route under a context. */
-export const ROUTES: readonly Route[] = [
+const TABLE = [
   ...PROFILE_ROUTES,
   ...MEMORY_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
   ...ERASURE_ROUTES,
   ...EXPORT_ROUTES,
-];
+] as const;
+
+export const ROUTES: readonly Route[] = TABLE;
+
+/** Any one route, with the types of its address and operation. */
+export type TypedRoute = (typeof TABLE)[number];

@@ -21,9 +21,9 @@ import {
 import { searchMemory } from '../../../search/find-pages.ts';
 import { listMemory } from '../../../search/list-pages.ts';
 import { memoryStatus } from '../../../search/memory-status.ts';
-import { CREATES, type Route, route } from '../route.ts';
+import { CREATES, route } from '../route.ts';
 
-export const MEMORY_ROUTES: readonly Route[] = [
+export const MEMORY_ROUTES = [
   route('GET /status', memoryStatus, 'Count pages and pending embeddings'),
   route('GET /pages', listMemory, 'List pages'),
   route('POST /pages', addPage, 'Add a note under a path made from its title', CREATES),

@@ -7,9 +7,9 @@ import { linkMember, unlinkMember } from '../../../people/provider/links.ts';
 import { setPolicy } from '../../../people/provider/policy.ts';
 import { removeProvider, showProvider } from '../../../people/provider/settings.ts';
 import { acceptTransfer, cancelTransfer, offerTransfer } from '../../../people/transfer.ts';
-import { CREATES, type Route, route } from '../route.ts';
+import { CREATES, route } from '../route.ts';
 
-export const PEOPLE_ROUTES: readonly Route[] = [
+export const PEOPLE_ROUTES = [
   route('GET /principals', listMembers, 'List members'),
   route('POST /principals', addMember, 'Add a person or an agent', CREATES),
   route('PATCH /principals/{id}', updateMember, 'Rename, promote, suspend or resume a member'),

@@ -9,14 +9,14 @@ import {
 } from '../../../profile/extensions.ts';
 import { getProfile } from '../../../profile/get-profile.ts';
 import { updateProfile } from '../../../profile/update-profile.ts';
-import { type Route, route } from '../route.ts';
+import { route } from '../route.ts';
 
 const switchExtension = {
   ...enableExtension,
   input: z.object({ namespace: z.string(), enabled: z.boolean() }),
 };
 
-export const PROFILE_ROUTES: readonly Route[] = [
+export const PROFILE_ROUTES = [
   route('GET /me', describeMe, 'Say who you are in this context'),
   route('GET /profile', getProfile, 'Read the profile and its extensions'),
   route('PATCH /profile', updateProfile, 'Apply a JSON Merge Patch', { bodyIs: 'patch' }),
