@@ -7,6 +7,7 @@ import { importPages } from '../../portability/import/import-pages.ts';
 import { describeTarget, warningsFor } from '../../portability/import/notices.ts';
 import { CONFLICT_MODES } from '../../portability/import/terms.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
+import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
 import { confirm } from '../confirm.ts';
 import { explain, UsageError } from '../failure.ts';
 import { commaList, type JsonOption, jsonOption } from '../options.ts';
@@ -17,7 +18,7 @@ import { stopRequested } from '../signals.ts';
 
 const MAX_REMARKS = 20;
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, KeyOptions {
   bucket?: string;
   dryRun?: boolean;
   onConflict?: string;
@@ -28,8 +29,7 @@ interface Options extends JsonOption {
 }
 
 export function addImportCommand(program: Command): void {
-  program
-    .command('import <path>')
+  addKeyOptions(program.command('import <path>'))
     .description("add pages from an archive, another tool's export, notes or documents")
     .option('--bucket <name>', 'where the pages go (default: default)')
     .option('--dry-run', 'report what would happen, and write nothing')
@@ -66,7 +66,7 @@ async function importFrom(session: Session, request: Request): Promise<void> {
   const { path, options, command, oversight } = request;
   const { openImport } = await import('../../portability/import/open-import.ts');
   const reject = (error: unknown) => printRejection(error, options);
-  const contents = await openImport(path).catch(reject);
+  const contents = await openImport(path, await readArchiveKeys(options), oversight).catch(reject);
   try {
     say(describeTarget(session.context));
     contents.notes.forEach(say);
