@@ -18,9 +18,9 @@ const UNROUTED = {
     'offerScopes approveClient approveUpdate redeemAssertion redeemCode refreshTokens ' +
     'endOwnGrant endReplayedGrant',
   'It is a step in starting a stdio server': 'findStdioGrant recordStdioClient',
-  'It carries a file, which no route does yet': 'importPages',
   'A signed link leads to it, with no sign-in': 'followExportLink',
   'The server runs it by itself': 'sweep',
+  'It reads the files of this machine, and another operation takes an upload': 'importPages',
   'It is for the operator, at the command line': 'recordCreation',
 };
 

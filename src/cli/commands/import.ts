@@ -5,7 +5,7 @@ import type { ImportReport } from '../../pcp/import-report.ts';
 import type { Contents } from '../../portability/import/detect.ts';
 import { importPages } from '../../portability/import/import-pages.ts';
 import { describeTarget, warningsFor } from '../../portability/import/notices.ts';
-import { CONFLICT_MODES } from '../../portability/import/terms.ts';
+import { CONFLICT_MODES, type ImportOptions } from '../../portability/import/terms.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
 import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
 import { confirm } from '../confirm.ts';
@@ -21,7 +21,7 @@ const MAX_REMARKS = 20;
 interface Options extends JsonOption, KeyOptions {
   bucket?: string;
   dryRun?: boolean;
-  onConflict?: string;
+  onConflict?: ImportOptions['on_conflict'];
   approve?: boolean;
   partitionMap?: Record<string, string>;
   principalMap?: Record<string, string>;
@@ -70,8 +70,6 @@ async function importFrom(session: Session, request: Request): Promise<void> {
   try {
     say(describeTarget(session.context));
     contents.notes.forEach(say);
-    await warn(command, warningsFor(session.context, contents.archive), options);
-
     const input = {
       contents: () => contents,
       dry_run: options.dryRun,
@@ -81,14 +79,20 @@ async function importFrom(session: Session, request: Request): Promise<void> {
       principal_map: options.principalMap,
       approve_all: options.approve,
     };
+    await warn(command, warningsFor(session.context, contents.archive, input), options);
+
     const report = await session.run(importPages, input, oversight).catch(reject);
     await printReport(report, options);
     if (options.profile) {
       await mergeProfiles(session, contents, options);
     }
-    if (Object.keys(report.counts).every((outcome) => outcome === 'invalid') && !options.profile) {
-      const cause = report.items?.map(({ source, message }) => `${source} ${message}`)[0];
-      throw new UsageError(`nothing was imported: ${cause ?? 'it holds no pages'}.`);
+    const mergedProfile = options.profile && contents.archive?.profiles.length;
+    if (report.rejected_reason && !mergedProfile) {
+      throw new UsageError(`${oneLine(report.rejected_reason)}.`);
+    }
+    const hasProposals = ['created', 'renamed', 'revised'].some((name) => name in report.counts);
+    if (hasProposals && session.context.features.includes('review') && !options.approve) {
+      say('New pages wait for review, so no assistant sees them yet: see "holdall review".');
     }
   } finally {
     await contents.close();

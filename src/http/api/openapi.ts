@@ -5,9 +5,12 @@ import type { JsonObject } from '../../pcp/json.ts';
 import { standingSchema } from '../../people/me.ts';
 import {
   argumentsOf,
+  BYTES,
   CONTEXTS_PATH,
   hasBody,
+  JSON_LINES,
   jsonSchemaOf,
+  PASSPHRASE_HEADER,
   type Route,
   STATUS_OF,
 } from './route.ts';
@@ -23,14 +26,23 @@ const errorSchema = z.object({
 
 const HANDLE = { name: 'handle', in: 'path', required: true, schema: { type: 'string' } };
 
+const PASSPHRASE = {
+  name: PASSPHRASE_HEADER,
+  in: 'header',
+  description: 'For an encrypted archive. Percent-encoded.',
+  schema: { type: 'string' },
+};
+
 function asJson(schema: unknown): JsonObject {
   return { 'application/json': { schema } };
 }
-
-function responsesOf(output: z.ZodType, { status, isDownload }: Partial<Route> = {}): JsonObject {
+function responsesOf(
+  output: z.ZodType,
+  { status, isDownload, isUpload }: Partial<Route> = {},
+): JsonObject {
   const content = isDownload
-    ? { 'application/octet-stream': {} }
-    : asJson(jsonSchemaOf(output, 'output'));
+    ? { [BYTES]: {} }
+    : { ...asJson(jsonSchemaOf(output, 'output')), ...(isUpload && { [JSON_LINES]: {} }) };
   return {
     [status ?? 200]: { description: 'Done.', content },
     default: { $ref: '#/components/responses/Failure' },
@@ -38,6 +50,9 @@ function responsesOf(output: z.ZodType, { status, isDownload }: Partial<Route> =
 }
 
 function bodyOf(route: Route): JsonObject {
+  if (route.isUpload) {
+    return { required: true, content: { [BYTES]: {} } };
+  }
   const members = argumentsOf(route).filter(({ place }) => place === 'body');
   const object = {
     type: 'object',
@@ -60,7 +75,7 @@ function describeRoute(route: Route): JsonObject {
   return {
     operationId: route.operation.action.replaceAll('.', '_'),
     summary: route.summary,
-    parameters: [HANDLE, ...parameters],
+    parameters: [HANDLE, ...parameters, ...(route.isUpload ? [PASSPHRASE] : [])],
     ...(hasBody(route) && { requestBody: bodyOf(route) }),
     responses: responsesOf(route.operation.output, route),
   };

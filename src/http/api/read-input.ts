@@ -5,6 +5,7 @@ import { invalidInput } from '../../pcp/validation.ts';
 import type { SiteContext } from '../../web/site.ts';
 import { readJsonBody } from '../json-body.ts';
 import { type Argument, argumentsOf, hasBody, type Route } from './route.ts';
+import { readUpload } from './streams.ts';
 
 /** Gathers an operation's arguments from the path, the query and the body. Its schema checks them. */
 export async function readInput(c: SiteContext, route: Route): Promise<JsonObject> {
@@ -28,6 +29,9 @@ export async function readInput(c: SiteContext, route: Route): Promise<JsonObjec
 }
 
 async function readBody(c: SiteContext, route: Route): Promise<JsonObject> {
+  if (route.isUpload) {
+    return readUpload(c);
+  }
   if (!hasBody(route)) {
     // Options that are ignored could make a deletion reach further than was meant.
     if (Number(c.req.header('content-length')) > 0 || c.req.header('transfer-encoding')) {
@@ -70,6 +74,13 @@ function fromQuery(name: string, { type }: JsonObject, values: string[]): unknow
   }
   if (type === 'boolean' && /^(true|false)$/.test(value)) {
     return value === 'true';
+  }
+  if (type === 'object') {
+    try {
+      return JSON.parse(value);
+    } catch {
+      return value;
+    }
   }
   const isNumber = (type === 'integer' || type === 'number') && /^-?\d+(\.\d+)?$/.test(value);
   return isNumber ? Number(value) : value;

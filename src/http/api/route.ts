@@ -6,6 +6,11 @@ import type { JsonObject } from '../../pcp/json.ts';
 
 export const CONTEXTS_PATH = '/api/contexts';
 
+export const BYTES = 'application/octet-stream';
+export const JSON_LINES = 'application/x-ndjson';
+/** Not in the query, which proxies log. */
+export const PASSPHRASE_HEADER = 'Archive-Passphrase';
+
 export const STATUS_OF = {
   invalid_input: 400,
   forbidden: 403,
@@ -32,6 +37,8 @@ export interface Route {
   isDownload?: true;
   /** The one argument that the body is. The others then go in the query. */
   bodyIs?: string;
+  /** The body is a file, which the operation gets as `content`. */
+  isUpload?: true;
   /** Run in its place, by the body's `enabled`, so that the access log says which it was. */
   byEnabled?: Record<`${boolean}`, Route['operation']>;
 }
@@ -41,7 +48,7 @@ export function route<Address extends `${Method} /${string}`, Run extends Route[
   address: Address,
   operation: Run,
   summary: string,
-  options?: Pick<Route, 'status' | 'isDownload' | 'bodyIs' | 'byEnabled'>,
+  options?: Pick<Route, 'status' | 'isDownload' | 'isUpload' | 'bodyIs' | 'byEnabled'>,
 ): Omit<Route, 'operation'> & { address: Address; operation: Run } {
   const [method, path] = address.split(' ') as [Method, string];
   return { address, method, path, operation, summary, ...options };
@@ -90,6 +97,9 @@ export function argumentsOf(route: Route): Argument[] {
 function placeOf(route: Route, name: string): Argument['place'] {
   if (route.path.includes(`{${name}}`)) {
     return 'path';
+  }
+  if (route.isUpload) {
+    return ['content', 'passphrase'].includes(name) ? 'body' : 'query';
   }
   return hasBody(route) && name === (route.bodyIs ?? name) ? 'body' : 'query';
 }

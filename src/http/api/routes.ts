@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import type { Caller } from '../../access/caller.ts';
+import type { Oversight } from '../../access/progress.ts';
 import type { Host } from '../../host/host.ts';
 import { errorBody } from '../../mcp/results.ts';
 import { PcpError } from '../../pcp/errors.ts';
@@ -13,7 +14,8 @@ import { refuse } from '../refuse.ts';
 import { callerAt, callersOf, checkSameOrigin, Unauthenticated } from './authenticate.ts';
 import { describeApi } from './openapi.ts';
 import { readInput } from './read-input.ts';
-import { CONTEXTS_PATH, type Route, STATUS_OF } from './route.ts';
+import { CONTEXTS_PATH, JSON_LINES, type Route, STATUS_OF } from './route.ts';
+import { withProgress } from './streams.ts';
 import { ROUTES } from './table/index.ts';
 
 /** Many people can share an address, so this is well above what one of them may do. */
@@ -51,6 +53,9 @@ export function apiRoutes(host: Host): Hono<SiteEnv> {
       const caller = await callerAt(host, c, c.req.param('handle') ?? '');
       checkSameOrigin(c, [caller]);
       await limitCaller(caller.managementToken?.id ?? `${caller.context.id} ${caller.principal}`);
+      if (route.isUpload && c.req.header('accept')?.includes(JSON_LINES)) {
+        return withProgress(c, (progress) => run(host, c, caller, route, progress));
+      }
       const output = await run(host, c, caller, route);
       return route.isDownload
         ? attachment(c, output as Download)
@@ -62,7 +67,13 @@ export function apiRoutes(host: Host): Hono<SiteEnv> {
   return routes;
 }
 
-async function run(host: Host, c: SiteContext, caller: Caller, route: Route): Promise<object> {
+async function run(
+  host: Host,
+  c: SiteContext,
+  caller: Caller,
+  route: Route,
+  progress?: Oversight['progress'],
+): Promise<object> {
   const input = await readInput(c, route).catch(async (error: unknown) => {
     if (error instanceof PcpError) {
       await host.runner.refuse(caller, route.operation, error);
@@ -72,6 +83,7 @@ async function run(host: Host, c: SiteContext, caller: Caller, route: Route): Pr
   const chosen = typeof input.enabled === 'boolean' && route.byEnabled?.[`${input.enabled}`];
   const output = await host.runner.run(caller, chosen || route.operation, input, {
     signal: c.req.raw.signal,
+    progress,
   });
   return output as object;
 }

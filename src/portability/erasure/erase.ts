@@ -4,6 +4,7 @@ import { newId } from '../../keys/random.ts';
 import { destroyPages } from '../../memory/destroy.ts';
 import type { MemoryServices } from '../../memory/receipt.ts';
 import type { ErasureReceipt, Propagation, StoreCounts } from '../../pcp/erasure-receipt.ts';
+import { importHashesOf } from '../../pcp/import-hashes.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
@@ -165,8 +166,7 @@ async function bury(
   const ofFile = createHash('sha256')
     .update(head + body)
     .digest('hex');
-  const imported = frontmatter.x_import?.sha256;
-  const sha256s = imported ? [ofFile, imported] : [ofFile];
+  const sha256s = [ofFile, ...importHashesOf(frontmatter)];
   await erasures.bury({ sha256s, path, body });
   return sha256s;
 }

@@ -91,6 +91,10 @@ export async function removeMentions(
     }
   }
 
+  const originals = files.length > 0 ? await records.files.list({ kind: 'original' }) : [];
+  for (const { sha256 } of originals.filter(({ id }) => files.includes(id))) {
+    await records.erasures.bury({ sha256s: [sha256], path: '', body: '' });
+  }
   for (const id of files) {
     await records.files.remove({ id });
   }

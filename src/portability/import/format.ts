@@ -18,7 +18,7 @@ export interface IncomingPage {
   /** Source values that have no PCP key, under their own names (PCP §8.7.3 item 10). */
   fields?: JsonObject;
   /** A document to keep beside its text, so that it can be downloaded again. */
-  original?: SourceFile;
+  original?: Pick<SourceFile, 'name' | 'open'>;
   /** For the report: what the person should know of a page that is imported all the same. */
   note?: string;
 }

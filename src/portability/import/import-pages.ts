@@ -1,16 +1,17 @@
 import { z } from 'zod';
-import { defineOperation, inPerson } from '../../access/operation.ts';
+import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { Contents } from './detect.ts';
 import { Importer } from './importer.ts';
-import { objectionTo, optionsSchema, termsOf } from './terms.ts';
+import type { Tally } from './tally.ts';
+import { type ImportOptions, objectionTo, optionsSchema, termsOf } from './terms.ts';
 
 /**
- * PCP §8.7.3. It leaves the search index to whichever process next needs it, so an import's
- * memory does not grow with its size. Throws, with nothing written, where PCP says "rejected".
+ * PCP §8.7.3, for what lies on this machine. It leaves the search index to whichever process next
+ * needs it, so an import's memory does not grow with its size.
  */
 export const importPages = defineOperation({
   action: 'import.merge',
@@ -22,37 +23,57 @@ export const importPages = defineOperation({
   output: importReportSchema,
   admit: inPerson,
   categories: ['memory'],
-  async run(call, options): Promise<ImportReport> {
-    const started = performance.now();
-    const contents = options.contents();
-    const terms = termsOf(call.caller, options, contents.archive);
-    const objection = await objectionTo(call, terms);
-    if (objection) {
-      throw new PcpError('forbidden', objection);
-    }
-    if (terms.approvesAll) {
-      call.trail.verb('approve');
-    }
-    if (!terms.isDryRun) {
-      await call.announce('import.start');
-    }
-
-    const importer = new Importer(call, terms);
-    await importer.take(contents);
-    const { counts, items, total, written } = importer.tally;
-    call.trail.count({ matched: total, written: terms.isDryRun ? 0 : written });
-
-    const extensions = contents.archive?.extensions;
-    return withoutAbsent({
-      mode: 'import' as const,
-      status: counts.invalid ? ('partial' as const) : ('complete' as const),
-      dry_run: terms.isDryRun,
-      format: contents.formats[0],
-      archive: contents.archive?.summary,
-      started_at: toUtc(call.now),
-      completed_at: toUtc(call.now + performance.now() - started),
-      counts: extensions ? { ...counts, extensions_not_imported: extensions } : counts,
-      items,
-    });
-  },
+  run: (call, options) => runImport(call, options.contents(), options),
 });
+
+/** Throws, with nothing written, if the caller may not import on these terms. */
+export async function runImport(
+  call: Call,
+  contents: Contents,
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const started = performance.now();
+  const terms = termsOf(call.caller, options, contents.archive);
+  const objection = await objectionTo(call, terms);
+  if (objection) {
+    throw new PcpError('forbidden', objection);
+  }
+  if (terms.approvesAll) {
+    call.trail.verb('approve');
+  }
+  if (!terms.isDryRun) {
+    await call.announce('import.start');
+  }
+
+  const importer = new Importer(call, terms);
+  const { tally } = importer;
+  try {
+    await importer.take(contents);
+  } finally {
+    call.trail.count({ matched: tally.total, written: terms.isDryRun ? 0 : tally.written });
+  }
+
+  const extensions = contents.archive?.extensions;
+  return withoutAbsent({
+    mode: 'import' as const,
+    ...verdictOn(tally),
+    dry_run: terms.isDryRun,
+    format: contents.formats[0],
+    archive: contents.archive?.summary,
+    started_at: toUtc(call.now),
+    completed_at: toUtc(call.now + performance.now() - started),
+    counts: { ...tally.counts, ...(extensions && { extensions_not_imported: extensions }) },
+    items: tally.items,
+  });
+}
+
+/** An import that finds no usable page has failed. One that only meets known pages has not. */
+function verdictOn(tally: Tally): Pick<ImportReport, 'status' | 'rejected_reason'> {
+  const { invalid = 0 } = tally.counts;
+  if (tally.total > invalid) {
+    return { status: invalid > 0 ? 'partial' : 'complete' };
+  }
+  const [first] = tally.items;
+  const cause = first ? `${first.source} ${first.message}` : 'it holds no pages';
+  return { status: 'rejected', rejected_reason: `nothing was imported: ${cause}`.slice(0, 1000) };
+}

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../access/operation.ts';
 import { stopIfCancelled } from '../../access/progress.ts';
@@ -13,7 +14,7 @@ import { isSkip, Placer } from './placement.ts';
 import { stamp } from './stamps.ts';
 import { fitted, store } from './storing.ts';
 import { Tally } from './tally.ts';
-import type { Terms } from './terms.ts';
+import { checkStillAllowed, type Terms } from './terms.ts';
 import { invalid } from './unreadable.ts';
 
 // Every other request waits for a batch, reads too, since each writes an audit entry.
@@ -79,8 +80,12 @@ export class Importer {
       return { source, note, content };
     }
     const uploaded = await upload(call, 'original', original.open());
-    const name = original.name.slice(original.name.lastIndexOf('/') + 1);
-    return { source, note, content, original: { ...uploaded, name } };
+    return {
+      source,
+      note,
+      content,
+      original: { ...uploaded, name: posix.basename(original.name) },
+    };
   }
 
   async #flush(): Promise<void> {
@@ -89,6 +94,7 @@ export class Importer {
     this.#batch = [];
     this.#characters = 0;
     const placeAll = async (records: ContextRecords): Promise<void> => {
+      await checkStillAllowed(call.caller, records, terms);
       for (const page of batch) {
         tally.add(await this.#put(records, page));
       }

@@ -1,5 +1,7 @@
+import { DEFAULT_PARTITION } from '../../pcp/names.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import type { ArchiveFacts } from './detect.ts';
+import type { ImportOptions } from './terms.ts';
 
 /** Where the data goes, which PCP §9.2.3 has an importer show first. */
 export function describeTarget({ handle, kind, controller }: Context): string {
@@ -7,7 +9,11 @@ export function describeTarget({ handle, kind, controller }: Context): string {
 }
 
 /** PCP §8.4 item 1 and §9.2.3 item 5. */
-export function warningsFor(target: Context, archive: ArchiveFacts | undefined): string[] {
+export function warningsFor(
+  target: Context,
+  archive: ArchiveFacts | undefined,
+  { partition, partition_map = {} }: Partial<ImportOptions>,
+): string[] {
   if (!archive) {
     return [];
   }
@@ -25,6 +31,15 @@ export function warningsFor(target: Context, archive: ArchiveFacts | undefined):
     warnings.push(
       `The archive's pages were readable only by: ${archive.readableBy.join(', ')}. ` +
         'Here, whoever runs this host can read them too.',
+    );
+  }
+  const merged = archive.partitions.filter(
+    (name) => name !== DEFAULT_PARTITION && !Object.hasOwn(partition_map, name),
+  );
+  if (merged.length > 0 && partition === undefined) {
+    warnings.push(
+      `The archive keeps pages apart in these buckets: ${merged.join(', ')}. ` +
+        `Unless you map them to buckets here, whoever reads ${DEFAULT_PARTITION} can read them.`,
     );
   }
   return warnings;

@@ -1,6 +1,7 @@
 import { type Caller, hasRight } from '../../access/caller.ts';
 import { MAX_PENDING_PER_PAGE } from '../../memory/review/proposing.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
+import { importHashesOf } from '../../pcp/import-hashes.ts';
 import { isApproved, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
@@ -34,7 +35,7 @@ export class Placer {
 
   async place(records: ContextRecords, page: PageContent): Promise<Placement> {
     const { path, body, frontmatter } = page;
-    const sha256s = [frontmatter.x_import?.sha256 ?? ''];
+    const sha256s = importHashesOf(frontmatter);
     if (await records.erasures.isBuried({ sha256s, path, body })) {
       return { outcome: 'skipped_erased' };
     }

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { type Caller, hasRight, isController } from '../../access/caller.ts';
 import type { Call } from '../../access/operation.ts';
 import { homePartition, mayAddTo, usesReview } from '../../memory/permissions.ts';
+import { PcpError } from '../../pcp/errors.ts';
 import { partitionSchema, principalSchema } from '../../pcp/names.ts';
+import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { ArchiveFacts } from './detect.ts';
 
 export const CONFLICT_MODES = ['revise', 'skip', 'rename', 'replace'] as const;
@@ -17,6 +19,8 @@ export const optionsSchema = z.object({
   approve_all: z.boolean().default(false),
 });
 
+export type ImportOptions = z.infer<typeof optionsSchema>;
+
 /** How one import treats its pages, with every default filled in. */
 export interface Terms {
   isDryRun: boolean;
@@ -28,11 +32,7 @@ export interface Terms {
   archive?: ArchiveFacts;
 }
 
-export function termsOf(
-  caller: Caller,
-  options: z.infer<typeof optionsSchema>,
-  archive?: ArchiveFacts,
-): Terms {
+export function termsOf(caller: Caller, options: ImportOptions, archive?: ArchiveFacts): Terms {
   return {
     isDryRun: options.dry_run,
     onConflict: options.on_conflict ?? (usesReview(caller) ? 'revise' : 'skip'),
@@ -48,13 +48,32 @@ export function targetPartition(terms: Terms, sourcePartition: string): string {
   return terms.partitions.get(sourcePartition) ?? terms.partition;
 }
 
+function targetsOf(terms: Terms): string[] {
+  const used = terms.archive?.partitions.map((name) => targetPartition(terms, name));
+  return [...(used ?? [terms.partition]), ...terms.partitions.values()];
+}
+
+/** An import can take minutes, and a bucket or a member can be removed meanwhile. */
+export async function checkStillAllowed(
+  { principal }: Caller,
+  records: ContextRecords,
+  terms: Terms,
+): Promise<void> {
+  const buckets = (await records.partitions.all()).map(({ name }) => name);
+  const gone = targetsOf(terms).find((name) => !buckets.includes(name));
+  if (gone) {
+    throw new PcpError('conflict', `the bucket ${gone} was removed during the import`);
+  }
+  const members = await records.principals.all();
+  if (!members.some(({ id, status }) => id === principal && status === 'active')) {
+    throw new PcpError('forbidden', 'your access ended during the import');
+  }
+}
+
 /** Why the whole import must be rejected before anything is written, if it must (PCP §8.7.1). */
 export async function objectionTo(call: Call, terms: Terms): Promise<string | undefined> {
   const { caller } = call;
-  const targets = terms.archive?.partitions.map((name) => targetPartition(terms, name)) ?? [
-    terms.partition,
-  ];
-  for (const name of [...targets, ...terms.partitions.values()]) {
+  for (const name of targetsOf(terms)) {
     if (!mayAddTo(caller, name)) {
       return `you may add pages to no bucket named ${name}; an import never creates one`;
     }

@@ -17,7 +17,7 @@ const HEAD_BYTES = 512;
 /** Word and its kin keep one document as a zip, which is no archive of the person's files. */
 const DOCUMENT_MARKS = ['[Content_Types].xml', 'mimetype'];
 
-type Named = Pick<SourceFile, 'name' | 'modified'>;
+export type Named = Pick<SourceFile, 'name' | 'modified'>;
 
 /** Opens a zip, a tar, a tar.gz, an age file, a folder or a lone file, going by its content. */
 export async function openSource(path: string, keys: AgeKeys = {}): Promise<Source> {
@@ -45,6 +45,15 @@ export async function openSource(path: string, keys: AgeKeys = {}): Promise<Sour
 /** Opens a zip or tar that lies inside another source, with the same checks. Close it too. */
 export async function openNested(file: SourceFile): Promise<Source> {
   return sourceOf(await spool(file.open(), file.bytes), file, {});
+}
+
+/** Opens what arrives as a stream, such as an upload. */
+export async function openStream(
+  content: AsyncIterable<Uint8Array>,
+  named: Named,
+  keys: AgeKeys,
+): Promise<Source> {
+  return sourceOf(await spool(content, Number.POSITIVE_INFINITY), named, keys);
 }
 
 async function sourceOf(outer: Bytes, named: Named, keys: AgeKeys): Promise<Source> {

@@ -2,6 +2,7 @@ import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
+import { IMPORT_ROUTES } from './imports.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
 import { PROFILE_ROUTES } from './profile.ts';
@@ -10,6 +11,7 @@ import { PROFILE_ROUTES } from './profile.ts';
 const TABLE = [
   ...PROFILE_ROUTES,
   ...MEMORY_ROUTES,
+  ...IMPORT_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
   ...ERASURE_ROUTES,

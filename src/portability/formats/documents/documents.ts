@@ -51,6 +51,6 @@ async function readDocument(file: SourceFile, extract: Extract): Promise<Incomin
     body: text.toWellFormed(),
     sha256: sha256Of(bytes),
     // The very bytes that were hashed, whatever happens to the file meanwhile.
-    original: { ...file, open: () => Readable.from([bytes]) },
+    original: { name: file.name, open: () => Readable.from([bytes]) },
   };
 }

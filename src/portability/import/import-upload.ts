@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { type Admit, defineOperation, inPerson } from '../../access/operation.ts';
+import { mayAddTo } from '../../memory/permissions.ts';
+import type { MemoryServices } from '../../memory/receipt.ts';
+import { PcpError } from '../../pcp/errors.ts';
+import { importReportSchema } from '../../pcp/import-report.ts';
+import { utcSchema } from '../../pcp/time.ts';
+import { runImport } from './import-pages.ts';
+import { describeTarget, warningsFor } from './notices.ts';
+import { optionsSchema } from './terms.ts';
+
+/** Whoever may add no page at all is turned away before their upload takes any room. */
+const admit: Admit = (caller) =>
+  [...caller.rights.keys()].some((partition) => mayAddTo(caller, partition))
+    ? inPerson(caller)
+    : new PcpError('forbidden', 'you may add pages to no bucket');
+
+/** As `importPages`, for a file that arrives as a stream. No plaintext of it reaches the disk. */
+export const importUpload = defineOperation({
+  action: 'import.merge',
+  channel: 'import',
+  input: optionsSchema.extend({
+    name: z.string().regex(/^[^/\\\0]{1,255}$/, "must be the file's name, without its folder"),
+    modified: utcSchema.optional(),
+    accept_warnings: z.boolean().default(false),
+    content: z.custom<() => AsyncIterable<Uint8Array>>((value) => typeof value === 'function'),
+    passphrase: z.string().max(1000).optional(),
+  }),
+  output: z.object({
+    target: z.string(),
+    notes: z.array(z.string()),
+    warnings: z.array(z.string()),
+    report: importReportSchema,
+  }),
+  admit,
+  categories: ['memory'],
+  async run(call, input, { search }: MemoryServices) {
+    const { context } = call.caller;
+    const { name, passphrase } = input;
+    const modified = input.modified === undefined ? undefined : Date.parse(input.modified);
+    // Loaded here, so that a server's start does not wait for the libraries of every format.
+    const { openUpload } = await import('./open-import.ts');
+    const contents = await openUpload(input.content(), { name, modified }, { passphrase }, call);
+    try {
+      const warnings = warningsFor(context, contents.archive, input);
+      if (warnings.length > 0 && !input.dry_run && !input.accept_warnings) {
+        const advice = 'Send accept_warnings=true to import it all the same.';
+        throw new PcpError('conflict', [...warnings, advice].join(' '));
+      }
+      const report = await runImport(call, contents, input);
+      search.pagesChanged(context);
+      return { target: describeTarget(context), notes: contents.notes, warnings, report };
+    } finally {
+      await contents.close();
+    }
+  },
+});
