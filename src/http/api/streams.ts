@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { ReadableStream } from 'node:stream/web';
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { Cancelled, type Oversight } from '../../access/progress.ts';
 import { errorBody } from '../../mcp/results.ts';
 import { PcpError } from '../../pcp/errors.ts';
@@ -48,7 +48,7 @@ export function withProgress(
     function send(value: object): void {
       if (sentAt === undefined) {
         const headers = { 'Content-Type': JSON_LINES, 'X-Accel-Buffering': 'no' };
-        resolve(c.body(ReadableStream.from(lines), 200, headers));
+        resolve(c.body(bodyFrom(lines), 200, headers));
       }
       sentAt = performance.now();
       lines.write(`${JSON.stringify(value)}\n`);

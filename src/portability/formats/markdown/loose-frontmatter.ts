@@ -7,6 +7,8 @@ export const MAX_BLOCK_BYTES = 8 * 1024;
 const OPENING = /^\s{0,20}---[ \t]*\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\n|$)/m;
 const KEY = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,60})["']?:(?!\/\/)/u;
+/** `tags: #a #b` or `- #a`, which YAML would drop as a comment. */
+const HASH_VALUE = /^([\w-]{1,60}:|[ \t]{0,8}-(?= #\S+$))[ \t]{0,8}(#\S.*)$/gm;
 
 /**
  * Splits off a frontmatter block as people write it, and loses nothing: where the block is no YAML,
@@ -19,7 +21,9 @@ export function readFrontmatter(text: string): { data: JsonObject; body: string 
   if (!closing || closing.index > MAX_BLOCK_BYTES) {
     return { data: {}, body: text };
   }
-  const block = rest.slice(0, closing.index);
+  const block = rest
+    .slice(0, closing.index)
+    .replace(HASH_VALUE, (_, lead, value) => `${lead} ${JSON.stringify(value.trim())}`);
   const body = rest.slice(closing.index + closing[0].length);
   const data = parse(block);
   if (data || block.trim() === '') {

@@ -19,5 +19,5 @@ export class NoteNames {
 }
 
 function keyOf(name: string): string {
-  return name.normalize('NFC').toLowerCase().replace(/\.md$/, '');
+  return name.normalize('NFC').replace(/\s+/g, ' ').toLowerCase().replace(/\.md$/, '');
 }

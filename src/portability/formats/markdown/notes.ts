@@ -92,7 +92,7 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
     body,
     sha256: sha256Of(bytes),
     fields: path === stem ? fields : { file: file.name, ...fields },
-    note: notes.join('. ') || undefined,
+    note: text.trim() === '' ? 'is empty' : notes.join('. ') || undefined,
   };
 }
 
