@@ -25,7 +25,10 @@ export function wikilinksIn(body: string): Wikilink[] {
     }
     const typed = TYPED.exec(line);
     for (const link of line.replace(/`[^`]{1,500}`/g, ' ').matchAll(LINK)) {
-      const name = (link[1] ?? '').replace(/(\\?\||#).*/, '').replace(/\s+/g, ' ').trim();
+      const name = (link[1] ?? '')
+        .replace(/(\\?\||#).*/, '')
+        .replace(/\s+/g, ' ')
+        .trim();
       const type = link.index === typed?.[0].length ? (typed[1] ?? typed[2]) : undefined;
       if (name && !ATTACHMENT.test(name)) {
         links.push({ name, type: type?.toLowerCase().replaceAll(' ', '_') });

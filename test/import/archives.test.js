@@ -74,7 +74,10 @@ it('writes nothing of an archive that fails a check, nor takes it for a folder o
 
   const target = await start();
   const { 'manifest.json': _, ...withoutManifest } = files;
-  const changed = { ...files, 'memory/z.md': String(files['memory/z.md']).replace('Sound', 'Round') };
+  const changed = {
+    ...files,
+    'memory/z.md': String(files['memory/z.md']).replace('Sound', 'Round'),
+  };
   await expect(target.files(changed)).rejects.toThrow(/memory\/z\.md.*hash/);
   await expect(target.files(withoutManifest)).rejects.toThrow(/no manifest\.json/);
   await expect(target.files({ ...files, 'memory/extra.md': 'x' })).rejects.toThrow(/extra\.md/);

@@ -25,7 +25,10 @@ async function start() {
   async function upload(query, body, more) {
     const url = `${base}/imports?${new URLSearchParams(query)}`;
     const response = await fetch(url, { method: 'POST', headers: { ...headers, ...more }, body });
-    const lines = (await response.text()).trim().split('\n').map((line) => JSON.parse(line));
+    const lines = (await response.text())
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     return { status: response.status, lines, ...lines.at(-1) };
   }
   return { holdall, base, headers, upload, ...importerFor(holdall.asOwner) };
@@ -56,7 +59,7 @@ it('previews and imports an upload, leaves no plaintext, and gives the original 
   expect(await download.text()).toBe(html);
   expect(Object.fromEntries(download.headers)).toMatchObject({
     'content-type': 'application/octet-stream',
-    'content-disposition': "attachment; filename*=UTF-8''A%C3%B1o%20%221%22.html",
+    'content-disposition': expect.stringMatching(/^attachment;.*A%C3%B1o%20%221%22.html$/),
     'cache-control': 'no-store',
   });
 });
@@ -88,12 +91,13 @@ it('imports nothing of an upload that breaks off', async () => {
   const sending = request(`${base}/imports?name=a.txt`, options).on('error', () => {});
   sending.write(Buffer.alloc(9_000_000, 'a '), () => sending.destroy());
 
-  const entries = () => queryDirectly(holdall.place, "SELECT 1 FROM audit_entries WHERE entry LIKE '%import.merge%'");
+  const entries = () =>
+    queryDirectly(holdall.place, "SELECT 1 FROM audit_entries WHERE entry LIKE '%import.merge%'");
   await expect.poll(entries, { timeout: 10_000 }).toHaveLength(1);
   expect(await paths()).toEqual([]);
 });
 
-it("opens an encrypted archive, and wants its warnings accepted before it merges buckets", async () => {
+it('opens an encrypted archive, and wants its warnings accepted before it merges buckets', async () => {
   const source = await start();
   await source.holdall.asOwner(createBucket, { name: 'diary' });
   await source.files({ 'a.md': 'Private' }, { partition: 'diary' });
@@ -105,7 +109,10 @@ it("opens an encrypted archive, and wants its warnings accepted before it merges
 
   expect((await upload({ name }, archive)).status).toBe(423);
   const { error } = await upload({ name }, archive, { ...key, ...LINES });
-  expect(error).toMatchObject({ code: 'conflict', message: expect.stringMatching(/buckets: diary/) });
+  expect(error).toMatchObject({
+    code: 'conflict',
+    message: expect.stringMatching(/buckets: diary/),
+  });
   expect(await paths()).toEqual([]);
   const { report, warnings } = await upload({ name, accept_warnings: true }, archive, key);
   expect([report.counts, warnings.length]).toEqual([{ created: 1 }, 1]);

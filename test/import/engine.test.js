@@ -18,7 +18,14 @@ function contentsThat(midway) {
     for (let n = 0; n < 100; n++) {
       await (n === 50 && midway());
       const sha256 = String(n).padStart(64, '0');
-      yield { format: 'text', source: `${n}`, path: `n${n}`, frontmatter: {}, body: 'Text', sha256 };
+      yield {
+        format: 'text',
+        source: `${n}`,
+        path: `n${n}`,
+        frontmatter: {},
+        body: 'Text',
+        sha256,
+      };
     }
   }
   return () => ({ formats: ['text'], notes: [], pages });
@@ -27,7 +34,8 @@ function contentsThat(midway) {
 onEachDatabase('the importer', (database) => {
   async function start() {
     const holdall = await startHoldall({ database });
-    const count = async (table) => (await queryDirectly(holdall.place, `SELECT 1 FROM ${table}`)).length;
+    const count = async (table) =>
+      (await queryDirectly(holdall.place, `SELECT 1 FROM ${table}`)).length;
     return { holdall, count, ...importerFor(holdall.asOwner) };
   }
 
@@ -82,10 +90,17 @@ onEachDatabase('the importer', (database) => {
     const owner = importerFor(team.asOwner);
     const kim = importerFor((...call) => team.as('human:kim', ...call));
     await owner.files({ 'a.md': 'Agreed' }, { approve_all: true });
-    await owner.files({ 'plan.txt': 'Secret', 'b.md': 'Secret' }, { approve_all: true, partition: 'board' });
+    await owner.files(
+      { 'plan.txt': 'Secret', 'b.md': 'Secret' },
+      { approve_all: true, partition: 'board' },
+    );
 
     const given = { 'a.md': 'Changed', 'b.md': 'Mine', 'c.md': 'New' };
-    expect((await kim.files(given)).counts).toEqual({ revised: 1, skipped_conflict: 1, created: 1 });
+    expect((await kim.files(given)).counts).toEqual({
+      revised: 1,
+      skipped_conflict: 1,
+      created: 1,
+    });
     expect((await kim.files(given)).counts).toEqual({ skipped_duplicate: 2, skipped_conflict: 1 });
     expect((await owner.page('a')).body).toBe('Agreed');
     expect((await team.asOwner(listProposals)).items).toHaveLength(2);
@@ -98,7 +113,9 @@ onEachDatabase('the importer', (database) => {
       { approve_all: true },
       { principal_map: { 'human:a': 'human:kim' } },
     ]) {
-      await expect(kim.files({ 'd.md': 'No' }, options)).rejects.toMatchObject({ code: 'forbidden' });
+      await expect(kim.files({ 'd.md': 'No' }, options)).rejects.toMatchObject({
+        code: 'forbidden',
+      });
     }
     expect((await team.asOwner(listProposals)).items).toHaveLength(2);
   });
@@ -112,7 +129,9 @@ onEachDatabase('the importer', (database) => {
     const oversight = { signal: stop.signal, progress: (message) => said.push(message) };
     const contents = contentsThat(() => stop.abort());
 
-    await expect(runner.run(caller, importPages, { contents }, oversight)).rejects.toThrow(Cancelled);
+    await expect(runner.run(caller, importPages, { contents }, oversight)).rejects.toThrow(
+      Cancelled,
+    );
     expect(said).toEqual(['40 pages read']);
     const { counts } = await holdall.asOwner(importPages, { contents });
     expect(counts).toEqual({ skipped_duplicate: 40, created: 60 });
@@ -124,12 +143,16 @@ onEachDatabase('the importer', (database) => {
     const team = await addContext(holdall);
     await team.add('human:kim', 'editor');
     const leaving = contentsThat(() => team.asOwner(removeMember, { id: 'human:kim' }));
-    await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(/access ended/);
+    await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(
+      /access ended/,
+    );
     expect(await count('pages')).toBe(40);
 
     await team.asOwner(createBucket, { name: 'brief' });
     const contents = contentsThat(() => team.asOwner(removeBucket, { name: 'brief' }));
-    await expect(team.asOwner(importPages, { contents, partition: 'brief' })).rejects.toThrow(/was removed/);
+    await expect(team.asOwner(importPages, { contents, partition: 'brief' })).rejects.toThrow(
+      /was removed/,
+    );
     expect(await count('pages')).toBe(40);
   });
 });
@@ -145,7 +168,10 @@ it('never makes a sensitive page plain, and hides one that holds a credential', 
     'c.md': `Use ghp_${'a1B2'.repeat(9)} to deploy`,
     'd.md': 'Plain',
   };
-  expect((await files(given, { on_conflict: 'replace' })).counts).toEqual({ replaced: 1, created: 3 });
+  expect((await files(given, { on_conflict: 'replace' })).counts).toEqual({
+    replaced: 1,
+    created: 3,
+  });
   const { pages } = await (await holdall.connect()).call('memory_list', {});
   expect(pages.map(({ path }) => path)).toEqual(['d']);
 });

@@ -50,7 +50,10 @@ it("keeps basic-memory's permalinks and the types of its links", async () => {
   const { read } = await start();
   const note = (title, body) =>
     `---\ntitle: ${title}\ntype: note\npermalink: people/${title.toLowerCase()}\n---\n${body}`;
-  const pages = await read({ 'Ada.md': note('Ada', '- works_with [[Bo]]'), 'Bo.md': note('Bo', 'B') });
+  const pages = await read({
+    'Ada.md': note('Ada', '- works_with [[Bo]]'),
+    'Bo.md': note('Bo', 'B'),
+  });
   expect(pages['Ada.md']).toMatchObject({
     path: 'people/ada',
     frontmatter: {
@@ -97,7 +100,12 @@ it('loses nothing of ordinary or invalid frontmatter', async () => {
 });
 
 it('reads a date that has one meaning, and refuses one that has two', () => {
-  const spellings = ['2026-03-14 15:30', '3/14/2026 3:30 PM', '14.03.2026 16:30 +01:00', 1773502200];
+  const spellings = [
+    '2026-03-14 15:30',
+    '3/14/2026 3:30 PM',
+    '14.03.2026 16:30 +01:00',
+    1773502200,
+  ];
   for (const spelling of spellings) {
     expect(utcFrom(spelling, 'updated'), spelling).toBe('2026-03-14T15:30:00Z');
   }
@@ -153,7 +161,8 @@ it('gives any name a valid path, and cuts any text without losing a character', 
 });
 
 it('reads any frontmatter, or names what is wrong with it', () => {
-  const words = 'title: |tags: |updated: |__proto__: |\n|- |  |[|]|{|"|&a |*a|? |1e999|2026-03-01|é|---';
+  const words =
+    'title: |tags: |updated: |__proto__: |\n|- |  |[|]|{|"|&a |*a|? |1e999|2026-03-01|é|---';
   const block = fc.array(fc.constantFrom(...words.split('|')), { maxLength: 14, size: 'max' });
   fc.assert(
     fc.property(block, (parts) => {

@@ -48,7 +48,7 @@ export function withProgress(
     function send(value: object): void {
       if (sentAt === undefined) {
         const headers = { 'Content-Type': JSON_LINES, 'X-Accel-Buffering': 'no' };
-        resolve(c.body(bodyFrom(lines), 200, headers));
+        resolve(c.body(WebStream.from(lines) as ReadableStream, 200, headers));
       }
       sentAt = performance.now();
       lines.write(`${JSON.stringify(value)}\n`);
