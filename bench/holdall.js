@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
-const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
 /** `holdall serve` on an empty SQLite folder, with sealing, audit and durability as always. */
 export async function startHoldall(settings) {
@@ -29,6 +29,7 @@ export async function startHoldall(settings) {
   });
   return {
     url: await printedUrl(server.stdout),
+    env,
     token: created.toString().trim(),
     async stop() {
       server.kill();

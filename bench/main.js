@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { bareClient, officialClient } from './clients.js';
 import { startHoldall } from './holdall.js';
+import { quantile } from './quantile.js';
 import { textMaker } from './text.js';
 
 const LOADERS = 16;
@@ -67,10 +68,6 @@ async function measure(client) {
     }
   }
   return times;
-}
-
-function quantile(times, share) {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
 }
 
 function report(clientName, times) {

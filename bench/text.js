@@ -27,6 +27,7 @@ export function textMaker(seed) {
       body: sentences(),
       frontmatter: { title: words(2, 6), tags: [word()] },
     }),
+    sentences,
     query: () => words(2, 5),
   };
 }

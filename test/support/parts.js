@@ -25,6 +25,11 @@ export const pcpSchemasFolder = ifPresent(
     fileURLToPath(new URL('../../../shared/pcp/schemas', import.meta.url)),
 );
 
+export const exportSamplesFolder = ifPresent(
+  process.env.HOLDALL_TEST_EXPORT_SAMPLES ??
+    fileURLToPath(new URL('../../../shared/samples', import.meta.url)),
+);
+
 const modelCache =
   process.env.HOLDALL_MODELS || join(envPaths('holdall', { suffix: '' }).cache, 'models');
 
@@ -54,6 +59,7 @@ export function missingParts() {
     !pgRestorePath && "PostgreSQL's client programs: put pg_dump and pg_restore on the PATH",
     !opensslPath && 'OpenSSL: put its command on the PATH',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
+    !exportSamplesFolder && "others' sample exports: set HOLDALL_TEST_EXPORT_SAMPLES to their folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',
     !nginxPath && 'nginx: put it on the PATH',
     !pythonPath &&
