@@ -59,7 +59,8 @@ export function missingParts() {
     !pgRestorePath && "PostgreSQL's client programs: put pg_dump and pg_restore on the PATH",
     !opensslPath && 'OpenSSL: put its command on the PATH',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
-    !exportSamplesFolder && "others' sample exports: set HOLDALL_TEST_EXPORT_SAMPLES to their folder",
+    !exportSamplesFolder &&
+      "others' sample exports: set HOLDALL_TEST_EXPORT_SAMPLES to their folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',
     !nginxPath && 'nginx: put it on the PATH',
     !pythonPath &&

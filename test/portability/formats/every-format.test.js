@@ -112,5 +112,7 @@ test('the command imports an export, and fails on one with nothing in it', async
   const folder = folderOf({ 'a.json': written('chatgpt.json'), 'b.json': empty });
   const report = await holdall.json('import', join(folder, 'a.json'));
   expect(report).toMatchObject({ format: 'chatgpt', status: 'complete', counts: { created: 3 } });
-  await expect(holdall.ok('import', join(folder, 'b.json'))).rejects.toThrow(/nothing was imported/);
+  await expect(holdall.ok('import', join(folder, 'b.json'))).rejects.toThrow(
+    /nothing was imported/,
+  );
 });

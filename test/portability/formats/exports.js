@@ -65,7 +65,10 @@ const created_at = '2025-03-01T03:00:00-07:00';
 export const EXPORTS = {
   'chatgpt.json': [
     chatgptConversation('c1', [said('user', 'Un café?'), said('assistant', 'Oui.')]),
-    chatgptConversation('c2', [said('user', 'Tea?'), said('assistant', 'Tea.', { recipient: 'bio' })]),
+    chatgptConversation('c2', [
+      said('user', 'Tea?'),
+      said('assistant', 'Tea.', { recipient: 'bio' }),
+    ]),
   ],
   'claude.json': [
     claudeConversation('k1', [{ uuid: 'm1', sender: 'human', text: 'Un café?', created_at }]),
@@ -120,7 +123,12 @@ export const EXPORTS = {
         ...camelDates,
         memoryEntries: [
           { id: 'a1', memory: 'Sells tea', version: 1, isLatest: false },
-          { id: 'a2', memory: 'Sells coffee', rootMemoryId: 'a1', memoryRelations: { a1: 'updates' } },
+          {
+            id: 'a2',
+            memory: 'Sells coffee',
+            rootMemoryId: 'a1',
+            memoryRelations: { a1: 'updates' },
+          },
           { id: 'b', memory: 'Roasts', isStatic: true, memoryRelations: { a2: 'derives' } },
           { id: 'f1', memory: 'Owes money', version: 1, isLatest: false },
           { id: 'f2', memory: 'Owes more', rootMemoryId: 'f1', isForgotten: true },

@@ -38,7 +38,10 @@ test('relations and values that outgrow the frontmatter stay in the text', async
 
 test("mem0's list is mapped as PCP describes", async () => {
   const { pages } = await readExport('mem0.json');
-  expect(pages['mem0/a'].frontmatter).toMatchObject({ lifecycle: 'archived', updated: MARCH_FIRST });
+  expect(pages['mem0/a'].frontmatter).toMatchObject({
+    lifecycle: 'archived',
+    updated: MARCH_FIRST,
+  });
   expect(pages['mem0/a'].fields).not.toHaveProperty('hash');
   expect(pages['mem0/b']).toMatchObject({
     body: 'Lives in Zürich',
@@ -56,7 +59,8 @@ test("mem0's list is mapped as PCP describes", async () => {
 test("the mem0 plugin's file gives a page for each block, whatever rules a text holds", async () => {
   const block = (id, at, text) =>
     `---\nid: ${id}\ncreated_at: ${at}\ntype: decision\nconfidence: \nbranch: ""\ncategories: a, b\n---\n${text}\n\n`;
-  const file = block('a', MARCH_FIRST, 'One\n---\nTwo') + block('x', '?', 'X') + block('b', '', 'B');
+  const file =
+    block('a', MARCH_FIRST, 'One\n---\nTwo') + block('x', '?', 'X') + block('b', '', 'B');
   const { pages, passed } = await read({ 'saved.md': `\uFEFF${file.replaceAll('\n', '\r\n')}` });
   expect(Object.values(pages).map(({ body }) => body)).toEqual(['One\n---\nTwo', 'B']);
   expect(pages['mem0/a'].frontmatter).toMatchObject({ tags: ['a', 'b'], updated: MARCH_FIRST });
