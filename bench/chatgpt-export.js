@@ -5,10 +5,15 @@ import yazl from 'yazl';
 import { textMaker } from './text.js';
 
 const FIRST_TIME = 1_700_000_000;
+/** They are used in turn, since making a gigabyte of text takes as long as importing it. */
+const PARAGRAPHS = 20_011;
 
 /** A zip whose one `conversations.json` has this many bytes. Gives the number of conversations. */
 export async function writeChatgptExport(path, bytes) {
-  const text = textMaker(2);
+  const { sentences, query } = textMaker(2);
+  const paragraphs = Array.from({ length: PARAGRAPHS }, sentences);
+  let used = 0;
+  const text = { title: query, paragraph: () => paragraphs[used++ % PARAGRAPHS] };
   let count = 0;
   function* pieces() {
     for (let written = 0; written < bytes; count++) {
@@ -34,7 +39,7 @@ function conversation(number, text) {
   const mapping = { [idOf(0)]: { id: idOf(0), message: null, parent: null, children: [idOf(1)] } };
   for (let turn = 1; turn <= length; turn++) {
     const isQuestion = turn % 2 === 1;
-    const words = Array.from({ length: isQuestion ? 1 : 4 }, text.sentences).join('\n\n');
+    const words = Array.from({ length: isQuestion ? 1 : 4 }, text.paragraph).join('\n\n');
     mapping[idOf(turn)] = {
       id: idOf(turn),
       message: message(idOf(turn), isQuestion ? 'user' : 'assistant', words, time + turn * 7.25),
@@ -43,7 +48,7 @@ function conversation(number, text) {
     };
   }
   const times = { create_time: time, update_time: time + 500 };
-  return { title: text.query(), ...times, mapping, current_node: idOf(length), id: idOf(99) };
+  return { title: text.title(), ...times, mapping, current_node: idOf(length), id: idOf(99) };
 }
 
 function message(id, role, words, time) {
