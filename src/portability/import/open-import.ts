@@ -6,6 +6,7 @@ import { contentsOfArchive, isPcpArchive } from '../formats/pcp.ts';
 import { type Named, openSource, openStream } from '../source/open-source.ts';
 import type { Source } from '../source/source.ts';
 import { type Contents, sortByFormat } from './detect.ts';
+import { withInnerZips } from './inner-zips.ts';
 
 type Opened = Contents & Pick<Source, 'close'>;
 
@@ -27,13 +28,11 @@ export async function openUpload(
   return contentsOf(await openStream(content, named, keys), keys, oversight);
 }
 
-async function contentsOf(
-  source: Source,
-  keys: ArchiveKeys,
-  oversight: Oversight,
-): Promise<Opened> {
+async function contentsOf(given: Source, keys: ArchiveKeys, oversight: Oversight): Promise<Opened> {
+  const isArchive = await isPcpArchive(given);
+  const source = isArchive ? given : await withInnerZips(given);
   try {
-    const contents = (await isPcpArchive(source))
+    const contents = isArchive
       ? await contentsOfArchive(await openArchive(source, keys, oversight))
       : await sortByFormat(source);
     if (contents.formats.length === 0) {
