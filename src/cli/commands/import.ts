@@ -122,8 +122,9 @@ async function printReport(report: ImportReport, { json }: Options): Promise<voi
     return printJson(report);
   }
   const remarks = (report.items ?? []).filter(({ message }) => message);
-  for (const { source, outcome, message } of remarks.slice(0, MAX_REMARKS)) {
-    say(oneLine(`${source}: ${message} (${inWords(outcome)}).`));
+  for (const { source, outcome, message = '' } of remarks.slice(0, MAX_REMARKS)) {
+    const remark = message.startsWith(`"${source}"`) ? message : `${source}: ${message}`;
+    say(oneLine(`${remark} (${inWords(outcome)}).`));
   }
   if (remarks.length > MAX_REMARKS) {
     say('--json lists more of these.');

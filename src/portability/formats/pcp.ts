@@ -28,8 +28,8 @@ export async function isPcpArchive({ files }: Source): Promise<boolean> {
 export async function contentsOfArchive(archive: Archive): Promise<Contents> {
   const originals = await originalsIn(archive);
   const { history = [], revisions = [] } = archive.manifest.memory;
-  const left = `${history.length} earlier versions and ${revisions.length} revisions`;
-  const notes = history.length + revisions.length > 0 ? [`Only a restore brings its ${left}.`] : [];
+  const left = history.length + revisions.length;
+  const notes = left > 0 ? [`Earlier versions and revisions (${left}) need a restore.`] : [];
   return {
     formats: ['pcp'],
     notes: [...archive.notes, ...notes],
