@@ -111,6 +111,29 @@ onEachDatabase('review', (database) => {
     ]);
   });
 
+  it('lets a late edit undo no newer title or tags, but set what nobody has touched', async () => {
+    const { owner, propose, resolve, approve } = await start();
+    const edit = (frontmatter, more) => ({ mode: 'append', body: 'More.', frontmatter, ...more });
+    const retitled = await propose(edit({ title: 'Porto' }));
+    const untagged = await propose(edit(undefined, { clear: ['tags'] }));
+    const typed = await propose(edit({ type: 'semantic' }));
+    const newer = { title: 'Where I live', tags: ['home'] };
+    await owner.call('memory_write', { path: 'home', ...edit(newer, { body: '' }) });
+
+    for (const proposal of [retitled, untagged]) {
+      const { code } = await owner.fail('review_resolve', resolve(proposal, 'approve'));
+      expect(code).toBe('conflict');
+    }
+    await approve(typed);
+    const retagged = await propose(edit({ tags: ['flat'] }, { body: 'Last.' }));
+    await owner.call('memory_write', { path: 'home', mode: 'append', body: 'Newer.' });
+    await approve(retagged);
+    expect(await owner.call('memory_read', { path: 'home' })).toMatchObject({
+      body: 'I live in Porto.\nMore.\nNewer.\nLast.',
+      frontmatter: { title: newer.title, tags: ['flat'], type: 'semantic' },
+    });
+  });
+
   it('hides a proposal with its page, and a late approval does not open the page up', async () => {
     const { noisy, owner, propose, resolve } = await start();
     const proposal = await propose({ body: 'I live in Ghent.' });

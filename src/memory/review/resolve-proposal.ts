@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { hasRight } from '../../access/caller.ts';
 import { type Call, defineOperation, withFeature, withScopes } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { reviewStateSchema } from '../../pcp/frontmatter.ts';
+import type { JsonObject } from '../../pcp/json.ts';
 import { objectIdSchema, pathSchema } from '../../pcp/names.ts';
 import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { toUtc } from '../../pcp/time.ts';
@@ -80,7 +82,7 @@ async function approve(
 ): Promise<Page> {
   const { caller } = call;
   const { page, author } = proposal;
-  let draft = draftNow(proposal, verb === OVERWRITE, body !== undefined);
+  let draft = await draftNow(records, proposal, verb === OVERWRITE, body !== undefined);
   if (body !== undefined) {
     // The reviewer's own words are a write like any other.
     checkMayChange(caller, page.frontmatter);
@@ -111,7 +113,12 @@ async function approve(
 }
 
 /** What approving gives, now. It never drops a change that was made meanwhile unless told to. */
-function draftNow(proposal: ProposalOnPage, overwrites: boolean, hasOwnText: boolean): Draft {
+async function draftNow(
+  records: ContextRecords,
+  proposal: ProposalOnPage,
+  overwrites: boolean,
+  hasOwnText: boolean,
+): Promise<Draft> {
   const { page, revision, author } = proposal;
   if (!revision) {
     return page;
@@ -124,8 +131,9 @@ function draftNow(proposal: ProposalOnPage, overwrites: boolean, hasOwnText: boo
     return keepingItsPlace(revision.content, page);
   }
   if (write && write.mode !== 'replace' && !write.expected_updated && !hasOwnText) {
+    const base = await records.versions.stamped(page, revision.baseUpdated);
     try {
-      return keepingItsPlace(signed(draftOfEdit(page, write), page, write, author), page);
+      return keepingItsPlace(signed(draftOfEdit(page, base, write), page, write, author), page);
     } catch (error) {
       if (!(error instanceof PcpError)) {
         throw error;
@@ -139,11 +147,20 @@ function draftNow(proposal: ProposalOnPage, overwrites: boolean, hasOwnText: boo
 }
 
 /** Only an append, or a replacement of text that is still there, cannot touch the newer text. */
-function draftOfEdit(page: Page, write: Write): Draft {
+function draftOfEdit(page: Page, base: Page | undefined, write: Write): Draft {
   if (write.mode === 'replace_section') {
     throw new PcpError('conflict', 'the section may have changed');
   }
-  return draftOf(page, write);
+  const draft = draftOf(page, write);
+  const placed = keepingItsPlace(draft, page).frontmatter;
+  const [now, then]: [JsonObject, JsonObject?] = [page.frontmatter, base?.frontmatter];
+  const undoesAChange = Object.keys({ ...now, ...then }).some(
+    (key) => !isDeepStrictEqual(now[key], then?.[key]) && !isDeepStrictEqual(now[key], placed[key]),
+  );
+  if (undoesAChange) {
+    throw new PcpError('conflict', 'a key that it sets has changed');
+  }
+  return draft;
 }
 
 /** A late approval undoes no move, and widens nobody's view. */

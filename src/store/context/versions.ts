@@ -37,6 +37,15 @@ export class VersionRecords {
     }));
   }
 
+  /** The one whose `updated` this is. */
+  async stamped(page: Page, updated: string): Promise<Page | undefined> {
+    const row = await this.#visible(page)
+      .select(['page_key as key', 'version', 'sealed'])
+      .where('current_from', '=', Date.parse(updated))
+      .executeTakeFirst();
+    return row && openPage(this.binding.keys, row);
+  }
+
   #visible(page: Page) {
     return this.sql
       .selectFrom('page_versions')
