@@ -10,7 +10,7 @@ import type { HostRecords } from '../store/host/host-records.ts';
 import type { LinkedMember, Provider } from '../store/host/providers.ts';
 import { type Caller, COMMAND_LINE, OPERATOR, type Scopes } from './caller.ts';
 import type { Custody } from './custody.ts';
-import { accessListOf, effectiveRights } from './rights.ts';
+import { accessListOf, effectiveRights, effectiveScopes } from './rights.ts';
 
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
@@ -161,12 +161,13 @@ export class Gate {
   }
 
   async #withRights(who: Omit<Caller, 'rights' | 'keys'>): Promise<Caller> {
-    const { context, principal, onBehalfOf, scopes, grant } = who;
+    const { context, principal, onBehalfOf, grant } = who;
     const accessLists = [await accessListOf(this.host, context, principal)];
     if (onBehalfOf) {
       accessLists.push(await accessListOf(this.host, context, onBehalfOf));
     }
+    const scopes = effectiveScopes(who, accessLists);
     const rights = effectiveRights(context, accessLists, scopes, grant);
-    return { ...who, rights, keys: await this.custody.keysOf(context) };
+    return { ...who, scopes, rights, keys: await this.custody.keysOf(context) };
   }
 }

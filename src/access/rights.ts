@@ -27,6 +27,28 @@ export async function accessListOf(
   return new Map([[DEFAULT_PARTITION, ROLE_RIGHTS[role]]]);
 }
 
+const READS_EXTENSION = /^profile\.(?!core:|team:).+:read$/;
+
+/**
+ * A member can grant themselves any scope, so scopes alone would show everyone in a shared context
+ * its health data and other profile extensions. Those are for whoever may change the profile.
+ */
+export function effectiveScopes(
+  {
+    context,
+    principal,
+    isAdmin,
+    scopes,
+  }: Pick<Caller, 'context' | 'principal' | 'isAdmin' | 'scopes'>,
+  accessLists: readonly AccessList[],
+): Scopes {
+  const isEditor = accessLists.every((list) => list.get(DEFAULT_PARTITION)?.includes('write'));
+  if (context.kind === 'personal' || isAdmin || principal === context.controller || isEditor) {
+    return scopes;
+  }
+  return { ...scopes, has: (scope) => scopes.has(scope) && !READS_EXTENSION.test(scope) };
+}
+
 /**
  * A right counts only where everything that has a say allows it: each access list (an agent's and
  * its human's, PCP §7.4), the scopes (§7.3) and the grant's own limits.

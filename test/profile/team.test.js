@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { removeMember } from '../../src/people/members.ts';
+import { enableExtension } from '../../src/profile/extensions.ts';
+import { getProfile } from '../../src/profile/get-profile.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { startHoldall } from '../support/holdall.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
@@ -52,4 +54,27 @@ it('gives each kind of context only its own profile and scopes', async () => {
   await expect(team.newToken('owner', { scopes: ['profile.core:read'] })).rejects.toThrow(
     'no scope of this',
   );
+});
+
+it("shows a shared context's extensions only to those who may change its profile", async () => {
+  const job = await addContext(await startHoldall(), { kind: 'work' });
+  const namespace = 'pcp.health';
+  await job.asOwner(enableExtension, { namespace });
+  await job.asOwner(updateProfile, { namespace, patch: { allergies: [{ substance: 'nuts' }] } });
+  await job.asOwner(updateProfile, { patch: { name: 'Noor' } });
+  const terms = { scopes: ['profile.core:read', 'profile.health:read'] };
+
+  for (const [id, role, shown] of [
+    ['guest', undefined, []],
+    ['reader', 'viewer', []],
+    ['partner', 'editor', [namespace]],
+  ]) {
+    await job.add(id, role);
+    const inPerson = await job.as(`human:${id}`, getProfile);
+    const byToken = await (await job.connect(id, terms)).call('profile_get');
+    for (const { profile, extensions } of [inPerson, byToken]) {
+      expect([profile.name, Object.keys(extensions)]).toEqual(['Noor', shown]);
+    }
+  }
+  expect((await job.asOwner(getProfile)).extensions).toHaveProperty([namespace]);
 });
