@@ -7,7 +7,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Principal } from '../store/context/principals.ts';
 import { declareFeature } from './features.ts';
-import { offboard } from './members/offboarding.ts';
+import { endOpenOffers, offboard } from './members/offboarding.ts';
 import {
   auditMember,
   isHuman,
@@ -120,6 +120,9 @@ export const updateMember = defineOperation({
       checkAdmin(call, after);
       if (status === 'suspended' || (before.isAdmin && !after.isAdmin)) {
         await requireReplaceable(records, before);
+        if (before.isAdmin) {
+          await endOpenOffers(records);
+        }
       }
       await records.principals.save(after);
       return viewMember(after, await records.principals.delegations());

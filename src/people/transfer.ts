@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { isController } from '../access/caller.ts';
+import { type Caller, isController } from '../access/caller.ts';
 import { controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { organizationId } from './contexts.ts';
+import { endOpenOffers } from './members/offboarding.ts';
 import { auditMember, isHuman, memberIdSchema, requireMember } from './members/roll.ts';
 import { dropProvider } from './provider/settings.ts';
 
@@ -42,6 +43,18 @@ export const offerTransfer = defineOperation({
   },
 });
 
+export const showTransfer = defineOperation({
+  action: 'context.show_transfer',
+  input: z.object({}),
+  output: z.object({ to: z.string(), organization: z.string().optional() }),
+  admit: inPerson,
+  categories: ['principal'],
+  async run({ caller, records }) {
+    const { successor, successorOrganization } = await requireOffer(caller, records);
+    return { to: successor, organization: successorOrganization ?? undefined };
+  },
+});
+
 /** The controller withdraws an offer, or its receiver declines it. */
 export const cancelTransfer = defineOperation({
   action: 'context.cancel_transfer',
@@ -50,13 +63,9 @@ export const cancelTransfer = defineOperation({
   admit: inPerson,
   categories: ['principal'],
   run(call) {
-    const { caller } = call;
-    return call.commit(async ({ control }) => {
-      const { controller, successor } = await control.current();
-      if (successor === null || !(isController(caller) || successor === caller.principal)) {
-        throw noOffer();
-      }
-      await control.save({ controller, ...NO_OFFER });
+    return call.commit(async (records) => {
+      const { controller } = await requireOffer(call.caller, records);
+      await records.control.save({ controller, ...NO_OFFER });
       return {};
     });
   },
@@ -80,14 +89,13 @@ export const acceptTransfer = defineOperation({
         throw noOffer();
       }
       await dropProvider(call, records);
+      await endOpenOffers(records);
       for (const member of await records.principals.all()) {
         await records.principals.save({
           ...member,
           isAdmin: organization !== undefined && member.id === principal,
           status: member.id.startsWith('org:') ? 'removed' : member.status,
         });
-        // The former controller may still hold these links.
-        await records.enrolments.endLinks(member.id);
       }
       const controller = organization ? await addOrganization(records, organization) : principal;
       await records.control.save({ controller, ...NO_OFFER });
@@ -113,6 +121,15 @@ async function addOrganization({ principals }: ContextRecords, name: string): Pr
     accountId: null,
   });
   return id;
+}
+
+/** An offer is between the controller and its receiver. */
+async function requireOffer(caller: Caller, { control }: ContextRecords) {
+  const { successor, ...offer } = await control.current();
+  if (successor === null || !(isController(caller) || successor === caller.principal)) {
+    throw noOffer();
+  }
+  return { ...offer, successor };
 }
 
 function noOffer(): PcpError {

@@ -4,9 +4,9 @@ import { DAY } from '../../src/pcp/time.ts';
 import { listAudit } from '../../src/people/audit.ts';
 import { inviteToHost } from '../../src/people/context-invitations.ts';
 import { inviteMember } from '../../src/people/invitations.ts';
-import { addMember, listMembers, removeMember } from '../../src/people/members.ts';
+import { addMember, listMembers, removeMember, updateMember } from '../../src/people/members.ts';
 import { listContexts, startRecoveryOf } from '../../src/people/operator.ts';
-import { acceptTransfer, offerTransfer } from '../../src/people/transfer.ts';
+import { acceptTransfer, offerTransfer, showTransfer } from '../../src/people/transfer.ts';
 import { enrolmentLink } from '../../src/web/enrolment-link.ts';
 import { newClient, startEnrolled, statusWith, Visitor } from '../oauth/flow.js';
 import { OWNER } from '../support/browser.js';
@@ -148,4 +148,27 @@ it('moves control only when both sides agree', async () => {
   const { entries } = await team.as('human:ana', listAudit);
   const done = entries.filter(({ outcome, action }) => outcome === 'ok' && /transfer/.test(action));
   expect(done.map(({ principal }) => principal)).toEqual(['human:ana', 'human:owner']);
+});
+
+it.each([
+  ['demoted', updateMember, { admin: false }],
+  ['suspended', updateMember, { status: 'suspended' }],
+  ['removed', removeMember, {}],
+])('leaves an admin who is %s no link or offer to come back by', async (_, operation, change) => {
+  const holdall = await startEnrolled();
+  const firm = await addContext(holdall, { organization: 'Example Ltd' });
+  await firm.add('ana', undefined, { admin: true });
+  await firm.as('human:ana', addMember, { id: 'spare', admin: true });
+  const { path } = await firm.as('human:ana', inviteMember, { id: 'spare' });
+  await firm.as('human:ana', offerTransfer, { to: 'ana' });
+  const linkStatus = async () => (await new Visitor(holdall.origin).get(path)).status;
+
+  await firm.add('ben');
+  await firm.asOwner(removeMember, { id: 'ben' });
+  expect(await linkStatus()).toBe(200);
+  expect(await firm.asOwner(showTransfer)).toEqual({ to: 'human:ana' });
+
+  await firm.asOwner(operation, { id: 'ana', ...change });
+  expect(await linkStatus()).toBe(404);
+  await refused(firm.asOwner(showTransfer), 'not_found');
 });

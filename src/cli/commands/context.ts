@@ -8,12 +8,17 @@ import {
   resumeContext,
   suspendContext,
 } from '../../people/operator.ts';
-import { acceptTransfer, cancelTransfer, offerTransfer } from '../../people/transfer.ts';
+import {
+  acceptTransfer,
+  cancelTransfer,
+  offerTransfer,
+  showTransfer,
+} from '../../people/transfer.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { printListing, say } from '../output.ts';
+import { oneLine, print, printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 import { addProviderCommands } from './provider.ts';
 
@@ -66,7 +71,7 @@ export function addContextCommand(program: Command): void {
 
   context
     .command('transfer [member]')
-    .description('offer control of a work or team context to a member')
+    .description('offer control of a work or team context to a member, or show the offer')
     .option('--org <name>', 'the organization for which they take it over')
     .addOption(new Option('--accept', 'take up an offer to yourself').conflicts('cancel'))
     .option('--cancel', 'withdraw the offer')
@@ -128,7 +133,7 @@ async function list({ host }: Session, options: JsonOption): Promise<void> {
 
 async function transfer({ run }: Session, to: string | undefined, options: TransferOptions) {
   const { org: organization, accept, cancel } = options;
-  if ((to === undefined) !== Boolean(accept || cancel)) {
+  if (to !== undefined && (accept || cancel)) {
     throw new UsageError("give one of a member's id, --accept and --cancel.");
   }
   if (accept) {
@@ -136,6 +141,10 @@ async function transfer({ run }: Session, to: string | undefined, options: Trans
   } else if (cancel) {
     await run(cancelTransfer);
     say('Withdrew the offer.');
+  } else if (to === undefined) {
+    const offer = await run(showTransfer);
+    const forWhom = offer.organization ? `, for ${oneLine(offer.organization)}` : '';
+    await print(`On offer to ${offer.to}${forWhom}.`);
   } else {
     await run(offerTransfer, { to, organization });
     say('Offered. Nothing changes until they sign in and accept on the home page.');

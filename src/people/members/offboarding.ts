@@ -29,11 +29,23 @@ export async function offboard(
   for (const partition of owned) {
     await records.partitions.save({ ...partition, owner: null });
   }
+  if (member.isAdmin) {
+    await endOpenOffers(records);
+  }
   await records.enrolments.endLinks(id);
   await records.provider.unlink(id);
   // Unbinding lets the same person be invited again, under a new id.
   await records.principals.save({ ...member, status: 'removed', isAdmin: false, accountId: null });
   return { revoked_grants, kept_buckets: owned.map(({ name }) => name) };
+}
+
+/** Whoever loses a controller's powers could win them back with a link or an offer that they made. */
+export async function endOpenOffers(records: ContextRecords): Promise<void> {
+  for (const { id } of await records.principals.all()) {
+    await records.enrolments.endLinks(id);
+  }
+  const { controller } = await records.control.current();
+  await records.control.save({ controller, successor: null, successorOrganization: null });
 }
 
 /** Returns how many it ended. */

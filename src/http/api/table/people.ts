@@ -6,7 +6,12 @@ import { addMember, listMembers, removeMember, updateMember } from '../../../peo
 import { linkMember, unlinkMember } from '../../../people/provider/links.ts';
 import { setPolicy } from '../../../people/provider/policy.ts';
 import { removeProvider, showProvider } from '../../../people/provider/settings.ts';
-import { acceptTransfer, cancelTransfer, offerTransfer } from '../../../people/transfer.ts';
+import {
+  acceptTransfer,
+  cancelTransfer,
+  offerTransfer,
+  showTransfer,
+} from '../../../people/transfer.ts';
 import { CREATES, route } from '../route.ts';
 
 export const PEOPLE_ROUTES = [
@@ -18,6 +23,7 @@ export const PEOPLE_ROUTES = [
   route('PUT /delegations/{agent}/{human}', addDelegation, 'Let an agent act for a person'),
   route('DELETE /delegations/{agent}/{human}', removeDelegation, 'End a delegation'),
 
+  route('GET /transfer', showTransfer, 'Show to whom control is on offer'),
   route('PUT /transfer', offerTransfer, 'Offer control of the context to a member'),
   route('DELETE /transfer', cancelTransfer, 'Withdraw or decline the offer'),
   route('POST /transfer/accept', acceptTransfer, 'Take control as it was offered'),
