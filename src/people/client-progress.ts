@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isController } from '../access/caller.ts';
-import { defineOperation, inPerson } from '../access/operation.ts';
+import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { DAY, toUtc } from '../pcp/time.ts';
 import type { Registration } from '../store/context/client-progress.ts';
@@ -27,7 +27,8 @@ export const listClientProgress = defineOperation({
   output: z.object({ clients: z.array(progressSchema) }),
   admit: inPerson,
   categories: ['grant'],
-  async run({ caller, records, now, trail }) {
+  async run(call) {
+    const { caller, records, now, trail } = call;
     const grants = (await records.grants.all()).filter(
       (grant) => grant.kind !== 'management' && mayManage(caller, grant),
     );
@@ -39,7 +40,7 @@ export const listClientProgress = defineOperation({
     const clients = [
       ...grants
         .filter((grant) => statusOf(grant, now) === 'active' || isFailedAttempt(grant, grants, now))
-        .map((grant) => progressOf(grant, withTokens.has(grant.id), now)),
+        .map((grant) => progressOf(grant, withTokens.has(grant.id), call)),
       ...registrations.map(onlyRegistered),
     ];
     trail.count({ returned: clients.length });
@@ -58,8 +59,8 @@ function isFailedAttempt(grant: Grant, oldestFirst: readonly Grant[], now: numbe
   );
 }
 
-function progressOf(grant: Grant, hasTokens: boolean, now: number): ClientProgress {
-  const { id, kind, client, created, last_used } = viewGrant(grant, now);
+function progressOf(grant: Grant, hasTokens: boolean, call: Call): ClientProgress {
+  const { id, kind, client, created, last_used } = viewGrant(grant, call);
   const beforeUse = hasTokens || kind === 'token' ? 'token_issued' : 'approved';
   const step: ClientProgress['step'] = last_used ? 'first_call' : beforeUse;
   return withoutAbsent({ grant: id, kind, client, step, created, last_used });

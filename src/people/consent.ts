@@ -74,7 +74,7 @@ export const offerScopes = defineOperation({
       (scope) => !requested.includes(scope) && isOfUse(call.caller, scope),
     );
     const grants = await connectionsOf(call, call.records, client_id);
-    const existing = grants.map((grant) => viewGrant(grant, call.now));
+    const existing = grants.map((grant) => viewGrant(grant, call));
     return {
       requested,
       isExplicit: known.length > 0,

@@ -82,7 +82,7 @@ export const editGrant = defineOperation({
         partitions: input.partitions,
         needsReview: input.needs_review,
       });
-      return viewGrant(changed, call.now);
+      return viewGrant(changed, call);
     });
   },
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isController } from '../access/caller.ts';
+import { type Caller, isController } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { partitionSchema } from '../pcp/names.ts';
 import { levelSchema } from '../pcp/rights.ts';
@@ -20,6 +20,10 @@ export const grantedPartitionsSchema = z
   .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'names a bucket twice')
   .nullable();
 
+export function mayKnowOf(caller: Caller, partition: string): boolean {
+  return isController(caller) || caller.rights.has(partition);
+}
+
 /** Checks the buckets that a grant is narrowed to, and turns review on where its limits need it. */
 export async function settleLimits(
   call: Call,
@@ -30,7 +34,7 @@ export async function settleLimits(
   if (partitions) {
     const known = (await records.partitions.all())
       .map(({ name }) => name)
-      .filter((name) => isController(caller) || caller.rights.has(name));
+      .filter((name) => mayKnowOf(caller, name));
     for (const { name } of partitions) {
       if (!known.includes(name)) {
         throw invalidInput([`no bucket is named ${name}; choose from ${known.join(', ')}`]);

@@ -10,7 +10,7 @@ import { DEFAULT_TOOLSET, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { endOf, type Grant, hasExpired, type NewGrant } from '../store/context/grants.ts';
-import { grantedPartitionSchema, settleLimits } from './grant-limits.ts';
+import { grantedPartitionSchema, mayKnowOf, settleLimits } from './grant-limits.ts';
 
 export const grantViewSchema = z.object({
   id: z.string(),
@@ -46,7 +46,7 @@ export function statusOf(grant: Grant, now: number): GrantView['status'] {
   return hasExpired(grant, now) ? 'expired' : 'active';
 }
 
-export function viewGrant(grant: Grant, now: number): GrantView {
+export function viewGrant(grant: Grant, { caller, now }: Pick<Call, 'caller' | 'now'>): GrantView {
   const idleUntil = grant.expiresAt === null ? endOf(grant) : null;
   return withoutAbsent({
     id: grant.id,
@@ -56,7 +56,8 @@ export function viewGrant(grant: Grant, now: number): GrantView {
     scopes: grant.scopes,
     toolset: grant.toolset,
     refresh_grace: grant.refreshGrace,
-    partitions: grant.partitions,
+    // The controller may have given it a bucket that this member must not know of.
+    partitions: grant.partitions?.filter(({ name }) => mayKnowOf(caller, name)),
     needs_review: grant.needsReview,
     on_behalf_of: grant.onBehalfOf,
     status: statusOf(grant, now),
@@ -142,7 +143,7 @@ export const listGrants = defineOperation({
   async run(call, input) {
     const grants = (await call.records.grants.all())
       .filter((grant) => mayManage(call.caller, grant))
-      .map((grant) => viewGrant(grant, call.now))
+      .map((grant) => viewGrant(grant, call))
       .filter((grant) => input.include_ended || grant.status === 'active');
     call.trail.count({ returned: grants.length });
     return { grants };
@@ -161,7 +162,7 @@ export const revokeGrant = defineOperation({
       if (grant.revokedAt === null) {
         await records.grants.revoke(grant);
       }
-      return viewGrant({ ...grant, revokedAt: call.now }, call.now);
+      return viewGrant({ ...grant, revokedAt: call.now }, call);
     });
   },
 });

@@ -48,7 +48,7 @@ export const createManagementToken = defineOperation({
       });
       const token = newSecret('mgt');
       await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
-      return { token, grant: viewGrant(grant, call.now) };
+      return { token, grant: viewGrant(grant, call) };
     });
   },
 });

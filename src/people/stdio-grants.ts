@@ -47,7 +47,7 @@ export const findStdioGrant = defineOperation({
   categories: ['grant'],
   async run(call, { name }) {
     const grant = await grantOf(call, call.records, name);
-    return { grant: grant && viewGrant(grant, call.now) };
+    return { grant: grant && viewGrant(grant, call) };
   },
 });
 
@@ -65,7 +65,7 @@ export const recordStdioClient = defineOperation({
       const grant =
         known ??
         (await addStdioGrant(call, records, name, defaultScopes(call.caller.context.kind)));
-      return viewGrant(grant, call.now);
+      return viewGrant(grant, call);
     });
   },
 });
@@ -87,7 +87,7 @@ export const allowStdioClient = defineOperation({
       const known = await grantOf(call, records, name);
       if (known && statusOf(known, call.now) === 'active') {
         const change = { scopes, toolset, partitions, needsReview };
-        return viewGrant(await changeGrant(call, records, known, change), call.now);
+        return viewGrant(await changeGrant(call, records, known, change), call);
       }
       const granted = scopes ?? known?.scopes ?? defaultScopes(call.caller.context.kind, toolset);
       const grant = await addStdioGrant(call, records, name, granted, {
@@ -95,7 +95,7 @@ export const allowStdioClient = defineOperation({
         partitions: partitions === undefined ? known?.partitions : partitions,
         needsReview: needsReview ?? known?.needsReview,
       });
-      return viewGrant(grant, call.now);
+      return viewGrant(grant, call);
     });
   },
 });

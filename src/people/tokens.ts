@@ -64,7 +64,7 @@ export const createToken = defineOperation({
       });
       const token = newSecret('pat');
       await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
-      return { token, grant: viewGrant(grant, call.now) };
+      return { token, grant: viewGrant(grant, call) };
     });
   },
 });

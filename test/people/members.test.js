@@ -159,3 +159,25 @@ it('makes a token that acts as another person only at the command line', async (
   const { grants } = await team.as('human:ana', listGrants);
   expect(grants.map(({ principal }) => principal)).toEqual(['human:ana', 'human:ana']);
 });
+
+it("logs who was given a role, and names no hidden bucket in a member's grants", async () => {
+  const team = await addContext(await startHoldall());
+  await team.add('ana', 'viewer');
+  await team.add('agent:scribe', 'editor');
+  await team.asOwner(createBucket, { name: 'salaries' });
+  await team.asOwner(shareBucket, { name: 'salaries', principal: 'agent:scribe', role: 'viewer' });
+  expect((await team.asOwner(listAudit)).entries[0]).toMatchObject({
+    partitions: ['salaries'],
+    object_ids: ['agent:scribe'],
+  });
+
+  await team.asOwner(addDelegation, { agent: 'agent:scribe', human: 'ana' });
+  const partitions = [{ name: 'salaries' }, { name: 'default' }];
+  await team.newToken('agent:scribe', { on_behalf_of: 'ana', partitions });
+  const shownTo = async (id) => (await team.as(id, listGrants)).grants[0].partitions;
+  expect(await shownTo('human:owner')).toMatchObject(partitions);
+  expect(await shownTo('human:ana')).toMatchObject([{ name: 'default' }]);
+
+  await team.asOwner(shareBucket, { name: 'salaries', principal: 'ana', role: 'viewer' });
+  expect(await shownTo('human:ana')).toMatchObject(partitions);
+});

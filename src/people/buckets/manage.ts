@@ -3,15 +3,11 @@ import { hasRight } from '../../access/caller.ts';
 import { defineOperation, inPerson } from '../../access/operation.ts';
 import { commitPages, type MemoryServices } from '../../memory/receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import {
-  DEFAULT_PARTITION,
-  labelSchema,
-  partitionSchema,
-  principalSchema,
-} from '../../pcp/names.ts';
+import { DEFAULT_PARTITION, labelSchema, partitionSchema } from '../../pcp/names.ts';
 import { ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';
 import { invalidInput } from '../../pcp/validation.ts';
 import { declareFeature } from '../features.ts';
+import { auditMember, memberIdSchema } from '../members/roll.ts';
 import { descriptionSchema } from './create.ts';
 import { partitionViewSchema, requireManaged, viewPartition } from './views.ts';
 
@@ -48,7 +44,7 @@ export const shareBucket = defineOperation({
   action: 'partition.share',
   input: z.object({
     name: partitionSchema,
-    principal: principalSchema,
+    principal: memberIdSchema,
     role: roleSchema.nullable(),
   }),
   output: z.object({}),
@@ -58,9 +54,10 @@ export const shareBucket = defineOperation({
     return call.commit(async (records) => {
       const partition = await requireManaged(call, records, name);
       const member = (await records.principals.all()).find(({ id }) => id === principal);
-      if (!member || member.status === 'removed' || !/^(human|agent):/.test(principal)) {
+      if (!member || member.status === 'removed') {
         throw new PcpError('not_found', 'no member has that id; add them to this context first');
       }
+      auditMember(call, principal);
       if (principal === partition.owner && role !== 'reviewer') {
         throw invalidInput(["principal: a bucket's owner keeps every right on it"]);
       }
