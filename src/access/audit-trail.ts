@@ -16,12 +16,17 @@ export class AuditTrail {
   #verb: string | undefined;
 
   constructor(
-    private readonly caller: Caller,
+    private caller: Caller,
     private readonly action: string,
     private readonly now: number,
     categories: readonly string[],
   ) {
     this.#categories = new Set(categories);
+  }
+
+  /** A restore gives its requester the id that they have in the archive. */
+  renameCaller(principal: string): void {
+    this.caller = { ...this.caller, principal };
   }
 
   category(category: string): void {

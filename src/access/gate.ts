@@ -1,7 +1,6 @@
 import { hashSecret } from '../keys/random.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { FOUNDER } from '../pcp/names.ts';
 import { withImplied } from '../pcp/scopes.ts';
 import type { Clock } from '../pcp/time.ts';
 import type { Admission } from '../store/host/admissions.ts';
@@ -101,8 +100,8 @@ export class Gate {
   async operatorIn(context: Context): Promise<string | undefined> {
     const stewards = await this.host.admissions.stewardsOf(context);
     const operatorId = await this.host.accounts.operatorId();
-    const own = stewards.find(({ id, accountId }) =>
-      accountId === null ? id === FOUNDER : accountId === operatorId,
+    const own = stewards.find(({ isFounder, accountId }) =>
+      accountId === null ? isFounder : accountId === operatorId,
     );
     const isClaimed = stewards.some(({ accountId, subject }) => (accountId ?? subject) !== null);
     return (own ?? (isClaimed ? undefined : stewards[0]))?.id;

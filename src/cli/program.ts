@@ -14,6 +14,7 @@ import { addLogCommand } from './commands/log.ts';
 import { addMemberCommand } from './commands/member.ts';
 import { addMoveCommand } from './commands/move.ts';
 import { addProfileCommand } from './commands/profile.ts';
+import { addRestoreCommand } from './commands/restore.ts';
 import { addRevertCommand } from './commands/revert.ts';
 import { addReviewCommand } from './commands/review.ts';
 import { addSearchCommand } from './commands/search.ts';
@@ -59,6 +60,7 @@ const COMMANDS = [
   addMemberCommand,
   addAccountCommand,
   addVerifyCommand,
+  addRestoreCommand,
   addLogCommand,
   addExportCommand,
   addBackupCommand,

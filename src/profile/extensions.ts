@@ -3,7 +3,7 @@ import { controllerInPerson, defineOperation } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { MAX_PROFILE_BYTES } from '../pcp/limits.ts';
 import { namespaceSchema } from '../pcp/names.ts';
-import { profileCategory, profileScope } from '../pcp/scopes.ts';
+import { HEALTH_NAMESPACE, profileCategory, profileScope } from '../pcp/scopes.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ProfileExtension } from '../store/context/profiles.ts';
 import { documentSchema } from './get-profile.ts';
@@ -82,8 +82,12 @@ function switchExtension(action: string, enabled: boolean) {
       refuseReserved(namespace);
       return call.commit(async (records) => {
         const extension = await findExtension(records, namespace);
-        if (!extension) {
-          throw new PcpError('not_found', 'no extension has that name; add it with its schema');
+        // A restored extension comes without its schema.
+        if (!extension || (!extension.schema && namespace !== HEALTH_NAMESPACE)) {
+          throw new PcpError(
+            'not_found',
+            'no schema has that name; add the extension with its schema',
+          );
         }
         call.trail.category(profileCategory(namespace));
         await records.profiles.saveExtension({ ...extension, enabled });

@@ -21,6 +21,8 @@ export interface Tables {
     epoch: number;
     key_generation: number;
     created_at: number;
+    /** The restore that has begun here and has not finished. */
+    staging: string | null;
     suspended_at: number | null;
     successor: string | null;
     successor_organization: string | null;
@@ -42,6 +44,8 @@ export interface Tables {
     status: 'active' | 'suspended' | 'removed';
     display_name: string | null;
     is_admin: Flag;
+    /** Whoever made the context. A restore can give them another id. */
+    is_founder: Generated<Flag>;
     account_id: string | null;
   };
 
@@ -167,6 +171,8 @@ export interface Tables {
     on_behalf_of: string | null;
     grant_id: string | null;
     categories: string;
+    /** The restore that brought it. */
+    staging: string | null;
     entry: string;
   };
 

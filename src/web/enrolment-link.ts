@@ -17,7 +17,7 @@ export async function enrolmentLink(host: Host, origin: string): Promise<string 
     if (!context || (await enrolmentLinks.isClaimed(context.id))) {
       return undefined;
     }
-    await enrolmentLinks.addForController(context, hashSecret(secret), now + LINK_LIFETIME);
+    await enrolmentLinks.addForFounder(context, hashSecret(secret), now + LINK_LIFETIME);
     return `${origin}${ENROLMENT_PATH}?key=${secret}`;
   });
 }

@@ -30,6 +30,12 @@ export const exportSamplesFolder = ifPresent(
     fileURLToPath(new URL('../../../shared/samples', import.meta.url)),
 );
 
+export const pcpExampleArchive =
+  pcpSchemasFolder &&
+  ifPresent(
+    process.env.HOLDALL_TEST_PCP_ARCHIVE ?? join(pcpSchemasFolder, '..', 'archive-personal'),
+  );
+
 const modelCache =
   process.env.HOLDALL_MODELS || join(envPaths('holdall', { suffix: '' }).cache, 'models');
 
@@ -61,6 +67,8 @@ export function missingParts() {
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
     !exportSamplesFolder &&
       "others' sample exports: set HOLDALL_TEST_EXPORT_SAMPLES to their folder",
+
+    !pcpExampleArchive && "PCP's example archive: set HOLDALL_TEST_PCP_ARCHIVE to its folder",
     !modelsFolder && 'the embedding model: run `node scripts/fetch-model.js`',
     !nginxPath && 'nginx: put it on the PATH',
     !pythonPath &&

@@ -1,22 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Cancelled, type Oversight } from '../../access/progress.ts';
-import { PcpError } from '../../pcp/errors.ts';
-import type { ImportReport } from '../../pcp/import-report.ts';
 import type { Contents } from '../../portability/import/detect.ts';
 import { importPages } from '../../portability/import/import-pages.ts';
 import { describeTarget, warningsFor } from '../../portability/import/notices.ts';
 import { CONFLICT_MODES, type ImportOptions } from '../../portability/import/terms.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
 import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
-import { confirm } from '../confirm.ts';
 import { explain, UsageError } from '../failure.ts';
+import { printRejection, printReport, warn } from '../import-report.ts';
 import { commaList, type JsonOption, jsonOption } from '../options.ts';
-import { oneLine, print, printJson, say } from '../output.ts';
+import { oneLine, say } from '../output.ts';
 import { progressLine } from '../progress-line.ts';
 import { type Session, withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
-
-const MAX_REMARKS = 20;
 
 interface Options extends JsonOption, KeyOptions {
   bucket?: string;
@@ -65,7 +61,7 @@ interface Request {
 async function importFrom(session: Session, request: Request): Promise<void> {
   const { path, options, command, oversight } = request;
   const { openImport } = await import('../../portability/import/open-import.ts');
-  const reject = (error: unknown) => printRejection(error, options);
+  const reject = (error: unknown) => printRejection('import', error, options);
   const contents = await openImport(path, await readArchiveKeys(options), oversight).catch(reject);
   try {
     say(describeTarget(session.context));
@@ -97,47 +93,6 @@ async function importFrom(session: Session, request: Request): Promise<void> {
   } finally {
     await contents.close();
   }
-}
-
-/** A script cannot be asked, so it is only told. */
-async function warn(command: Command, warnings: string[], { dryRun }: Options): Promise<void> {
-  for (const warning of warnings) {
-    say(`Warning: ${warning}`);
-  }
-  if (warnings.length > 0 && !dryRun && process.stdin.isTTY) {
-    await confirm(command, 'Nothing is imported yet.');
-  }
-}
-
-async function printRejection(error: unknown, { json, dryRun = false }: Options): Promise<never> {
-  if (json && error instanceof PcpError && error.code !== 'internal') {
-    const reason = { rejected_reason: error.message.slice(0, 1000) };
-    await printJson({ mode: 'import', status: 'rejected', dry_run: dryRun, ...reason, counts: {} });
-  }
-  throw error;
-}
-
-async function printReport(report: ImportReport, { json }: Options): Promise<void> {
-  if (json) {
-    return printJson(report);
-  }
-  const remarks = (report.items ?? []).filter(({ message }) => message);
-  for (const { source, outcome, message = '' } of remarks.slice(0, MAX_REMARKS)) {
-    const remark = message.startsWith(`"${source}"`) ? message : `${source}: ${message}`;
-    say(oneLine(`${remark} (${inWords(outcome)}).`));
-  }
-  if (remarks.length > MAX_REMARKS) {
-    say('--json lists more of these.');
-  }
-  if (report.counts.skipped_conflict) {
-    say('To bring in pages whose paths are taken, add --on-conflict replace or rename.');
-  }
-  const counts = Object.entries(report.counts).map(([name, count]) => `${count} ${inWords(name)}`);
-  await print(`${report.dry_run ? 'Dry run: ' : ''}${counts.join(', ') || 'No pages'}.`);
-}
-
-function inWords(outcome: string): string {
-  return outcome.replace('skipped_', 'skipped: ').replaceAll('_', ' ');
 }
 
 /** Each document is a merge patch, checked and audited as any change to the profile is. */

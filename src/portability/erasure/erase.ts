@@ -43,6 +43,8 @@ export async function erase(
   trail.object(id);
   const requestEntry = await call.announce('erase.request');
 
+  // A restore under way, or cut off, may hold the target where no search looks.
+  await call.step(({ staging }) => staging.drop());
   await remove(call, target, found);
   // Last, so that an export begun meanwhile goes too.
   const exports = await call.step(({ files }) => files.remove({ kind: 'export' }));

@@ -25,14 +25,7 @@ export function warningsFor(
         `Here, ${target.controller} can read, export and erase its pages.`,
     );
   }
-  // A host that may read at any time may also read during a request.
-  const hostReads = target.custody === 'host' ? 'host' : 'host_in_request';
-  if (!archive.readableBy.includes('host') && !archive.readableBy.includes(hostReads)) {
-    warnings.push(
-      `The archive's pages were readable only by: ${archive.readableBy.join(', ')}. ` +
-        'Here, whoever runs this host can read them too.',
-    );
-  }
+  warnings.push(...custodyWarnings(target, archive.readableBy));
   const merged = archive.partitions.filter(
     (name) => name !== DEFAULT_PARTITION && !Object.hasOwn(partition_map, name),
   );
@@ -43,4 +36,16 @@ export function warningsFor(
     );
   }
   return warnings;
+}
+
+export function custodyWarnings(target: Context, readableBy: readonly string[]): string[] {
+  // A host that may read at any time may also read during a request.
+  const hostReads = target.custody === 'host' ? 'host' : 'host_in_request';
+  if (readableBy.includes('host') || readableBy.includes(hostReads)) {
+    return [];
+  }
+  return [
+    `The archive's pages were readable only by: ${readableBy.join(', ')}. ` +
+      'Here, whoever runs this host can read them too.',
+  ];
 }

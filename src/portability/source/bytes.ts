@@ -2,6 +2,7 @@ import { createCipheriv, randomBytes } from 'node:crypto';
 import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline, type Transform } from 'node:stream';
 import { asDamage } from './faults.ts';
 import { checkUnpackedSize } from './limits.ts';
 
@@ -25,6 +26,15 @@ export async function* chunksOf(bytes: Bytes, start = 0, end = bytes.size): Asyn
     }
     yield chunk;
   }
+}
+
+/** Starts only when it is read: a decoder that failed before anybody listened would end the process. */
+export async function* decoded(
+  chunks: AsyncIterable<Buffer>,
+  decoder: Transform,
+): AsyncGenerator<Buffer> {
+  // A failure reaches whoever reads the last stream.
+  yield* pipeline(chunks, decoder, () => {});
 }
 
 export async function openBytes(path: string): Promise<Bytes> {

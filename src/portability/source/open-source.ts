@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { PcpError } from '../../pcp/errors.ts';
 import { type AgeKeys, decryptAge, isAge } from './age.ts';
-import { type Bytes, chunksOf, openBytes, spool } from './bytes.ts';
+import { type Bytes, chunksOf, decoded, openBytes, spool } from './bytes.ts';
 import { sizedFile, tidy } from './entries.ts';
 import { asDamage, quoted } from './faults.ts';
 import { listFolder } from './folder.ts';
@@ -70,8 +69,7 @@ async function sourceOf(outer: Bytes, named: Named, keys: AgeKeys): Promise<Sour
       await peel(decryptAge(chunksOf(bytes), { head, what, keys }));
     }
     if ((await bytes.read(0, 3)).toString('hex') === '1f8b08') {
-      // A failure reaches whoever reads the last stream.
-      await peel(pipeline(chunksOf(bytes), createGunzip({ chunkSize: 2 ** 18 }), () => {}));
+      await peel(decoded(chunksOf(bytes), createGunzip({ chunkSize: 2 ** 18 })));
     }
     const name = bytes === outer ? named.name : named.name.replace(/(\.gz)?(\.age)?$/i, '');
     const files = await filesOf(bytes, { name, modified: named.modified });

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { pipeline } from 'node:stream';
 import { crc32, createInflateRaw, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { PcpError } from '../../pcp/errors.ts';
-import { type Bytes, chunksOf } from './bytes.ts';
+import { type Bytes, chunksOf, decoded } from './bytes.ts';
 import { safeName, sizedFile } from './entries.ts';
 import { asDamage, quoted, unsafeEntry } from './faults.ts';
 import { checkEntryCount, checkUnpackedSize } from './limits.ts';
@@ -103,8 +102,7 @@ async function contentOf(bytes: Bytes, packed: Packed): Promise<AsyncIterable<Bu
   if (Math.max(size, end - start) <= SMALL_BYTES) {
     return [inflateRawSync(await bytes.read(start, end - start), { maxOutputLength: size + 1 })];
   }
-  // A failure reaches whoever reads the last stream.
-  return pipeline(chunksOf(bytes, start, end), createInflateRaw(), () => {});
+  return decoded(chunksOf(bytes, start, end), createInflateRaw());
 }
 
 class Reader extends yauzl.RandomAccessReader {

@@ -4,6 +4,7 @@ import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
+import { isPublishedEntry } from './staged.ts';
 
 export interface AuditFilter {
   since?: number;
@@ -34,7 +35,8 @@ export class AuditRecords {
     private readonly binding: ContextBinding,
   ) {}
 
-  async append(entry: AuditEntry): Promise<void> {
+  /** A restored entry keeps its spelling, and is hidden until its restore is published. */
+  async append(entry: AuditEntry, restored?: { line: string; staging: string }): Promise<void> {
     await insertEntry(this.sql, {
       context_id: this.binding.contextId,
       at: Date.parse(entry.at),
@@ -43,7 +45,8 @@ export class AuditRecords {
       grant_id: entry.grant ?? null,
       // Spaces on both sides, so that a search for one category matches no part of another.
       categories: ` ${entry.categories.join(' ')} `,
-      entry: JSON.stringify(entry),
+      staging: restored?.staging ?? null,
+      entry: restored?.line ?? JSON.stringify(entry),
     });
   }
 
@@ -70,7 +73,8 @@ export class AuditRecords {
     let query = this.sql
       .selectFrom('audit_entries')
       .select(['position', 'entry'])
-      .where('context_id', '=', this.binding.contextId);
+      .where('context_id', '=', this.binding.contextId)
+      .where(isPublishedEntry(this.binding.contextId));
 
     const comparisons = [
       ['at', '>=', filter.since],

@@ -21,6 +21,8 @@ import { PrincipalRecords } from './principals.ts';
 import { ProfileRecords } from './profiles.ts';
 import { ProposalRecords } from './proposals.ts';
 import { ProviderRecords } from './provider.ts';
+import { StagingRecords } from './staging.ts';
+import { TakeoverRecords } from './takeover.ts';
 import { VersionRecords } from './versions.ts';
 
 /** One context's data as one caller may see it. Every query below carries the context's id. */
@@ -76,6 +78,14 @@ export class ContextRecords {
 
   get inventory(): InventoryRecords {
     return new InventoryRecords(this.sql, this.binding);
+  }
+
+  get staging(): StagingRecords {
+    return new StagingRecords(this.sql, this.binding);
+  }
+
+  get takeover(): TakeoverRecords {
+    return new TakeoverRecords(this.sql, this.binding);
   }
 
   get erasures(): ErasureRecords {

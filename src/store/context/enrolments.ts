@@ -1,4 +1,3 @@
-import { FOUNDER } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 import { type Account, AccountDirectory } from '../host/accounts.ts';
 import type { ContextBinding } from './binding.ts';
@@ -50,7 +49,7 @@ export class EnrolmentRecords {
     await this.sql
       .updateTable('principals')
       .set({ account_id: operator.id })
-      .where('id', '=', FOUNDER)
+      .where('is_founder', '=', 1)
       .where('status', '!=', 'removed')
       .where('account_id', 'is', null)
       .execute();

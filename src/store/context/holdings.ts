@@ -6,6 +6,7 @@ import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, orDamaged } from './damage.ts';
 import { openPage, type Page } from './page-sealing.ts';
 import type { Proposal } from './proposals.ts';
+import { isPublished } from './staged.ts';
 
 const ROWS_PER_READ = 100;
 
@@ -98,6 +99,7 @@ export class Holdings {
       .where('context_id', '=', contextId)
       .where((eb) => eb('expires_at', '<=', now).or('deleted_at', '<=', now - UNDO_DAYS * DAY))
       .where('sealed', 'is not', null)
+      .where(isPublished(contextId))
       .limit(limit)
       .execute();
     return rows.map(({ key }) => key);
@@ -141,6 +143,7 @@ export class Holdings {
       .selectFrom('pages')
       .where('pages.context_id', '=', this.binding.contextId)
       .where('pages.sealed', 'is not', null)
+      .where(isPublished(this.binding.contextId))
       .where(isVisible('pages', this.binding.visibility));
   }
 }

@@ -9,6 +9,7 @@ import { type FileKind, FileRecords, type StoredFile } from './files.ts';
 import { openPage, type Page } from './page-sealing.ts';
 import { type ProfileChange, ProfileRecords } from './profiles.ts';
 import type { Proposal } from './proposals.ts';
+import { isPublished } from './staged.ts';
 
 /** A page may take a megabyte. */
 const BATCH = 32;
@@ -153,6 +154,7 @@ export class InventoryRecords {
 
   #livePages() {
     return this.#rowsOf('pages')
+      .where(isPublished(this.binding.contextId))
       .where('deleted_at', 'is', null)
       .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', this.binding.now));
   }

@@ -1,18 +1,20 @@
 import type { Insertable, Updateable } from 'kysely';
 import { PcpError } from '../../pcp/errors.ts';
-import { authorKeyOf, isApproved, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { isApproved } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
-import { digestPath, type Page, type PageContent, sealPage } from './page-sealing.ts';
+import { columnsOf, digestPath, type Page, type PageContent } from './page-sealing.ts';
+import { dropStaged, isPublished } from './staged.ts';
 
 const selectHolder = precompiled((sql, path: { contextId: string; digest: Buffer }) =>
   sql
     .selectFrom('pages')
     .select(['key', 'expires_at', 'review_state'])
     .where('context_id', '=', path.contextId)
-    .where('path_digest', '=', path.digest),
+    .where('path_digest', '=', path.digest)
+    .where(isPublished(path.contextId)),
 );
 
 const insertPage = precompiled((sql, row: Insertable<Tables['pages']>) =>
@@ -24,7 +26,7 @@ const advanceLog = precompiled((sql, { contextId }: { contextId: string }) =>
     .updateTable('contexts')
     .set((eb) => ({ last_change: eb('last_change', '+', 1) }))
     .where('id', '=', contextId)
-    .returning('last_change'),
+    .returning(['last_change', 'staging']),
 );
 
 /** Changes pages, under the context's lock. A `Page` comes from a read, so it is a visible one. */
@@ -57,6 +59,7 @@ export class PageChanges {
       .selectFrom('pages')
       .select('key')
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
+      .where(isPublished(this.binding.contextId))
       .executeTakeFirst();
     return row !== undefined;
   }
@@ -65,7 +68,7 @@ export class PageChanges {
     const change = await this.#nextChange();
     const page = { ...content, key: change, version: 1 };
     await insertPage(this.sql, {
-      ...this.#columnsOf(page),
+      ...columnsOf(this.binding.keys, page),
       context_id: this.binding.contextId,
       key: page.key,
       last_change: change,
@@ -76,7 +79,7 @@ export class PageChanges {
   /** Keeps the state that is replaced as a version. A page in the bin becomes current again. */
   async replace(previous: Page, content: PageContent): Promise<Page> {
     const page = { ...content, key: previous.key, version: previous.version + 1 };
-    const columns = this.#columnsOf(page);
+    const columns = columnsOf(this.binding.keys, page);
     // History is for everyone who reads the page, so it holds nothing that was never approved.
     if (isApproved(previous.frontmatter)) {
       await this.#keepAsVersion(previous, columns.updated_at);
@@ -133,24 +136,6 @@ export class PageChanges {
       .execute();
   }
 
-  #columnsOf(page: Page) {
-    const { keys } = this.binding;
-    const { frontmatter } = page;
-    return {
-      version: page.version,
-      id: frontmatter.id ?? null,
-      path_digest: digestPath(keys, page.path),
-      partition: partitionOf(frontmatter),
-      sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
-      review_state: frontmatter.review?.state ?? 'approved',
-      author: frontmatter.source ? authorKeyOf(frontmatter.source) : null,
-      author_for: frontmatter.source?.on_behalf_of ?? null,
-      updated_at: Date.parse(frontmatter.updated),
-      expires_at: frontmatter.expires ? Date.parse(frontmatter.expires) : null,
-      sealed: sealPage(keys, page),
-    };
-  }
-
   async #update(key: number, columns: Updateable<Tables['pages']>): Promise<void> {
     await this.sql
       .updateTable('pages')
@@ -164,6 +149,10 @@ export class PageChanges {
     const [context] = await advanceLog(this.sql, { contextId: this.binding.contextId });
     if (!context) {
       throw new PcpError('not_found', 'this context no longer exists');
+    }
+    // A restore needs an empty context, so it gives way.
+    if (context.staging !== null) {
+      await dropStaged(this.sql, this.binding.contextId, context.staging, context.last_change - 1);
     }
     return context.last_change;
   }

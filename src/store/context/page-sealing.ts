@@ -1,7 +1,7 @@
 import type { Keyring } from '../../keys/keyring.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import type { PageFile } from '../../pcp/page-file.ts';
-import type { Author } from '../../pcp/page-summary.ts';
+import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 
 export interface PageContent extends PageFile {
   path: string;
@@ -29,7 +29,7 @@ function identityOf(page: { key: number; version: number }): string {
   return `page/${page.key}/${page.version}`;
 }
 
-export function sealPage(keys: Keyring, page: Page): Buffer {
+function sealPage(keys: Keyring, page: Page): Buffer {
   const { path, writer, frontmatter, head } = page;
   const header: Header = { path, writer, frontmatter, head };
   return keys.seal(identityOf(page), Buffer.from(`${JSON.stringify(header)}\n${page.body}`));
@@ -53,4 +53,22 @@ export function openPage(
 /** Lower-cased, because no two paths may differ only in case (PCP §5.1). */
 export function digestPath(keys: Keyring, path: string): Buffer {
   return keys.digest('path', path.toLowerCase());
+}
+
+/** The sealed page, and the metadata that stays readable beside it. */
+export function columnsOf(keys: Keyring, page: Page) {
+  const { frontmatter } = page;
+  return {
+    version: page.version,
+    id: frontmatter.id ?? null,
+    path_digest: digestPath(keys, page.path),
+    partition: partitionOf(frontmatter),
+    sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
+    review_state: frontmatter.review?.state ?? 'approved',
+    author: frontmatter.source ? authorKeyOf(frontmatter.source) : null,
+    author_for: frontmatter.source?.on_behalf_of ?? null,
+    updated_at: Date.parse(frontmatter.updated),
+    expires_at: frontmatter.expires ? Date.parse(frontmatter.expires) : null,
+    sealed: sealPage(keys, page),
+  };
 }

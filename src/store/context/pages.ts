@@ -5,6 +5,7 @@ import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import { type ContextBinding, isVisible, type Visibility } from './binding.ts';
 import { digestPath, openPage, type Page } from './page-sealing.ts';
+import { isPublished } from './staged.ts';
 
 export interface DeletedPage extends Page {
   deletedAt: number;
@@ -32,6 +33,7 @@ function stored(sql: Sql, view: View) {
     .selectFrom('pages')
     .select(['key', 'version', 'sealed'])
     .where('context_id', '=', view.contextId)
+    .where(isPublished(view.contextId))
     .where(isVisible('pages', view))
     .$narrowType<{ sealed: Buffer }>();
 }

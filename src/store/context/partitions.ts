@@ -1,6 +1,7 @@
 import { joinRights, type Right, splitRights } from '../../pcp/rights.ts';
 import type { Sql } from '../database/database.ts';
 import type { ContextBinding } from './binding.ts';
+import { isPublished } from './staged.ts';
 
 export interface Partition {
   name: string;
@@ -62,6 +63,7 @@ export class PartitionRecords {
       .selectFrom('pages')
       .select('key')
       .where((eb) => eb.and({ context_id: contextId, partition: name }))
+      .where(isPublished(contextId))
       .where('deleted_at', 'is', null)
       .where('review_state', '!=', 'rejected')
       .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))

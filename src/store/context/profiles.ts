@@ -36,7 +36,12 @@ export class ProfileRecords {
   }
 
   async saveDocument(document: JsonObject, change: ProfileChange): Promise<void> {
-    const namespace = change.document;
+    await this.putDocument(change.document, document);
+    await this.logChange(change);
+  }
+
+  /** Without a line in the change log, for a restore, which brings that log with it. */
+  async putDocument(namespace: string, document: JsonObject): Promise<void> {
     const sealed = this.#seal(`profile/${namespace}`, document, namespace);
     await this.sql
       .insertInto('profile_documents')
@@ -45,7 +50,6 @@ export class ProfileRecords {
         conflict.columns(['context_id', 'namespace']).doUpdateSet({ sealed }),
       )
       .execute();
-    await this.#logChange(change);
   }
 
   /** Newest first. */
@@ -82,7 +86,7 @@ export class ProfileRecords {
       .execute();
   }
 
-  async #logChange(change: ProfileChange): Promise<void> {
+  async logChange(change: ProfileChange): Promise<void> {
     const latest = await this.#latestChanges().limit(1).executeTakeFirst();
     const position = (latest?.position ?? 0) + 1;
     const sealed = this.#seal(`profile-change/${position}`, change, change.document);

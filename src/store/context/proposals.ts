@@ -4,6 +4,7 @@ import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/pa
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { openPage, type Page, type PageContent } from './page-sealing.ts';
+import { isPublished } from './staged.ts';
 
 /** A change that waits for a reviewer, or that one has decided on (PCP §5.4). */
 export interface Proposal {
@@ -110,6 +111,7 @@ export class ProposalRecords {
       .where('proposals.context_id', '=', contextId)
       .where(isVisible('proposals', visibility))
       .where(isVisible('pages', visibility))
+      .where(isPublished(contextId))
       .where('deleted_at', 'is', null)
       .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
       .where((eb) =>

@@ -102,7 +102,7 @@ export class AccountDirectory {
       .innerJoin('principals', 'principals.context_id', 'contexts.id')
       .select('account_id')
       .where('host_values.name', '=', 'first_context')
-      .whereRef('principals.id', '=', 'contexts.controller')
+      .where('principals.is_founder', '=', 1)
       .executeTakeFirst();
     return row?.account_id ?? undefined;
   }

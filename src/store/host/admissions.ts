@@ -69,7 +69,7 @@ export class AdmissionRecords {
   /** The active people who hold a controller's powers: the controller, or its admins. */
   stewardsOf(
     context: Context,
-  ): Promise<{ id: string; accountId: string | null; subject: string | null }[]> {
+  ): Promise<{ id: string; isFounder: Flag; accountId: string | null; subject: string | null }[]> {
     return this.sql
       .selectFrom('principals')
       .leftJoin('provider_subjects as link', (join) =>
@@ -77,7 +77,12 @@ export class AdmissionRecords {
           .onRef('link.context_id', '=', 'principals.context_id')
           .onRef('link.principal', '=', 'principals.id'),
       )
-      .select(['id', 'account_id as accountId', 'subject_hash as subject'])
+      .select([
+        'id',
+        'is_founder as isFounder',
+        'account_id as accountId',
+        'subject_hash as subject',
+      ])
       .where('principals.context_id', '=', context.id)
       .where('status', '=', 'active')
       .where('id', 'like', 'human:%')

@@ -5,25 +5,19 @@ import type { Context } from './contexts.ts';
 export class EnrolmentLinks {
   constructor(private readonly sql: Sql) {}
 
-  /** Whether the context's controller has an account. */
+  /** Whether the context's founder has an account. */
   async isClaimed(contextId: string): Promise<boolean> {
-    const row = await this.sql
-      .selectFrom('contexts')
-      .innerJoin('principals', 'principals.context_id', 'contexts.id')
-      .select('account_id')
-      .whereRef('principals.id', '=', 'contexts.controller')
-      .where('contexts.id', '=', contextId)
-      .executeTakeFirst();
+    const row = await this.#founderOf(contextId).select('account_id').executeTakeFirst();
     return Boolean(row?.account_id);
   }
 
-  async addForController(context: Context, hash: string, expiresAt: number): Promise<void> {
+  async addForFounder(context: Context, hash: string, expiresAt: number): Promise<void> {
     await this.sql
       .insertInto('enrolment_links')
       .values({
         hash,
         context_id: context.id,
-        principal: context.controller,
+        principal: this.#founderOf(context.id).select('id'),
         expires_at: expiresAt,
       })
       .execute();
@@ -70,5 +64,11 @@ export class EnrolmentLinks {
   async removeExpired(now: number): Promise<void> {
     await this.sql.deleteFrom('enrolment_links').where('expires_at', '<=', now).execute();
     await this.sql.deleteFrom('context_invitations').where('expires_at', '<=', now).execute();
+  }
+
+  #founderOf(contextId: string) {
+    return this.sql
+      .selectFrom('principals')
+      .where((eb) => eb.and({ context_id: contextId, is_founder: 1 }));
   }
 }

@@ -83,6 +83,7 @@ async function insertPrincipals(sql: Sql, context: NewContext): Promise<void> {
     .values({
       ...common,
       id: FOUNDER,
+      is_founder: 1,
       display_name: founder?.displayName,
       account_id: founder?.accountId,
       is_admin: organization === undefined ? 0 : 1,

@@ -12,6 +12,7 @@ export const contexts = ddl(`
     epoch       INTEGER NOT NULL,
     created_at  BIGINT NOT NULL,
     key_generation         INTEGER NOT NULL,
+    staging                TEXT,
     suspended_at           BIGINT,
     successor              TEXT,
     successor_organization TEXT
@@ -35,6 +36,7 @@ export const contexts = ddl(`
     status       TEXT NOT NULL,
     display_name TEXT,
     is_admin     INTEGER NOT NULL,
+    is_founder   INTEGER NOT NULL DEFAULT 0,
     account_id   TEXT,
     PRIMARY KEY (context_id, id)
   );
@@ -78,6 +80,7 @@ export const contexts = ddl(`
     on_behalf_of TEXT,
     grant_id     TEXT,
     categories   TEXT NOT NULL,
+    staging      TEXT,
     entry        TEXT NOT NULL
   );
   CREATE INDEX audit_entries_by_context ON audit_entries (context_id, position);
