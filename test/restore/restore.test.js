@@ -111,6 +111,11 @@ onEachDatabase('a restore', (database) => {
     ['a write', 1, ({ asOwner }) => asOwner(writePage, { path: 'p1', body: 'Mine' })],
     ['a profile', 0, ({ asOwner }) => asOwner(updateProfile, { patch: { name: 'Ada' } })],
     ['an erasure', 0, ({ asOwner }) => asOwner(createErasure, { subject: 'quinces' })],
+    [
+      'the loss of a staged page',
+      0,
+      ({ place }) => queryDirectly(place, 'DELETE FROM pages WHERE key = 3'),
+    ],
     ['another restore', 1, (holdall) => restore(holdall, asFolder(foreignArchive()))],
   ])('gives way to %s', async ([, pages, act]) => {
     const holdall = await startHoldall({ database });

@@ -66,7 +66,7 @@ async function fill(call: Call, plan: Plan, stage: Stage): Promise<Tally> {
   await keeper.keepFrom(plan);
   const saveProfiles = await readProfiles(call, plan, keeper);
 
-  await stage.publish(async (records) => {
+  await stage.publish(pages.tally.written, async (records) => {
     const renaming = { from: call.caller.principal, to: plan.steward };
     await restorePeople(records, plan.archive, plan.index.buckets, renaming);
     await saveProfiles(records);

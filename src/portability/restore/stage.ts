@@ -18,7 +18,7 @@ export interface Stage {
   add(write: Write, bytes?: number): Promise<void>;
   upload(kind: FileKind, content: Parameters<typeof upload>[2]): Promise<Uploaded>;
   /** Commits `last`, and with it all that was added. */
-  publish(last: Write): Promise<void>;
+  publish(pages: number, last: Write): Promise<void>;
   discard(): Promise<void>;
 }
 
@@ -50,10 +50,7 @@ export async function openStage(call: Call, check: Write): Promise<Stage> {
 
   async function requireOurs(records: ContextRecords): Promise<void> {
     if (!(await isOurs(records))) {
-      throw new PcpError(
-        'conflict',
-        'the context was changed during the restore, so nothing was restored',
-      );
+      throw interrupted();
     }
   }
 
@@ -84,10 +81,14 @@ export async function openStage(call: Call, check: Write): Promise<Stage> {
       uploads.push(uploaded);
       return uploaded;
     },
-    publish: (last) =>
+    publish: (pages, last) =>
       call.commit(async (records) => {
         await writeBatch(records);
         await check(records);
+        // Another restore may have begun to clear them away.
+        if ((await records.staging.countPagesAfter(lastChange)) !== pages) {
+          throw interrupted();
+        }
         await last(records);
         await records.staging.publish();
       }),
@@ -114,4 +115,8 @@ async function dropStaged(
       async (records) => (await isMeant(records)) && records.staging.dropSome(),
     );
   }
+}
+
+function interrupted(): PcpError {
+  return new PcpError('conflict', 'the context was changed meanwhile, so nothing was restored');
 }

@@ -75,6 +75,14 @@ export class StagingRecords {
       .execute();
   }
 
+  async countPagesAfter(key: number): Promise<number> {
+    const { count } = await this.#pages()
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where('key', '>', key)
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
   async publish(): Promise<void> {
     const lastKey = await this.#lastKey();
     const { lastChange } = await this.state();
