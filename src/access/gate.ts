@@ -1,3 +1,4 @@
+import { Opener } from '../keys/opener.ts';
 import { hashSecret } from '../keys/random.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
 import { PcpError } from '../pcp/errors.ts';
@@ -8,7 +9,7 @@ import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { LinkedMember, Provider } from '../store/host/providers.ts';
 import { type Caller, COMMAND_LINE, OPERATOR, type Scopes } from './caller.ts';
-import type { Custody } from './custody.ts';
+import { type Custody, hasUserKeys } from './custody.ts';
 import { accessListOf, effectiveRights, effectiveScopes } from './rights.ts';
 
 /** Scopes limit what a client may do for a person, not what that person may do. */
@@ -16,7 +17,10 @@ const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
 
 export const SIGN_IN_SERVICE = 'service:sign-in';
 
-/** Turns what a door was shown into a `Caller`. Each method gives undefined where it admits nobody. */
+/**
+ * Turns what a door was shown into a `Caller`. Each method gives undefined where it admits nobody.
+ * Under `user` custody only a token brings keys along; any other caller starts locked.
+ */
 export class Gate {
   constructor(
     private readonly host: HostRecords,
@@ -27,7 +31,19 @@ export class Gate {
   /** A personal or OAuth access token. The door checks that its context is the one addressed. */
   async byToken(token: string): Promise<Caller | undefined> {
     const admission = await this.host.admissions.byTokenHash(hashSecret(token), this.clock());
-    return admission && this.#admit(admission, 'mcp');
+    const caller = admission && (await this.#admit(admission, 'mcp'));
+    return caller && this.#withKeysOfToken(caller, token);
+  }
+
+  /** The same caller with the keys that one of their secrets opens. Undefined if it opens none. */
+  async unlock(caller: Caller, secret: string | Opener): Promise<Caller | undefined> {
+    const { context, principal } = caller;
+    if (!hasUserKeys(context)) {
+      return caller;
+    }
+    const opener = typeof secret === 'string' ? Opener.of(context.id, secret) : secret;
+    const keys = await this.custody.unlock(context, principal, opener);
+    return keys && { ...caller, keys };
   }
 
   /** A browser that an organization's provider signed in. It names no account and one context. */
@@ -71,7 +87,7 @@ export class Gate {
     }
     const { context, grant } = admission;
     const person = await this.#admitPerson(context, grant.principal, `api:${grant.clientName}`);
-    return { ...person, managementToken: grant };
+    return this.#withKeysOfToken({ ...person, managementToken: grant }, token);
   }
 
   /** A person who is signed in with a browser. */
@@ -119,6 +135,13 @@ export class Gate {
       rights: new Map(),
       keys: await this.custody.keysOf(context),
     };
+  }
+
+  /** A token that can never unlock admits nobody, since a new one mends that (PCP §9.1.5). */
+  async #withKeysOfToken(caller: Caller, token: string): Promise<Caller | undefined> {
+    return caller.context.isLocked
+      ? { ...caller, keys: await this.custody.suspendedKeysOf(caller.context) }
+      : this.unlock(caller, token);
   }
 
   async #admit(admission: Admission, channel: Channel): Promise<Caller | undefined> {

@@ -51,6 +51,10 @@ export interface Operation<Input = unknown, Output = unknown, Services = unknown
   channel?: 'import' | 'export';
   /** Lifts the access lists for a controller who may read sensitive pages. Others keep their view. */
   reachesWholeContext?: boolean;
+  /** Set where it needs only metadata, and so may run without the context's keys (PCP §9.1.5). */
+  worksLocked?: boolean;
+  /** Set where it can delete copies of the keys, which must then not linger in the database's log. */
+  endsKeyCopies?: boolean;
   /** The audit categories that every run touches. A run adds others through `call.trail`. */
   categories: readonly string[];
   run(call: Call, input: Input, services: Services): Promise<NoInfer<Output>>;

@@ -5,6 +5,7 @@ import { validate } from '../pcp/validation.ts';
 import type { Store } from '../store/store.ts';
 import { type Audited, AuditedCall } from './audited-call.ts';
 import type { Caller } from './caller.ts';
+import { hasUserKeys } from './custody.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
 import { Cancelled, type Oversight } from './progress.ts';
@@ -42,8 +43,14 @@ export class Runner<Services> {
       if (refusal) {
         throw refusal;
       }
+      if (!operation.worksLocked) {
+        caller.keys.requireUnlocked();
+      }
       const output = await operation.run(call, validate(operation.input, rawInput), services);
       await call.finish('ok');
+      if (operation.endsKeyCopies && hasUserKeys(caller.context)) {
+        await store.emptyLog();
+      }
       return output;
     } catch (cause) {
       const error = this.#toPcpError(cause, operation.action);

@@ -5,7 +5,7 @@ import type { Caller } from './caller.ts';
 export function sealCursor({ keys }: Caller, listing: string, position: number): string {
   const plain = Buffer.alloc(Float64Array.BYTES_PER_ELEMENT);
   plain.writeDoubleBE(position);
-  return keys.seal(`${listing}-cursor`, plain).toString('base64url');
+  return keys.seal(`${listing}-cursor`, plain, 'metadata').toString('base64url');
 }
 
 export function openCursor({ keys }: Caller, listing: string, cursor: string): number {

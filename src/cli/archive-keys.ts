@@ -1,7 +1,6 @@
-import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import type { ArchiveKeys } from '../portability/archive/archive-file.ts';
+import { askPassphrase } from './passphrase.ts';
 import { readText } from './text-input.ts';
 
 export interface KeyOptions {
@@ -26,24 +25,8 @@ export async function readArchiveKeys(options: KeyOptions): Promise<ArchiveKeys>
     fileKeys: keyTexts.flatMap(parseFileKeys),
     identities: identityTexts.flatMap(parseIdentities),
     passphrase() {
-      asked ??= askPassphrase();
+      asked ??= askPassphrase("The archive's passphrase");
       return asked;
     },
   };
-}
-
-async function askPassphrase(): Promise<string | undefined> {
-  if (process.env.HOLDALL_PASSPHRASE || !process.stdin.isTTY) {
-    return process.env.HOLDALL_PASSPHRASE;
-  }
-  const noEcho = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const terminal = createInterface({ input: process.stdin, output: noEcho, terminal: true });
-  process.stderr.write("The archive's passphrase: ");
-  const answer = await new Promise<string | undefined>((resolve) => {
-    terminal.once('close', () => resolve(undefined));
-    terminal.once('line', resolve);
-  });
-  terminal.close();
-  process.stderr.write('\n');
-  return answer;
 }

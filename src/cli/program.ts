@@ -30,6 +30,7 @@ import { addDoctorCommand } from './doctor/command.ts';
 import { addBackupCommand } from './export/backup.ts';
 import { addExportCommand } from './export/command.ts';
 import { explain } from './failure.ts';
+import { addKeysCommand } from './keys/command.ts';
 import { oneLine, say } from './output.ts';
 import { writeResult } from './stdout.ts';
 
@@ -54,6 +55,7 @@ const COMMANDS = [
   addEraseCommand,
   addProfileCommand,
   addTokenCommand,
+  addKeysCommand,
   addGrantsCommand,
   addClientCommand,
   addContextCommand,

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
+import type { Caller } from '../access/caller.ts';
 import type { Operation } from '../access/operation.ts';
 import type { Oversight } from '../access/progress.ts';
 import type { Host, Services } from '../host/host.ts';
 import { readSettings } from '../host/settings.ts';
+import type { Opener } from '../keys/opener.ts';
 import type { Context } from '../store/host/contexts.ts';
 import { UsageError } from './failure.ts';
+import { requirePassphrase } from './passphrase.ts';
 
 /** One command's hold on the data. */
 export interface Session {
@@ -16,6 +19,8 @@ export interface Session {
     input?: object,
     oversight?: Oversight,
   ): Promise<Output>;
+  /** The operator with the context's keys. Under `user` custody it asks for a passphrase, once. */
+  caller(passphrase?: string): Promise<Caller>;
   /** The same hold on another context. */
   at(handle: string): Promise<Session>;
 }
@@ -36,15 +41,34 @@ export async function withSession(
 }
 
 async function sessionAt(host: Host, handle: string | undefined): Promise<Session> {
+  const operator = async () => host.gate.asOperator(await findContext(host, handle));
+  let opener: Opener | undefined;
+
+  async function caller(passphrase?: string): Promise<Caller> {
+    const found = await operator();
+    if (!found.keys.lockedBecause) {
+      return found;
+    }
+    opener ??= await askForOpener(host, found, passphrase);
+    return (await host.gate.unlock(found, opener)) ?? found;
+  }
+
   return {
     host,
     context: await findContext(host, handle),
+    caller,
     async run(operation, input = {}, oversight = undefined) {
-      const caller = await host.gate.asOperator(await findContext(host, handle));
-      return host.runner.run(caller, operation, input, oversight);
+      const who = await (operation.worksLocked && !opener ? operator() : caller());
+      return host.runner.run(who, operation, input, oversight);
     },
     at: (other) => sessionAt(host, other),
   };
+}
+
+async function askForOpener(host: Host, caller: Caller, given?: string): Promise<Opener> {
+  const question = `The passphrase or recovery key of ${caller.context.handle}`;
+  const { openerOfTyped } = await import('../custody/unlock.ts');
+  return openerOfTyped(host, caller, given ?? (await requirePassphrase(question)));
 }
 
 async function findContext(host: Host, handle: string | undefined): Promise<Context> {

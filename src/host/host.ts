@@ -5,6 +5,7 @@ import { Gate } from '../access/gate.ts';
 import { createLog, type Log } from '../access/log.ts';
 import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.ts';
 import { Runner } from '../access/runner.ts';
+import type { CustodyServices } from '../custody/rotate.ts';
 import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
 import { FOUNDER } from '../pcp/names.ts';
@@ -16,14 +17,14 @@ import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-e
 import type { Embedder } from '../search/embedder/embedder.ts';
 import { SearchService } from '../search/search-service.ts';
 import { Store, type StoreLocation } from '../store/store.ts';
+import { loadMasterKey } from './master-key.ts';
 import { originOf } from './network-settings.ts';
 import { scrub } from './scrub.ts';
 import type { Settings } from './settings.ts';
-import { loadMasterKey } from './unlock.ts';
 import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
-export type Services = ContextErasureServices & ExportServices;
+export type Services = CustodyServices & ContextErasureServices & ExportServices;
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -52,16 +53,17 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     log.warn({ backup }, 'upgraded the database after backing it up');
   });
   try {
-    const custody = new Custody(store.host, await loadMasterKey(settings, store));
-    const firstContextId = await ensureFirstContext(store, custody, clock());
+    const custody = new Custody(store.host, await loadMasterKey(settings, store), clock);
+    const firstContextId = await ensureFirstContext(store, custody);
     const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
     const search = new SearchService({ store, custody, embedder, clock, log });
     const services: Services = {
       search,
       clock,
+      custody,
       scrub: () => scrub(store, settings, clock()),
       countRows: (context) => store.host.contexts.countRows(context.id),
-      endContext: (context) => endContext({ store, custody, clock, firstContextId }, context),
+      endContext: (context) => endContext({ store, custody, firstContextId }, context),
       version: VERSION,
       defaultOrigin: originOf(settings),
     };
@@ -103,7 +105,7 @@ function locate({ dataFolder, databaseUrl, masterKey }: Settings): StoreLocation
     : { sqliteFile: join(dataFolder, 'holdall.db') };
 }
 
-async function ensureFirstContext(store: Store, custody: Custody, now: number): Promise<string> {
+async function ensureFirstContext(store: Store, custody: Custody): Promise<string> {
   const existing = await store.host.values.get('first_context');
   if (existing) {
     return existing;
@@ -113,11 +115,12 @@ async function ensureFirstContext(store: Store, custody: Custody, now: number): 
     const first = await host.values.settle('first_context', id);
     if (first === id) {
       await host.contexts.claimHandle('me');
-      await custody.createContext(
-        host,
-        { id, handle: 'me', kind: 'personal', controller: FOUNDER, custody: 'host' },
-        now,
-      );
+      await custody.createContext(host, {
+        id,
+        handle: 'me',
+        kind: 'personal',
+        controller: FOUNDER,
+      });
     }
     return first;
   });

@@ -5,6 +5,8 @@ import { oauthRoutes } from '../oauth/routes.ts';
 import { accountRoutes } from '../web/account-routes.tsx';
 import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
 import { invitationRoutes } from '../web/invitation-routes.tsx';
+import { setupRoutes } from '../web/keys/setup-routes.tsx';
+import { unlockRoutes } from '../web/keys/unlock-routes.tsx';
 import { providerRoutes } from '../web/provider/routes.tsx';
 import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
@@ -32,6 +34,8 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.route('/', accountRoutes(host));
   app.route('/', providerRoutes(host));
   app.route('/', securityRoutes(host));
+  app.route('/', unlockRoutes(host));
+  app.route('/', setupRoutes(host));
   app.route('/', enrolmentRoutes(host));
   app.route('/', recoveryRoutes(host));
   app.route('/', invitationRoutes(host));

@@ -10,8 +10,8 @@ import { PcpError } from '../pcp/errors.ts';
 export const KEY_BYTES = 32;
 
 // A sealed value is: key id (4 bytes), nonce (12), ciphertext, tag (16).
-const KEY_ID_BYTES = 4;
-const HEADER_BYTES = KEY_ID_BYTES + 12;
+export const KEY_ID_BYTES = 4;
+export const HEADER_BYTES = KEY_ID_BYTES + 12;
 const TAG_BYTES = 16;
 
 export interface SealingKey {
@@ -21,8 +21,8 @@ export interface SealingKey {
 
 /** A sealed value was altered, cut short, or moved to another row. */
 export class DamagedDataError extends PcpError {
-  constructor(identity: string) {
-    super('internal', `stored data is damaged (${identity}); restore it from a backup`);
+  constructor(identity: string, advice = 'restore it from a backup') {
+    super('internal', `stored data is damaged (${identity}); ${advice}`);
   }
 }
 
@@ -45,6 +45,13 @@ export function seal(key: SealingKey, identity: string, plain: Uint8Array): Buff
 
 export function keyIdOf(sealed: Buffer): number | undefined {
   return sealed.length >= HEADER_BYTES + TAG_BYTES ? sealed.readUInt32BE() : undefined;
+}
+
+/** How every value that is sealed under a key begins. */
+export function keyIdPrefix(id: number): Buffer {
+  const prefix = Buffer.alloc(KEY_ID_BYTES);
+  prefix.writeUInt32BE(id);
+  return prefix;
 }
 
 export function unseal(key: SealingKey, identity: string, sealed: Buffer): Buffer {

@@ -9,7 +9,7 @@ import {
   toSealingKey,
   unseal,
 } from './cipher.ts';
-import { type ContextKey, KEY_PURPOSES, type KeyPurpose, Keyring } from './keyring.ts';
+import type { ContextKey, KeyPurpose } from './keyring.ts';
 import { newId } from './random.ts';
 
 export interface WrappedKey {
@@ -20,10 +20,13 @@ export interface WrappedKey {
 
 /** The key that wraps the keys of every context under `host` custody. */
 export class MasterKey {
+  /** Stored in the database, so that a wrong key is noticed before it seals anything. */
+  readonly fingerprint: string;
   readonly #key: SealingKey;
 
   private constructor(material: Buffer) {
     this.#key = toSealingKey(1, material);
+    this.fingerprint = createHmac('sha256', material).update('fingerprint').digest('hex');
   }
 
   /** `source` names where the text came from, for the error message. */
@@ -56,25 +59,20 @@ export class MasterKey {
     return MasterKey.parse(readFileSync(file, 'utf8'), file);
   }
 
-  /** Stored in the database, so that a wrong key is noticed before it seals anything. */
-  fingerprint(): string {
-    return createHmac('sha256', this.#key.secret).update('fingerprint').digest('hex');
-  }
-
-  newContextKeys(contextId: string): WrappedKey[] {
-    return KEY_PURPOSES.map((purpose, index) => {
-      const id = index + 1;
-      const wrapped = seal(this.#key, identityOf(contextId, { id, purpose }), newKeyMaterial());
-      return { id, purpose, wrapped };
+  wrap(contextId: string, keys: readonly ContextKey[]): WrappedKey[] {
+    return keys.map(({ material, ...key }) => {
+      if (!material) {
+        throw new Error(`The ${key.purpose} key was withheld, and would be lost.`);
+      }
+      return { ...key, wrapped: seal(this.#key, identityOf(contextId, key), material) };
     });
   }
 
-  unwrap(contextId: string, keys: readonly WrappedKey[]): Keyring {
-    const unwrapped = keys.map((key): ContextKey => {
-      const material = unseal(this.#key, identityOf(contextId, key), key.wrapped);
-      return { ...toSealingKey(key.id, material), purpose: key.purpose };
-    });
-    return new Keyring(contextId, unwrapped);
+  unwrap(contextId: string, keys: readonly WrappedKey[]): ContextKey[] {
+    return keys.map(({ wrapped, ...key }) => ({
+      ...key,
+      material: unseal(this.#key, identityOf(contextId, key), wrapped),
+    }));
   }
 }
 

@@ -1,5 +1,6 @@
 import type { McpServerFactory } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { hasUserKeys } from '../access/custody.ts';
 import type { Host } from '../host/host.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { findStdioGrant, recordStdioClient } from '../people/stdio-grants.ts';
@@ -19,11 +20,16 @@ export async function asStdioClient(
   context: Context,
   name: string,
 ): Promise<Authenticate> {
+  const where = context.id === host.firstContextId ? '' : ` --context ${context.handle}`;
+  if (hasUserKeys(context)) {
+    refuse(
+      `only a token opens this context. Set HOLDALL_TOKEN to one from: holdall token create NAME${where}`,
+    );
+  }
   const operator = await host.gate.asOperator(context);
   const { grant: known } = await host.runner.run(operator, findStdioGrant, { name });
   const grant = known ?? (await host.runner.run(operator, recordStdioClient, { name }));
 
-  const where = context.id === host.firstContextId ? '' : ` --context ${context.handle}`;
   const refusal =
     `this client's grant was revoked. To allow it again, the owner runs: holdall grants allow ` +
     `${JSON.stringify(name)}${where}, and then restarts the client`;

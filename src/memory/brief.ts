@@ -55,13 +55,27 @@ export const contextBrief = defineOperation({
   }),
   // A brief never fails for scopes: it names what it left out (PCP §6.2).
   admit: anyone,
+  worksLocked: true,
   categories: [],
   async run(call, { focus, token_budget }, { search }: { search: SearchService }) {
     const { caller } = call;
+    const type = profileOf(caller.context.kind);
+    if (caller.keys.lockedBecause) {
+      const omitted = [profileCategory(type), 'memory'];
+      const notes = [`Nothing can be read: ${caller.keys.lockedBecause}.`];
+      return {
+        kind: caller.context.kind,
+        profile_type: type,
+        memory: [],
+        omitted,
+        truncated: false,
+        notes,
+      };
+    }
+
     const mayReadMemory = caller.scopes.has('memory:read');
     let room = Math.min(token_budget * CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES) - RESERVED_BYTES;
 
-    const type = profileOf(caller.context.kind);
     const wholeProfile = await readProfile(call);
     const profile = wholeProfile && fitProfile(wholeProfile, room);
     room -= profile ? sizeOfProfile(profile) : 0;

@@ -11,11 +11,12 @@ export const PAGE_EXTENSION = 'holdall.page';
 /** And another: `bucket_create`. */
 export const BUCKET_EXTENSION = 'holdall.bucket';
 
-/** PCP §2.4. */
-export const HOST_CUSTODY: Manifest['context']['encryption'] = {
-  key_custody: 'host',
-  readable_by: ['principals', 'host'],
-};
+/** PCP §2.4. A conversion that is unfinished still declares `host`. */
+export function encryptionOf({ custody }: { custody: string }): Manifest['context']['encryption'] {
+  return custody === 'user'
+    ? { key_custody: 'user', readable_by: ['principals', 'host_in_request'] }
+    : { key_custody: 'host', readable_by: ['principals', 'host'] };
+}
 
 /** One URL at which a context is served, with the documents that describe it. */
 export interface Endpoint {
@@ -41,6 +42,7 @@ export function contextDocument(
   context: {
     kind: ContextKind;
     controller: string;
+    custody: string;
     features: readonly Feature[];
     profileExtensions: readonly string[];
   },
@@ -59,7 +61,7 @@ export function contextDocument(
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
     export: true,
-    encryption: HOST_CUSTODY,
+    encryption: encryptionOf(context),
   };
 }
 

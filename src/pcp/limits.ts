@@ -12,3 +12,6 @@ export const CHARACTERS_PER_TOKEN = 4;
 
 export const CALLS_PER_MINUTE = 1200;
 export const UNDO_DAYS = 30;
+
+/** How long a grant may go unused (PCP §3.4 item 7). */
+export const IDLE_DAYS = 90;

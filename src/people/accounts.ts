@@ -17,9 +17,9 @@ export async function ownAccount(call: Call): Promise<BoundAccount> {
 /** Commits a change to the caller's account together with its audit entry. */
 export function changeOwnAccount<T>(
   call: Call,
-  change: (account: BoundAccount) => Promise<T>,
+  change: (account: BoundAccount, records: ContextRecords) => Promise<T>,
 ): Promise<T> {
-  return call.commit(async (records) => change(await accountOf(call, records)));
+  return call.commit(async (records) => change(await accountOf(call, records), records));
 }
 
 async function accountOf({ caller }: Call, records: ContextRecords): Promise<BoundAccount> {
@@ -53,6 +53,7 @@ export const listAccounts = defineOperation({
     ),
   }),
   admit: controllerInPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run(call) {
     const accounts = [];
@@ -75,6 +76,7 @@ export const recordSignIn = defineOperation({
   input: z.object({ passkey: z.string().optional() }),
   output: z.object({}),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run(call, { passkey }) {
     if (passkey) {
@@ -89,6 +91,8 @@ export const signOutEverywhere = defineOperation({
   input: z.object({}),
   output: z.object({ name: z.string(), ended: z.int() }),
   admit: inPerson,
+  endsKeyCopies: true,
+  worksLocked: true,
   categories: ['principal'],
   run: (call) =>
     changeOwnAccount(call, async ({ name, credentials }) => {
@@ -103,6 +107,7 @@ export const startRecovery = defineOperation({
   input: z.object({}),
   output: z.object({ name: z.string(), path: z.string() }),
   admit: controllerInPerson,
+  worksLocked: true,
   categories: ['principal'],
   run: (call) => changeOwnAccount(call, (account) => issueRecoveryLink(call, account)),
 });

@@ -26,6 +26,7 @@ export const listAudit = defineOperation({
   }),
   output: z.object({ entries: z.array(auditEntrySchema), next_cursor: z.string().optional() }),
   admit: withScopes('audit:read'),
+  worksLocked: true,
   categories: ['audit'],
   async run(call, { since, until, principal, grant, category, limit, cursor }) {
     const { caller } = call;

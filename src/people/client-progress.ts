@@ -26,6 +26,7 @@ export const listClientProgress = defineOperation({
   input: z.object({}),
   output: z.object({ clients: z.array(progressSchema) }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['grant'],
   async run(call) {
     const { caller, records, now, trail } = call;

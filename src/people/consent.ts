@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type Caller, hasRight, isController } from '../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
-import { hashSecret, newSecret } from '../keys/random.ts';
 import { usesReview } from '../memory/permissions.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
@@ -14,6 +13,7 @@ import type { Grant } from '../store/context/grants.ts';
 import { partitionsOf } from './buckets/views.ts';
 import { changeGrant } from './grant-changes.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
+import { issueCredential } from './grant-secrets.ts';
 import { addGrant, grantableScopes, grantViewSchema, statusOf, viewGrant } from './grants.ts';
 
 const CODE_LIFETIME = 5 * MINUTE;
@@ -184,13 +184,11 @@ async function connectionsOf(call: Call, records: ContextRecords, clientId: stri
 
 async function issueCode(
   call: Call,
-  { oauth }: ContextRecords,
+  records: ContextRecords,
   grant: Grant,
   approval: z.infer<typeof approvalSchema>,
 ): Promise<{ code: string }> {
-  const code = newSecret('code');
-  await oauth.addCredential(grant, {
-    hash: hashSecret(code),
+  const code = await issueCredential(call, records, grant, {
     kind: 'code',
     askedScopes: approval.requested,
     redirectUri: approval.redirect_uri,

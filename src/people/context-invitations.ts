@@ -38,6 +38,7 @@ export async function acceptOwnContext(hosting: Hosting, input: unknown): Promis
     }
     const account = await accountOf((name, hash) => host.accounts.create(name, hash, clock()));
     const context = await foundContext(hosting, host, {
+      id: newId('cx'),
       // A context's URL is public, so it must not be guessable from a name (PCP §9.2.3).
       handle: newId('p').replace('_', ''),
       kind: 'personal',

@@ -4,6 +4,7 @@ import type { Gate } from '../access/gate.ts';
 import type { Log } from '../access/log.ts';
 import { controllerInPerson, defineOperation } from '../access/operation.ts';
 import type { Runner } from '../access/runner.ts';
+import { type Secrets, secretsSchema, slotsFor } from '../custody/secrets.ts';
 import { newId } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { contextKindSchema, FOUNDER, handleSchema, labelSchema, slugOf } from '../pcp/names.ts';
@@ -12,6 +13,7 @@ import { validate } from '../pcp/validation.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { NewContext } from '../store/host/new-context.ts';
+import type { NewSlot } from '../store/keys/slots.ts';
 import type { Store } from '../store/store.ts';
 
 /** What it takes to make or end a context. No context's log could record that for another. */
@@ -49,38 +51,48 @@ export const recordCreation = defineOperation({
   input: z.object({}),
   output: z.object({}),
   admit: controllerInPerson,
+  worksLocked: true,
   categories: ['principal', 'key'],
   run: (call) => call.commit(async () => ({})),
 });
 
-/** For the operator, who becomes its founder. */
-export async function createContext(hosting: Hosting, input: unknown): Promise<Context> {
+/** For the operator, who becomes its founder. With `secrets`, the host never holds its keys. */
+export async function createContext(
+  hosting: Hosting,
+  input: unknown,
+  secrets?: Secrets,
+): Promise<Context> {
   const { store, gate, runner } = hosting;
   const { handle, kind, organization, display_name } = validate(newContextSchema, input);
+  const id = newId('cx');
+  const slots = secrets && (await slotsFor(id, FOUNDER, validate(secretsSchema, secrets)));
   const context = await store.writeHost(async (host) =>
-    foundContext(hosting, host, {
-      handle,
-      kind,
-      controller: organization === undefined ? FOUNDER : organizationId(organization),
-      organization,
-      founder: { displayName: display_name, accountId: await host.accounts.operatorId() },
-    }),
+    foundContext(
+      hosting,
+      host,
+      {
+        id,
+        handle,
+        kind,
+        controller: organization === undefined ? FOUNDER : organizationId(organization),
+        organization,
+        founder: { displayName: display_name, accountId: await host.accounts.operatorId() },
+      },
+      slots,
+    ),
   );
   await runner.run(await gate.asOperator(context), recordCreation, {});
   return context;
 }
 
 export async function foundContext(
-  { custody, clock }: Hosting,
+  { custody }: Hosting,
   transaction: HostRecords,
-  context: Omit<NewContext, 'id' | 'custody'>,
+  context: Omit<NewContext, 'custody'>,
+  slots?: readonly NewSlot[],
 ): Promise<Context> {
   if (!(await transaction.contexts.claimHandle(context.handle))) {
     throw new PcpError('conflict', 'a context has or had that handle; choose another');
   }
-  return custody.createContext(
-    transaction,
-    { ...context, id: newId('cx'), custody: 'host' },
-    clock(),
-  );
+  return custody.createContext(transaction, context, slots);
 }

@@ -35,6 +35,7 @@ export const removeDelegation = defineOperation({
   input: delegationSchema,
   output: z.object({ revoked_grants: z.int() }),
   admit: inPerson,
+  endsKeyCopies: true,
   categories: ['principal'],
   run(call, { agent, human }) {
     if (!isController(call.caller) && human !== call.caller.principal) {

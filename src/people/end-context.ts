@@ -6,7 +6,7 @@ import type { Hosting } from './contexts.ts';
  * The first one is the host's home, so an empty one with new keys takes its place.
  */
 export function endContext(
-  hosting: Pick<Hosting, 'store' | 'custody' | 'clock' | 'firstContextId'>,
+  hosting: Pick<Hosting, 'store' | 'custody' | 'firstContextId'>,
   context: Context,
 ): Promise<Record<string, number>> {
   return hosting.store.writeHost(async (host) => {
@@ -20,14 +20,15 @@ export function endContext(
       // A later epoch makes every process drop the old keys and index.
       const fresh = {
         ...successor,
-        custody: 'host',
+
         epoch: epoch + 1,
         keyGeneration: context.keyGeneration + 1,
       } as const;
-      await hosting.custody.createContext(host, fresh, hosting.clock());
+      await hosting.custody.createContext(host, fresh);
     } else if (accountId && context.kind === 'personal') {
       await host.accounts.removeIfUnbound(accountId);
     }
+    hosting.custody.forget(context);
     return residue;
   });
 }

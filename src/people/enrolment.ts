@@ -12,6 +12,7 @@ export const enrol = defineOperation({
   input: z.object({ key: z.string(), name: labelSchema, password: passwordSchema }),
   output: z.object({ id: z.string(), name: z.string() }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run(call, { key, name, password }) {
     const passwordHash = await hashPassword(password);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { followScopes } from '../access/entrust.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema } from '../pcp/names.ts';
@@ -48,12 +49,15 @@ export async function changeGrant(
   // Only what is new is checked: a bucket that was taken from the person may stay, to no effect.
   await settleLimits(call, records, { ...terms, partitions: change.partitions ?? null });
   await records.grants.setTerms(grant, terms);
-  return { ...grant, ...terms };
+  const changed = { ...grant, ...terms };
+  await followScopes(call, records, changed);
+  return changed;
 }
 
 /** Widens or narrows a grant without the client's help, since many never manage to ask for more. */
 export const editGrant = defineOperation({
   action: 'grant.update',
+  endsKeyCopies: true,
   input: z.object({
     id: objectIdSchema,
     /** Replaces the scopes, before `add` and `remove` apply. */

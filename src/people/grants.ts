@@ -139,6 +139,7 @@ export const listGrants = defineOperation({
   input: z.object({ include_ended: z.boolean().default(false) }),
   output: z.object({ grants: z.array(grantViewSchema) }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['grant'],
   async run(call, input) {
     const grants = (await call.records.grants.all())
@@ -155,6 +156,8 @@ export const revokeGrant = defineOperation({
   input: z.object({ id: objectIdSchema }),
   output: grantViewSchema,
   admit: inPerson,
+  endsKeyCopies: true,
+  worksLocked: true,
   categories: ['grant'],
   run(call, { id }) {
     return call.commit(async (records) => {

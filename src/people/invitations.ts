@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { hasUserKeys } from '../access/custody.ts';
+import { entrust } from '../access/entrust.ts';
 import {
   controllerInPerson,
   defineOperation,
@@ -49,10 +51,20 @@ export async function prepareAccount({
   };
 }
 
-export function newInvitation(now: number): { hash: string; path: string; expiresAt: number } {
+export function newInvitation(now: number): {
+  key: string;
+  hash: string;
+  path: string;
+  expiresAt: number;
+} {
   const key = newSecret('invite');
   const expiresAt = now + INVITATION_LIFETIME;
-  return { hash: hashSecret(key), path: `${INVITATION_PATH}?key=${key}`, expiresAt };
+  return { key, hash: hashSecret(key), path: `${INVITATION_PATH}?key=${key}`, expiresAt };
+}
+
+/** Under `user` custody, where an invitation's secret is exchanged for a passphrase. */
+export function keySetupPath(handle: string, key?: string): string {
+  return `/c/${handle}/keys/setup${key === undefined ? '' : `?key=${encodeURIComponent(key)}`}`;
 }
 
 /** Until the operator has enrolled, no page signs anybody in. */
@@ -65,7 +77,10 @@ export function spentInvitation(): PcpError {
   return new PcpError('not_found', 'that link was used or has expired');
 }
 
-/** A one-use link that binds an account to a member who has none. It ends their earlier links. */
+/**
+ * A one-use link that binds an account to a member who has none, and under `user` custody brings
+ * the keys to any member. It ends their earlier links.
+ */
 export const inviteMember = defineOperation({
   action: 'principal.invite',
   input: z.object({ id: memberIdSchema.refine(isHuman, 'must be a person: agents use tokens') }),
@@ -78,11 +93,20 @@ export const inviteMember = defineOperation({
       if (!(await records.enrolments.hasOperator())) {
         throw notEnrolled();
       }
-      if (member.accountId !== null || (await records.provider.linkedPrincipals()).includes(id)) {
+      const { context } = call.caller;
+      const canSignIn =
+        member.accountId !== null || (await records.provider.linkedPrincipals()).includes(id);
+      if (canSignIn && !hasUserKeys(context)) {
         const advice = 'only the operator can help with a lost password';
         throw new PcpError('conflict', `that member can sign in already; ${advice}`);
       }
-      const { hash, path, expiresAt } = newInvitation(call.now);
+      const { key, hash, path, expiresAt } = newInvitation(call.now);
+      const slot = { kind: 'invitation', principal: id } as const;
+      await records.keys.slots.remove(slot);
+      await entrust(call, records, key, { ...slot, hasHealth: true, expiresAt });
+      if (canSignIn) {
+        return { path: keySetupPath(context.handle, key), expires: toUtc(expiresAt) };
+      }
       await records.enrolments.replaceLinks(id, hash, expiresAt);
       return { path, expires: toUtc(expiresAt) };
     });
@@ -95,6 +119,7 @@ export const acceptInvitation = defineOperation({
   input: inviteeSchema,
   output: z.object({ id: z.string(), name: z.string() }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run(call, invitee) {
     const { principal } = call.caller;

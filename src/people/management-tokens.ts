@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { defineOperation, inPerson, withoutToken } from '../access/operation.ts';
-import { hashSecret, newSecret } from '../keys/random.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { DAY } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
+import { issueAccessToken } from './grant-secrets.ts';
 import { addGrant, grantViewSchema, viewGrant } from './grants.ts';
 import { isHuman, memberIdSchema } from './members/roll.ts';
 import { checkSubject } from './token-subject.ts';
@@ -46,8 +46,7 @@ export const createManagementToken = defineOperation({
         scopes: [],
         expiresAt: call.now + lifetime_ms,
       });
-      const token = newSecret('mgt');
-      await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
+      const token = await issueAccessToken(call, records, grant, 'mgt');
       return { token, grant: viewGrant(grant, call) };
     });
   },

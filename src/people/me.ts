@@ -11,6 +11,8 @@ export const standingSchema = z.object({
   features: z.array(z.string()),
   principal: z.string(),
   is_controller: z.boolean(),
+  /** The caller must unlock before any content can be read. */
+  needs_unlock: z.boolean(),
 });
 
 export function standingOf(caller: Caller): z.infer<typeof standingSchema> {
@@ -22,6 +24,7 @@ export function standingOf(caller: Caller): z.infer<typeof standingSchema> {
     features: [...features],
     principal: caller.principal,
     is_controller: isController(caller),
+    needs_unlock: caller.keys.lockedBecause !== undefined,
   };
 }
 
@@ -30,6 +33,7 @@ export const describeMe = defineOperation({
   input: z.object({}),
   output: standingSchema.extend({ counts: z.object({ pages: z.int(), proposals: z.int() }) }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run({ caller, records }) {
     const pages = await records.pages.count();

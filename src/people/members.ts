@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Custody, hasUserKeys } from '../access/custody.ts';
 import { type Call, controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { DEFAULT_PARTITION, labelSchema } from '../pcp/names.ts';
@@ -85,6 +86,7 @@ export const listMembers = defineOperation({
   input: z.object({ include_removed: z.boolean().default(false) }),
   output: z.object({ controller: z.string(), members: z.array(memberViewSchema) }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run({ caller, records, trail }, { include_removed }) {
     const delegations = await records.principals.delegations();
@@ -135,12 +137,20 @@ export const removeMember = defineOperation({
   input: z.object({ id: memberIdSchema }),
   output: z.object({ revoked_grants: z.int(), kept_buckets: z.array(z.string()) }),
   admit: controllerInPerson,
+  endsKeyCopies: true,
   categories: ['principal'],
-  run(call, { id }) {
+  run(call, { id }, { custody }: { custody: Custody }) {
+    const { context, keys } = call.caller;
     return call.commit(async (records) => {
       const member = await requireMember(call, records, id);
       await requireReplaceable(records, member);
-      return offboard(call, records, member);
+      const outcome = await offboard(call, records, member);
+      // They could unwrap the keys, so what is written from now on gets others (PCP §9.1.7).
+      if (hasUserKeys(context)) {
+        call.trail.category('key');
+        await custody.replaceKeys(records, context, keys.withSuccessors());
+      }
+      return outcome;
     });
   },
 });

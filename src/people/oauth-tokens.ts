@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { type Admit, type Call, defineOperation, type Operation } from '../access/operation.ts';
-import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
+import { IDLE_DAYS } from '../pcp/limits.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../pcp/time.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
-import { type Grant, IDLE_DAYS } from '../store/context/grants.ts';
+import type { Grant } from '../store/context/grants.ts';
+import { issueAccessToken, issueCredential } from './grant-secrets.ts';
 import { statusOf } from './grants.ts';
 
 export const ACCESS_TOKEN_LIFETIME = HOUR;
@@ -63,6 +64,8 @@ function defineExchange(action: string, spend: Spend): Exchange {
     input: exchangeSchema,
     output: tokensSchema,
     admit: underOAuthGrant,
+    // A spent credential opens nothing, and must still be recognised as a replay.
+    worksLocked: true,
     categories: ['grant'],
     run(call, { credential_hash, asked_scopes, scopes }) {
       return call.commit(async (records): Promise<Tokens> => {
@@ -70,15 +73,18 @@ function defineExchange(action: string, spend: Spend): Exchange {
         if (!(await spend(call, records, grant, credential_hash))) {
           throw new PcpError('conflict', 'that credential was used before');
         }
-        const accessToken = newSecret('at');
-        const refreshToken = newSecret('rt');
-        await records.grants.addAccessToken(grant, {
-          hash: hashSecret(accessToken),
+        // Under the grace, a replay must still be able to hand the keys on.
+        const replayableFor = grant.refreshGrace && spend === spendWithGrace ? GRACE_MINUTES : 0;
+        await records.keys.slots.endBy(
+          { credential: credential_hash },
+          call.now + replayableFor * MINUTE,
+        );
+
+        const accessToken = await issueAccessToken(call, records, grant, 'at', {
           scopes,
           expiresAt: call.now + ACCESS_TOKEN_LIFETIME,
         });
-        await records.oauth.addCredential(grant, {
-          hash: hashSecret(refreshToken),
+        const refreshToken = await issueCredential(call, records, grant, {
           kind: 'refresh',
           askedScopes: asked_scopes,
           expiresAt: call.now + REFRESH_TOKEN_LIFETIME,
@@ -100,6 +106,8 @@ function defineEnding(action: string): Operation<object, void> {
     action,
     input: z.object({}),
     output: z.void(),
+    worksLocked: true,
+    endsKeyCopies: true,
     admit: underOAuthGrant,
     categories: ['grant'],
     run(call) {

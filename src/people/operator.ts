@@ -27,6 +27,7 @@ function suspension(action: string, isSuspended: boolean) {
     input: z.object({}),
     output: z.object({}),
     admit: hostOnly,
+    worksLocked: true,
     categories: ['principal'],
     async run(call) {
       await call.commit(({ control }) => control.setSuspended(isSuspended));
@@ -43,6 +44,7 @@ const startMembersRecovery = defineOperation({
   input: z.object({ account_id: z.string() }),
   output: z.object({ name: z.string(), path: z.string() }),
   admit: hostOnly,
+  worksLocked: true,
   categories: ['principal'],
   run(call, { account_id }) {
     return call.commit(async ({ accounts }) => {

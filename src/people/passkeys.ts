@@ -26,6 +26,7 @@ export const listPasskeys = defineOperation({
   input: z.object({}),
   output: z.object({ passkeys: z.array(passkeySchema) }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   async run(call) {
     const { credentials } = await ownAccount(call);
@@ -52,6 +53,7 @@ export const addPasskey = defineOperation({
   }),
   output: z.object({ id: z.string() }),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   run: (call, passkey) =>
     changeOwnAccount(call, async ({ credentials }) => {
@@ -72,6 +74,8 @@ export const removePasskey = defineOperation({
   input: z.object({ id: labelSchema }),
   output: z.object({}),
   admit: inPerson,
+  endsKeyCopies: true,
+  worksLocked: true,
   categories: ['principal'],
   run: (call, { id }) =>
     changeOwnAccount(call, async ({ credentials }) => {

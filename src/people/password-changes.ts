@@ -11,6 +11,8 @@ export const changePassword = defineOperation({
   input: z.object({ password: passwordSchema }),
   output: z.object({}),
   admit: inPerson,
+  endsKeyCopies: true,
+  worksLocked: true,
   categories: ['principal'],
   async run(call, { password }) {
     const hash = await hashPassword(password);
@@ -25,6 +27,8 @@ export const recoverAccount = defineOperation({
   input: z.object({ key: z.string(), password: passwordSchema, keep_passkeys: z.boolean() }),
   output: z.object({}),
   admit: inPerson,
+  endsKeyCopies: true,
+  worksLocked: true,
   categories: ['principal'],
   async run(call, { key, password, keep_passkeys }) {
     const hash = await hashPassword(password);

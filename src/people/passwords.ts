@@ -1,11 +1,9 @@
 import { hash, verify } from '@node-rs/argon2';
 import { z } from 'zod';
+import { ARGON2_COST } from '../keys/opener.ts';
 
 export const MIN_PASSWORD_LENGTH = 12;
 const MAX_PASSWORD_LENGTH = 256;
-
-/** RFC 9106's choice for machines with little memory, on one lane. The variant is Argon2id. */
-const COST = { memoryCost: 64 * 1024, timeCost: 3, parallelism: 1 };
 
 /** Length is the only rule: rules about symbols make passwords harder to recall, not to guess. */
 export const passwordSchema = z
@@ -15,7 +13,7 @@ export const passwordSchema = z
 
 /** Slow on purpose, so never call it inside a transaction. */
 export function hashPassword(password: string): Promise<string> {
-  return hash(normalized(password), COST);
+  return hash(normalized(password), ARGON2_COST);
 }
 
 /** Does the same work without a stored hash, so that timing does not tell which names exist. */

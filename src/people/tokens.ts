@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
-import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema, objectIdSchema } from '../pcp/names.ts';
 import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
@@ -8,6 +7,7 @@ import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
+import { issueAccessToken } from './grant-secrets.ts';
 import {
   addGrant,
   grantViewSchema,
@@ -62,8 +62,7 @@ export const createToken = defineOperation({
         needsReview: needs_review,
         expiresAt: lifetime_ms === undefined ? null : call.now + lifetime_ms,
       });
-      const token = newSecret('pat');
-      await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
+      const token = await issueAccessToken(call, records, grant, 'pat');
       return { token, grant: viewGrant(grant, call) };
     });
   },
@@ -72,6 +71,7 @@ export const createToken = defineOperation({
 /** A new secret for the same grant. The overlap gives time to put it in place of the old one. */
 export const rotateToken = defineOperation({
   action: 'grant.rotate',
+  endsKeyCopies: true,
   input: z.object({
     id: objectIdSchema,
     overlap_ms: z.int().min(0).max(LONGEST_LIFETIME).default(0),
@@ -93,9 +93,8 @@ export const rotateToken = defineOperation({
       if (!isOwnToken || statusOf(grant, call.now) !== 'active') {
         throw new PcpError('conflict', 'only a token of your own that is in force can be rotated');
       }
-      const token = newSecret('pat');
       await records.grants.endAccessTokens(grant, call.now + overlap_ms);
-      await records.grants.addAccessToken(grant, { hash: hashSecret(token) });
+      const token = await issueAccessToken(call, records, grant, 'pat');
       // Or a token that had lain nearly idle would end before its successor is in place.
       await records.grants.markUsed(grant);
       return { token };

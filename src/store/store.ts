@@ -1,5 +1,5 @@
+import { keysChanged } from '../keys/keyring.ts';
 import type { Propagation } from '../pcp/erasure-receipt.ts';
-import { PcpError } from '../pcp/errors.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
 import type { Database } from './database/database.ts';
@@ -56,6 +56,16 @@ export class Store {
     return this.database.write(MIGRATIONS.length, (sql) => work(new HostRecords(sql)));
   }
 
+  /** As `writeHost`, with every other writer shut out. */
+  writeHostAlone<T>(work: (host: HostRecords) => Promise<T>): Promise<T> {
+    return this.database.exclusively((sql) => work(new HostRecords(sql)));
+  }
+
+  /** Drops the earlier states of rows from the database's log, where it can. Cheaper than `scrub`. */
+  emptyLog(): Promise<void> {
+    return this.database.emptyLog();
+  }
+
   /** For reading. To change anything, use `writeContext`. */
   context(binding: ContextBinding): ContextRecords {
     return new ContextRecords(this.database.sql, binding);
@@ -81,7 +91,7 @@ export class Store {
       const needsLock = this.database.dialect === 'postgres';
       const [context] = await enterContext(sql, { id: binding.contextId, needsLock });
       if (context?.key_generation !== binding.keyGeneration) {
-        throw new PcpError('conflict', 'the context was erased or given new keys meanwhile');
+        throw keysChanged();
       }
       return work(new ContextRecords(sql, binding));
     });

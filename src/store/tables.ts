@@ -15,7 +15,9 @@ export interface Tables {
     handle: string;
     kind: ContextKind;
     controller: string;
-    custody: 'host';
+    /** While `converting`, only people hold the keys, but rows under the host's former ones remain. */
+    custody: 'host' | 'converting' | 'user';
+    is_locked: Generated<Flag>;
     features: string;
     last_change: number;
     epoch: number;
@@ -32,10 +34,30 @@ export interface Tables {
 
   context_keys: {
     context_id: string;
-    holder: string;
     id: number;
     purpose: KeyPurpose;
     wrapped: Buffer;
+  };
+
+  key_slots: {
+    id: string;
+    context_id: string;
+    kind: 'passphrase' | 'recovery' | 'passkey' | 'browser' | 'invitation' | 'grant';
+    principal: string;
+    grant_id: string | null;
+    access_token: string | null;
+    credential: string | null;
+    sign_in: string | null;
+    provider_sign_in: string | null;
+    passkey: string | null;
+    public_key: string;
+    /** JSON: a passphrase's salt and cost. */
+    stretching: string | null;
+    has_health: Flag;
+    wrapped: Buffer;
+    created_at: number;
+    last_used_at: number | null;
+    expires_at: number | null;
   };
 
   principals: {

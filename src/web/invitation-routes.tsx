@@ -1,9 +1,10 @@
 import type { Hono } from 'hono';
+import { hasUserKeys } from '../access/custody.ts';
 import type { Host } from '../host/host.ts';
 import { hashSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { acceptOwnContext } from '../people/context-invitations.ts';
-import { acceptInvitation, INVITATION_PATH } from '../people/invitations.ts';
+import { acceptInvitation, INVITATION_PATH, keySetupPath } from '../people/invitations.ts';
 import type { Account } from '../store/host/accounts.ts';
 import { askToSignIn } from './account-routes.tsx';
 import { formTokenOf, readForm } from './form.ts';
@@ -18,6 +19,8 @@ interface Invitation {
   path: string;
   /** Absent where the link gives a personal context. */
   membership?: Membership;
+  /** Where to go once it is accepted. */
+  next?: string;
   accept(invitee: object): Promise<Account>;
 }
 
@@ -50,7 +53,7 @@ export function invitationRoutes(host: Host): Hono<SiteEnv> {
       if (!account) {
         await startSession(host, c, joined);
       }
-      return c.redirect('/', 303);
+      return c.redirect(invitation.next ?? '/', 303);
     } catch (error) {
       return ask(c, invitation, { account, name, problem: problemOf(error) });
     }
@@ -99,6 +102,7 @@ async function openLink(host: Host, c: SiteContext): Promise<Invitation> {
   const controller = await contexts.controllerName(context);
   return {
     path,
+    next: hasUserKeys(context) ? keySetupPath(handle, key) : undefined,
     membership: { handle, kind, controller, principal: link.principal, providerKey },
     accept: (invitee) => host.runner.run(caller, acceptInvitation, { ...invitee, key }),
   };

@@ -43,18 +43,24 @@ export async function signedInAccount(
   return secret ? host.store.host.accounts.bySignIn(hashSecret(secret), host.clock()) : undefined;
 }
 
-/** The browser's person in one context, by their account or by that context's provider. */
+/**
+ * The browser's person in one context, by their account or by that context's provider. They
+ * have its keys if they have unlocked it in this browser.
+ */
 export async function callerIn(
   host: Host,
   c: SiteContext,
   context: Context,
 ): Promise<Caller | undefined> {
   const account = await signedInAccount(host, c);
-  if (account) {
-    return host.gate.byAccount(account.id, context);
-  }
   const secret = browserSecret(c);
-  return secret ? host.gate.byProviderSignIn(hashSecret(secret), context) : undefined;
+  if (!secret) {
+    return undefined;
+  }
+  const caller = await (account
+    ? host.gate.byAccount(account.id, context)
+    : host.gate.byProviderSignIn(hashSecret(secret), context));
+  return caller && ((await host.gate.unlock(caller, secret)) ?? caller);
 }
 
 /** Whom a page about one context says is signed in. The id is only a key for limits. */

@@ -19,6 +19,8 @@ const UNROUTED = {
     'endOwnGrant endReplayedGrant',
   'It is a step in starting a stdio server': 'findStdioGrant recordStdioClient',
   'A signed link leads to it, with no sign-in': 'followExportLink',
+  'It takes a secret that opens the keys, which is typed only on its own page':
+    'convertToUserCustody setSecrets addPasskeySlot recordUnlock',
   'The server runs it by itself': 'sweep',
   'It reads the files of this machine, and another operation takes an upload': 'importPages',
   'It is for the operator, at the command line': 'recordCreation',

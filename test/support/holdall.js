@@ -3,6 +3,7 @@ import { openHost } from '../../src/host/host.ts';
 import { readSettings } from '../../src/host/settings.ts';
 import { listen } from '../../src/http/listen.ts';
 import { createToken } from '../../src/people/tokens.ts';
+import { ownerOf } from './custody.js';
 import { connectOverHttp } from './mcp-client.js';
 import { emptyPlace } from './places.js';
 
@@ -55,8 +56,7 @@ export async function startHoldall({ database, settings, place } = {}) {
 
   /** Runs an operation as the command line would. */
   async function asOwner(operation, input = {}) {
-    const context = await host.store.host.contexts.byId(host.firstContextId);
-    return host.runner.run(await host.gate.asOperator(context), operation, input);
+    return host.runner.run(await ownerOf(host, host.firstContextId), operation, input);
   }
 
   let tokens = 0;

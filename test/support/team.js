@@ -1,6 +1,7 @@
 import { createContext } from '../../src/people/contexts.ts';
 import { addMember } from '../../src/people/members.ts';
 import { createToken } from '../../src/people/tokens.ts';
+import { ownerOf } from './custody.js';
 import { connectOverHttp } from './mcp-client.js';
 
 /** A further context on a running Holdall. It takes what `createContext` does. */
@@ -12,7 +13,7 @@ export async function addContext(holdall, { handle = 'team', kind = 'team', ...r
 
   /** Runs an operation as the command line would. */
   async function asOwner(operation, input = {}) {
-    return host.runner.run(await host.gate.asOperator(await context()), operation, input);
+    return host.runner.run(await ownerOf(host, id), operation, input);
   }
 
   /** Runs an operation as a member who is signed in. Rejects unless they are active. */

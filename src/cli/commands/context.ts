@@ -16,6 +16,7 @@ import {
 } from '../../people/transfer.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
+import { chooseSecrets } from '../keys/secrets.ts';
 import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { oneLine, print, printListing, say } from '../output.ts';
@@ -24,6 +25,7 @@ import { addProviderCommands } from './provider.ts';
 
 interface CreateOptions {
   kind?: string;
+  custody?: string;
   org?: string;
   name?: string;
 }
@@ -41,12 +43,22 @@ export function addContextCommand(program: Command): void {
     .command('create <handle>')
     .description('make a context of your own, served at /c/HANDLE/mcp')
     .addOption(new Option('--kind <kind>', 'default: personal').choices(contextKindSchema.options))
+    .addOption(
+      new Option('--custody <custody>', 'who holds its keys. Default: host').choices([
+        'host',
+        'user',
+      ]),
+    )
     .option('--org <name>', 'the organization that controls it, with you as its admin')
     .option('--name <name>', 'your name, as its members see it')
-    .action((handle: string, { kind, org, name }: CreateOptions, command: Command) =>
+    .action((handle: string, { kind, custody, org, name }: CreateOptions, command: Command) =>
       withSession(command, async ({ host }) => {
         const input = { handle, kind, organization: org, display_name: name };
-        const made = await createContext(host, input);
+        const made = await createContext(
+          host,
+          input,
+          custody === 'user' ? await chooseSecrets(command) : undefined,
+        );
         say(`Made the ${made.kind} context at /c/${handle}/mcp. Use it with --context ${handle}.`);
       }),
     );

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
+import { IDLE_DAYS } from '../../pcp/limits.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import { createManagementToken } from '../../people/management-tokens.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
-import { IDLE_DAYS } from '../../store/context/grants.ts';
 import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';
 import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
 import { duration, jsonOption, scopesOption, toolsOption } from '../options.ts';

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { MASTER_KEY_FILE } from '../../host/unlock.ts';
+import { MASTER_KEY_FILE } from '../../host/master-key.ts';
 import { say } from '../output.ts';
 import { withSession } from '../session.ts';
 import { claimFolder, saveFolder } from './drafts.ts';

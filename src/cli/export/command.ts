@@ -73,11 +73,11 @@ async function write<Input>(
   const options = command.opts<Options>();
   const destination = await destinationOf(command, target, options);
   const locks = await locksOf(options);
-  await withSession(command, async ({ host, context }) => {
+  await withSession(command, async (session) => {
     const stopping = new AbortController();
     void stopRequested().then(() => stopping.abort());
-    const summary = await host.runner.run(
-      await host.gate.asOperator(context),
+    const summary = await session.host.runner.run(
+      await session.caller(),
       exporter(destination, locks),
       input,
       { signal: stopping.signal, progress: say },

@@ -14,6 +14,7 @@ import type { Account } from '../../store/host/accounts.ts';
 import { askToSignIn } from '../../web/account-routes.tsx';
 import { formTokenOf, readForm } from '../../web/form.ts';
 import { allowFormsToLeave } from '../../web/headers.ts';
+import { askToUnlock } from '../../web/keys/unlock-routes.tsx';
 import { addressOf, throttle } from '../../web/limits.ts';
 import { ownPath, PageError, pageRoutes, render } from '../../web/page-routes.tsx';
 import { callerIn, signedInAs } from '../../web/session.ts';
@@ -84,6 +85,9 @@ export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<Site
     if (!caller) {
       const page = <NoAccessPage account={account} path={ownPath(c)} formToken={formTokenOf(c)} />;
       return render(c, page, 403);
+    }
+    if (caller.keys.lockedBecause) {
+      return askToUnlock(host, c, caller);
     }
     const offer = await host.runner.run(caller, offerScopes, {
       client_id: request.client.id,

@@ -79,6 +79,7 @@ export const removeClient = defineOperation({
   input: z.object({ id_or_name: labelSchema }),
   output: clientViewSchema,
   admit: controllerInPerson,
+  endsKeyCopies: true,
   categories: ['grant'],
   run(call, { id_or_name }) {
     return call.commit(async ({ oauth, grants }) => {

@@ -118,5 +118,10 @@ function toRefusal(error: unknown): unknown {
   if (error instanceof PcpError && error.code === 'invalid_input') {
     return new OAuthError('invalid_scope', 'None of the scopes that are asked for is allowed.');
   }
+  if (error instanceof PcpError && error.code === 'locked') {
+    return refused(
+      'only its members hold the keys of this context, so they must consent themselves',
+    );
+  }
   return error instanceof PcpError && error.code === 'forbidden' ? refused(error.message) : error;
 }

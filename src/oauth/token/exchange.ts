@@ -37,7 +37,7 @@ export function exchange(request: ClientRequest): Promise<Tokens | Access> {
 
 async function exchangeCode(request: ClientRequest): Promise<Tokens> {
   const code = await findCredential(request, 'code', 'code');
-  const caller = await admitGrant(request, code);
+  const caller = await admitGrant(request, code, 'code');
   checkVerifier(request, code);
   checkRedirectUri(request, code);
   await checkResource(request, caller);
@@ -46,7 +46,7 @@ async function exchangeCode(request: ClientRequest): Promise<Tokens> {
 
 async function exchangeRefreshToken(request: ClientRequest): Promise<Tokens> {
   const token = await findCredential(request, 'refresh', 'refresh_token');
-  const caller = await admitGrant(request, token);
+  const caller = await admitGrant(request, token, 'refresh_token');
   await checkResource(request, caller);
   const scopes = narrowScopes(request, caller, token);
   return spend(request, caller, refreshTokens, token, scopes);
@@ -74,14 +74,16 @@ async function findCredential(
 }
 
 async function admitGrant(
-  { host, client }: ClientRequest,
+  { host, client, parameters }: ClientRequest,
   { grantId }: Credential,
+  parameter: string,
 ): Promise<Caller> {
   const caller = await host.gate.byGrant(grantId, 'management');
   if (caller?.grant?.clientId !== client.id) {
     throw noLongerValid();
   }
-  return caller;
+  // Under `user` custody the keys pass from this credential to the next.
+  return (await host.gate.unlock(caller, parameters.required(parameter))) ?? caller;
 }
 
 /** RFC 7636 §4.6. */
@@ -151,6 +153,11 @@ async function spend(
     if (code === 'conflict') {
       await revokeAfterReplay(host, caller);
     }
-    throw code === 'conflict' || code === 'not_found' ? noLongerValid() : error;
+    if (code === 'locked' && !caller.keys.lockedBecause) {
+      throw new OAuthError('temporarily_unavailable', 'The keys are being rotated. Try again.');
+    }
+    throw code === 'conflict' || code === 'locked' || code === 'not_found'
+      ? noLongerValid()
+      : error;
   }
 }

@@ -9,6 +9,7 @@ export const listPartitions = defineOperation({
   input: z.object({}),
   output: z.object({ partitions: z.array(partitionViewSchema) }),
   admit: withFeature('partitions', withScopes('memory:read')),
+  worksLocked: true,
   categories: ['partition'],
   async run(call) {
     const partitions = await partitionsOf(call);

@@ -34,6 +34,7 @@ export async function offboard(
   }
   await records.enrolments.endLinks(id);
   await records.provider.unlink(id);
+  await records.keys.slots.remove({ principal: id });
   // Unbinding lets the same person be invited again, under a new id.
   await records.principals.save({ ...member, status: 'removed', isAdmin: false, accountId: null });
   return { revoked_grants, kept_buckets: owned.map(({ name }) => name) };
@@ -44,6 +45,7 @@ export async function endOpenOffers(records: ContextRecords): Promise<void> {
   for (const { id } of await records.principals.all()) {
     await records.enrolments.endLinks(id);
   }
+  await records.keys.slots.remove({ kind: 'invitation' });
   const { controller } = await records.control.current();
   await records.control.save({ controller, successor: null, successorOrganization: null });
 }

@@ -14,6 +14,7 @@ export const joinThroughProvider = defineOperation({
   input: identitySchema.extend({ key: z.string() }),
   output: z.void(),
   admit: inPerson,
+  worksLocked: true,
   categories: ['principal'],
   run: (call, { key, provider_id, subject }) =>
     call.commit(async (records) => {

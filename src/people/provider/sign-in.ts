@@ -41,6 +41,7 @@ export const unsealClientSecret = defineOperation({
   input: z.object({ provider_id: z.string() }),
   output: z.string(),
   admit: asSignInService,
+  worksLocked: true,
   categories: ['principal'],
   run: (call, { provider_id }) =>
     call.commit(async ({ provider }) => {
@@ -57,6 +58,7 @@ export const openSignIn = defineOperation({
   input: identitySchema.extend({ hash: z.string(), expires_at: z.number() }),
   output: z.void(),
   admit: throughProvider,
+  worksLocked: true,
   categories: ['principal'],
   run: (call, input) =>
     call.commit(async (records) => {

@@ -94,6 +94,7 @@ export const createContextErasure = defineOperation({
   }),
   output: outcomeSchema,
   admit: controllerInPerson,
+  worksLocked: true,
   categories: ['erasure', 'memory', 'grant', 'key'],
   async run(call, { handle, dry_run }, services: ContextErasureServices) {
     const { context } = call.caller;
@@ -128,6 +129,7 @@ export const listErasures = defineOperation({
   input: z.object({}),
   output: z.object({ receipts: z.array(erasureReceiptSchema) }),
   admit: controllerInPerson,
+  worksLocked: true,
   categories: ['erasure'],
   run: async (call) => ({ receipts: await receiptsOf(call) }),
 });

@@ -1,3 +1,4 @@
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Call } from '../../access/operation.ts';
 import { newId } from '../../keys/random.ts';
 import type { ErasureReceipt, StoreCounts } from '../../pcp/erasure-receipt.ts';
@@ -27,6 +28,9 @@ export async function eraseContext(
   const residue = await endContext(context);
   search.forget(context);
   const propagation = await scrub();
+  if (hasUserKeys(context)) {
+    propagation.push({ store: 'keys', status: 'ok', method: 'shredded' });
+  }
   const status = statusOf(residue, propagation);
   return withoutAbsent({
     id,

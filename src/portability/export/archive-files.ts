@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Call } from '../../access/operation.ts';
 import { stopIfCancelled } from '../../access/progress.ts';
 import { type ContextDescriptor, DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
-import { HOST_CUSTODY } from '../../pcp/discovery.ts';
+import { encryptionOf } from '../../pcp/discovery.ts';
 import {
   MANIFEST_PATH,
   MANIFEST_VERSION,
@@ -99,7 +99,7 @@ function manifestOf(draft: Draft, live: ContextDescriptor, files: ManifestFile[]
       handle: call.caller.context.handle,
       features,
       path: DESCRIPTOR_PATH,
-      encryption: HOST_CUSTODY,
+      encryption: encryptionOf(call.caller.context),
     },
     coverage: isFull ? 'full' : 'partial',
     ...(draft.parts as Pick<Manifest, 'profile' | 'memory' | 'audit'>),

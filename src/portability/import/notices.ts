@@ -40,7 +40,7 @@ export function warningsFor(
 
 export function custodyWarnings(target: Context, readableBy: readonly string[]): string[] {
   // A host that may read at any time may also read during a request.
-  const hostReads = target.custody === 'host' ? 'host' : 'host_in_request';
+  const hostReads = target.custody === 'user' ? 'host_in_request' : 'host';
   if (readableBy.includes('host') || readableBy.includes(hostReads)) {
     return [];
   }

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { KeyRecords } from '../keys/key-records.ts';
 import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
@@ -38,6 +39,10 @@ export class ContextRecords {
 
   get pageChanges(): PageChanges {
     return new PageChanges(this.sql, this.binding);
+  }
+
+  get keys(): KeyRecords {
+    return new KeyRecords(this.sql, this.binding);
   }
 
   get versions(): VersionRecords {

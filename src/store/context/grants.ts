@@ -1,10 +1,12 @@
 import type { Selectable } from 'kysely';
 import { newId } from '../../keys/random.ts';
+import { IDLE_DAYS } from '../../pcp/limits.ts';
 import type { Level } from '../../pcp/rights.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { Sql } from '../database/database.ts';
+import { KeySlots } from '../keys/slots.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
@@ -12,9 +14,6 @@ export interface GrantedPartition {
   name: string;
   level: Level;
 }
-
-/** How long a grant may go unused (PCP §3.4 item 7). */
-export const IDLE_DAYS = 90;
 
 /** What a person decides about a grant, and can change later. */
 export interface GrantTerms {
@@ -147,6 +146,8 @@ export class GrantRecords {
       .where('grant_id', '=', grant.id)
       .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', at))
       .execute();
+    const { contextId, now } = this.binding;
+    await new KeySlots(this.sql, contextId, now).endBy({ grant_id: grant.id }, at);
   }
 
   async addAccessToken(grant: Grant, token: NewAccessToken): Promise<void> {

@@ -24,7 +24,7 @@ export class PartitionRecords {
     private readonly binding: ContextBinding,
   ) {}
 
-  /** By name. */
+  /** By name. Without their labels for a caller who is locked out of content. */
   async all(): Promise<Partition[]> {
     const { contextId, keys } = this.binding;
     const rows = await this.sql
@@ -34,7 +34,9 @@ export class PartitionRecords {
       .where('removed_at', 'is', null)
       .execute();
     const partitions = rows.map(({ name, owner, sealed }) => ({
-      ...(sealed && JSON.parse(keys.open(`partition/${name}`, sealed).toString())),
+      ...(sealed &&
+        !keys.lockedBecause &&
+        JSON.parse(keys.open(`partition/${name}`, sealed).toString())),
       name,
       owner,
     }));

@@ -42,7 +42,11 @@ export class ProviderRecords {
         client_id: provider.clientId,
         is_private: provider.isPrivate ? 1 : 0,
         policy: provider.policy && JSON.stringify(provider.policy),
-        sealed_secret: this.binding.keys.seal(`provider/${id}`, Buffer.from(provider.clientSecret)),
+        sealed_secret: this.binding.keys.seal(
+          `provider/${id}`,
+          Buffer.from(provider.clientSecret),
+          'metadata',
+        ),
       })
       .execute();
   }

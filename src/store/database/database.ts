@@ -40,6 +40,8 @@ export interface Database {
   /** Copies all stored data aside. Call it inside `exclusively`, before changing anything. */
   backUp(sql: Sql, label: string): Promise<string>;
 
+  emptyLog(): Promise<void>;
+
   /** Clears what deleted rows leave behind, our own backups included, and says what it could not. */
   scrub(): Promise<Propagation[]>;
 

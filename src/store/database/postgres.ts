@@ -100,6 +100,9 @@ class PostgresDatabase implements Database {
     return `the schema ${schema}`;
   }
 
+  /** PostgreSQL recycles its log in its own time. */
+  async emptyLog(): Promise<void> {}
+
   async scrub(): Promise<Propagation[]> {
     const { rows } = await raw<{ name: string }>`
       SELECT nspname AS name FROM pg_namespace
@@ -108,6 +111,8 @@ class PostgresDatabase implements Database {
     for (const { name } of rows) {
       await this.sql.schema.dropSchema(name).cascade().execute();
     }
+    // These are small enough to rewrite, which drops their dead copies of keys.
+    await raw`VACUUM (FULL, SKIP_LOCKED) context_keys, key_slots`.execute(this.sql);
     const detail =
       'PostgreSQL keeps deleted rows, sealed, until it has vacuumed them and recycled its log.';
     return [{ store: 'database', status: 'pending', detail }];

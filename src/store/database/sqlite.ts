@@ -105,9 +105,13 @@ class SqliteDatabase implements Database {
       return [
         (await this.#emptyLog())
           ? { store: 'database', status: 'ok', method: 'deleted' }
-          : { store: 'database', status: 'pending', detail },
+          : { store: 'database_log', status: 'pending', detail },
       ];
     });
+  }
+
+  async emptyLog(): Promise<void> {
+    await this.#takeTurn(() => this.#emptyLog());
   }
 
   async #emptyLog(): Promise<boolean> {

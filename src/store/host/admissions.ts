@@ -122,7 +122,7 @@ export class AdmissionRecords {
       )
       .selectAll('grants')
       .select(['handle', 'contexts.kind as context_kind', 'controller', 'custody'])
-      .select(['features', 'last_change', 'epoch', 'key_generation', 'is_admin'])
+      .select(['features', 'last_change', 'epoch', 'key_generation', 'is_locked', 'is_admin'])
       .where('principals.status', '=', 'active')
       .where('contexts.suspended_at', 'is', null)
       .where('grants.revoked_at', 'is', null);

@@ -1,5 +1,4 @@
 import type { Selectable } from 'kysely';
-import type { WrappedKey } from '../../keys/master-key.ts';
 import { type ContextKind, type Feature, splitFeatures } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
@@ -11,7 +10,9 @@ export interface Context {
   handle: string;
   kind: ContextKind;
   controller: string;
-  custody: 'host';
+  custody: Tables['contexts']['custody'];
+  /** The controller has suspended every grant's copy of the keys. */
+  isLocked: boolean;
   features: readonly Feature[];
   /** The position of the change log. A cache that has reached it is up to date. */
   lastChange: number;
@@ -27,19 +28,35 @@ const COUNTED_TABLES = {
   profile: 'profile_documents',
   grants: 'grants',
   keys: 'context_keys',
+  key_slots: 'key_slots',
   audit: 'audit_entries',
 } as const;
 
 type ContextRow = Pick<
   Selectable<Tables['contexts']>,
-  Exclude<keyof Context, 'lastChange' | 'keyGeneration'> | 'last_change' | 'key_generation'
+  | Exclude<keyof Context, 'lastChange' | 'keyGeneration' | 'isLocked'>
+  | 'is_locked'
+  | 'last_change'
+  | 'key_generation'
 >;
 
 export function toContext(row: ContextRow): Context {
   const { id, handle, kind, controller, custody, epoch } = row;
   const features = splitFeatures(row.features);
   const { last_change: lastChange, key_generation: keyGeneration } = row;
-  return { id, handle, kind, controller, custody, features, epoch, lastChange, keyGeneration };
+  const isLocked = row.is_locked === 1;
+  return {
+    id,
+    handle,
+    kind,
+    controller,
+    custody,
+    isLocked,
+    features,
+    epoch,
+    lastChange,
+    keyGeneration,
+  };
 }
 
 /** Its look-ups pass over a suspended context, so no door and no background job meets one. */
@@ -125,17 +142,8 @@ export class ContextDirectory {
     return claimed !== undefined;
   }
 
-  create(context: NewContext, hostKeys: readonly WrappedKey[], now: number): Promise<Context> {
-    return insertContext(this.sql, context, hostKeys, now).then(toContext);
-  }
-
-  hostKeys(contextId: string): Promise<WrappedKey[]> {
-    return this.sql
-      .selectFrom('context_keys')
-      .select(['id', 'purpose', 'wrapped'])
-      .where('context_id', '=', contextId)
-      .where('holder', '=', 'host')
-      .execute();
+  create(context: NewContext, now: number): Promise<Context> {
+    return insertContext(this.sql, context, now).then(toContext);
   }
 
   /** Public, since discovery lists them (PCP §2.3). */

@@ -1,4 +1,6 @@
 import type { Sql } from '../database/database.ts';
+import { HostKeys } from '../keys/host-keys.ts';
+import { KeySlots } from '../keys/slots.ts';
 import { AccountDirectory } from './accounts.ts';
 import { AdmissionRecords } from './admissions.ts';
 import { ContextDirectory } from './contexts.ts';
@@ -19,6 +21,14 @@ export class HostRecords {
 
   get contexts(): ContextDirectory {
     return new ContextDirectory(this.sql);
+  }
+
+  get hostKeys(): HostKeys {
+    return new HostKeys(this.sql);
+  }
+
+  keySlots(contextId: string, now: number): KeySlots {
+    return new KeySlots(this.sql, contextId, now);
   }
 
   get admissions(): AdmissionRecords {

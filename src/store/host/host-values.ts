@@ -2,7 +2,7 @@ import type { Sql } from '../database/database.ts';
 
 type Name = 'master_key_fingerprint' | 'first_context';
 
-/** Facts about the host that are settled once. */
+/** Facts about the host on which every process must agree. */
 export class HostValues {
   constructor(private readonly sql: Sql) {}
 
@@ -13,6 +13,10 @@ export class HostValues {
       .where('name', '=', name)
       .executeTakeFirst();
     return row?.value;
+  }
+
+  async change(name: Name, value: string): Promise<void> {
+    await this.sql.updateTable('host_values').set({ value }).where('name', '=', name).execute();
   }
 
   /** Sets the value unless another process did so first. Returns the value that stands. */

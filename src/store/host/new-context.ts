@@ -1,5 +1,4 @@
 import type { Selectable } from 'kysely';
-import type { WrappedKey } from '../../keys/master-key.ts';
 import { type ContextKind, DEFAULT_PARTITION, type Feature, FOUNDER } from '../../pcp/names.ts';
 import { joinRights, RIGHTS } from '../../pcp/rights.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
@@ -24,7 +23,6 @@ export interface NewContext {
 export async function insertContext(
   sql: Sql,
   context: NewContext,
-  hostKeys: readonly WrappedKey[],
   now: number,
 ): Promise<Selectable<Tables['contexts']>> {
   const { organization, founder, epoch = 0, keyGeneration = 0, ...columns } = context;
@@ -46,10 +44,6 @@ export async function insertContext(
   await sql
     .insertInto('partitions')
     .values({ context_id, name: DEFAULT_PARTITION, created_at: now })
-    .execute();
-  await sql
-    .insertInto('context_keys')
-    .values(hostKeys.map((key) => ({ ...key, context_id, holder: 'host' })))
     .execute();
   if (features.includes('partitions')) {
     const rights = joinRights(RIGHTS);

@@ -13,6 +13,7 @@ export const contexts = ddl(`
     created_at  BIGINT NOT NULL,
     key_generation         INTEGER NOT NULL,
     staging                TEXT,
+    is_locked              INTEGER NOT NULL DEFAULT 0,
     suspended_at           BIGINT,
     successor              TEXT,
     successor_organization TEXT
@@ -23,11 +24,10 @@ export const contexts = ddl(`
 
   CREATE TABLE context_keys (
     context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
-    holder     TEXT NOT NULL,
     id         INTEGER NOT NULL,
     purpose    TEXT NOT NULL,
     wrapped    BYTES NOT NULL,
-    PRIMARY KEY (context_id, holder, id)
+    PRIMARY KEY (context_id, id)
   );
 
   CREATE TABLE principals (

@@ -6,6 +6,7 @@ import { signIn } from './004-sign-in.ts';
 import { teams } from './005-teams.ts';
 import { providers } from './006-providers.ts';
 import { portability } from './007-portability.ts';
+import { keySlots } from './008-key-slots.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -16,4 +17,5 @@ export const MIGRATIONS: readonly Migration[] = [
   teams,
   providers,
   portability,
+  keySlots,
 ];

@@ -24,6 +24,9 @@ function toText(buffer) {
 
 function askAuthenticator(options) {
   const publicKey = { ...options, challenge: toBytes(options.challenge) };
+  if (options.secretFor) {
+    publicKey.extensions = { prf: { eval: { first: toBytes(options.secretFor) } } };
+  }
   if (!options.user) {
     return navigator.credentials.get({ publicKey });
   }
@@ -33,7 +36,12 @@ function askAuthenticator(options) {
   return navigator.credentials.create({ publicKey });
 }
 
-function toJson({ id, type, response }) {
+function toJson(credential) {
+  const { id, type, response } = credential;
+  const output = credential.getClientExtensionResults().prf?.results?.first;
+  if (output) {
+    return JSON.stringify({ id, secret: toText(output) });
+  }
   const parts = ['clientDataJSON', 'attestationObject', 'authenticatorData', 'signature', 'userHandle'];
   const present = parts.filter((part) => response[part]);
   const encoded = Object.fromEntries(present.map((part) => [part, toText(response[part])]));

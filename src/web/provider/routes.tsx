@@ -1,4 +1,5 @@
 import type { Hono } from 'hono';
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Host } from '../../host/host.ts';
 import { hashSecret } from '../../keys/random.ts';
 import {
@@ -8,6 +9,7 @@ import {
 } from '../../oauth/provider/relying-party.ts';
 import { endpointAt } from '../../pcp/discovery.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { keySetupPath } from '../../people/invitations.ts';
 import { subjectSchema } from '../../people/provider/links.ts';
 import { callbackPath, startPath } from '../../people/provider/settings.ts';
 import { openSignIn, unsealClientSecret } from '../../people/provider/sign-in.ts';
@@ -71,6 +73,10 @@ export function providerRoutes(host: Host): Hono<SiteEnv> {
     const { next, invitation } = attempt.errand;
     if (invitation !== undefined) {
       await acceptThroughProvider(host, target.provider, invitation, subject);
+      if (hasUserKeys(target.context)) {
+        await signInMember(host, c, target, subject);
+        return goOn(c, keySetupPath(target.context.handle, invitation));
+      }
       const { mcp } = endpointAt(c.var.origin, `/c/${target.context.handle}`);
       return render(c, <JoinedPage mcpUrl={mcp} />);
     }

@@ -3,6 +3,7 @@ import { CLIENT_ROUTES } from './clients.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
 import { IMPORT_ROUTES } from './imports.ts';
+import { KEY_ROUTES } from './keys.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
 import { PROFILE_ROUTES } from './profile.ts';
@@ -15,6 +16,7 @@ const TABLE = [
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
   ...ERASURE_ROUTES,
+  ...KEY_ROUTES,
   ...EXPORT_ROUTES,
 ] as const;
 

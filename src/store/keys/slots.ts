@@ -1,0 +1,150 @@
+import type { Selectable } from 'kysely';
+import { type Recipient, wrapCopy } from '../../keys/key-copy.ts';
+import type { ContextKey } from '../../keys/keyring.ts';
+import { newId } from '../../keys/random.ts';
+import { IDLE_DAYS } from '../../pcp/limits.ts';
+import { DAY } from '../../pcp/time.ts';
+import type { Sql } from '../database/database.ts';
+import type { Tables } from '../tables.ts';
+
+type Row = Selectable<Tables['key_slots']>;
+
+export type SlotKind = Row['kind'];
+
+/** The row whose deletion takes a slot with it, by its primary key. */
+export type Anchor = Partial<
+  Pick<Row, 'access_token' | 'credential' | 'sign_in' | 'provider_sign_in' | 'passkey'>
+>;
+
+export interface NewSlot extends Recipient {
+  kind: SlotKind;
+  principal: string;
+  grantId?: string;
+  anchor?: Anchor;
+  expiresAt?: number;
+}
+
+/** One copy of a context's keys, sealed to one secret (PCP §9.1.3 U1). */
+export interface Slot extends Omit<NewSlot, 'anchor'> {
+  id: string;
+  passkey?: string;
+  wrapped: Buffer;
+  createdAt: number;
+  lastUsedAt?: number;
+}
+
+function toSlot(row: Row): Slot {
+  return {
+    id: row.id,
+    kind: row.kind,
+    principal: row.principal,
+    grantId: row.grant_id ?? undefined,
+    passkey: row.passkey ?? undefined,
+    publicKey: row.public_key,
+    stretching: row.stretching === null ? undefined : JSON.parse(row.stretching),
+    hasHealth: row.has_health === 1,
+    wrapped: row.wrapped,
+    createdAt: row.created_at,
+    lastUsedAt: row.last_used_at ?? undefined,
+    expiresAt: row.expires_at ?? undefined,
+  };
+}
+
+type Match = Partial<Pick<Row, 'id' | 'kind' | 'principal' | 'grant_id' | 'public_key'> & Anchor>;
+
+/** One context's slots. They hold nothing that the host can open, so reading them needs no caller. */
+export class KeySlots {
+  constructor(
+    private readonly sql: Sql,
+    private readonly contextId: string,
+    private readonly now: number,
+  ) {}
+
+  /** Oldest first. */
+  async find(match: Match = {}): Promise<Slot[]> {
+    const rows = await this.sql
+      .selectFrom('key_slots')
+      .selectAll()
+      .where((eb) => eb.and({ ...match, context_id: this.contextId }))
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', this.now))
+      .orderBy('created_at')
+      .orderBy('id')
+      .execute();
+    return rows.map(toSlot);
+  }
+
+  /** Takes the place of any slot for the same secret. Gives its id. */
+  async add(slot: NewSlot, keys: readonly ContextKey[]): Promise<string> {
+    const id = newId('ks');
+    await this.remove({ public_key: slot.publicKey });
+    await this.sql
+      .insertInto('key_slots')
+      .values({
+        ...slot.anchor,
+        id,
+        context_id: this.contextId,
+        kind: slot.kind,
+        principal: slot.principal,
+        grant_id: slot.grantId,
+        public_key: slot.publicKey,
+        stretching: slot.stretching && JSON.stringify(slot.stretching),
+        has_health: slot.hasHealth ? 1 : 0,
+        wrapped: wrapCopy(this.contextId, slot, keys),
+        created_at: this.now,
+        expires_at: slot.expiresAt,
+      })
+      .execute();
+    return id;
+  }
+
+  /** Needs only the slot's public key, which is why a rotation strands nobody. */
+  async rewrap(slot: Slot, keys: readonly ContextKey[]): Promise<void> {
+    const wrapped = wrapCopy(this.contextId, slot, keys);
+    await this.#update({ id: slot.id })
+      .set({ wrapped, has_health: slot.hasHealth ? 1 : 0 })
+      .execute();
+  }
+
+  async markUsed(match: Match): Promise<void> {
+    await this.#update(match).set({ last_used_at: this.now }).execute();
+  }
+
+  /** Never makes one last longer than it would have. */
+  async endBy(match: Match, instant: number): Promise<void> {
+    await this.#update(match)
+      .set({ expires_at: instant })
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', instant))
+      .execute();
+    await this.removeExpired();
+  }
+
+  async remove(match: Match): Promise<void> {
+    await this.#delete(match).execute();
+  }
+
+  async removeExpired(): Promise<void> {
+    const idleGrants = this.sql
+      .selectFrom('grants')
+      .select('id')
+      .where((eb) => eb.and({ context_id: this.contextId, kind: 'token' }))
+      .where('expires_at', 'is', null)
+      .where((eb) =>
+        eb(eb.fn.coalesce('last_used_at', 'created_at'), '<=', this.now - IDLE_DAYS * DAY),
+      );
+    await this.#delete({})
+      .where((eb) => eb('expires_at', '<=', this.now).or('grant_id', 'in', idleGrants))
+      .execute();
+  }
+
+  #update(match: Match) {
+    return this.sql
+      .updateTable('key_slots')
+      .where((eb) => eb.and({ ...match, context_id: this.contextId }));
+  }
+
+  #delete(match: Match) {
+    return this.sql
+      .deleteFrom('key_slots')
+      .where((eb) => eb.and({ ...match, context_id: this.contextId }));
+  }
+}
