@@ -6,6 +6,7 @@ import { createLog, type Log } from '../access/log.ts';
 import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.ts';
 import { Runner } from '../access/runner.ts';
 import type { CustodyServices } from '../custody/rotate.ts';
+import { UseCounter, type UseServices } from '../graph/retention/use-counter.ts';
 import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
 import { FOUNDER } from '../pcp/names.ts';
@@ -24,7 +25,7 @@ import type { Settings } from './settings.ts';
 import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
-export type Services = CustodyServices & ContextErasureServices & ExportServices;
+export type Services = UseServices & CustodyServices & ContextErasureServices & ExportServices;
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -57,8 +58,10 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const firstContextId = await ensureFirstContext(store, custody);
     const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
     const search = new SearchService({ store, custody, embedder, clock, log });
+    const uses = new UseCounter(store, log);
     const services: Services = {
       search,
+      uses,
       clock,
       custody,
       scrub: () => scrub(store, settings, clock()),
@@ -81,6 +84,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       firstContextId,
       async close() {
         await search.close();
+        await uses.close();
         await store.close();
       },
     };

@@ -1,9 +1,11 @@
 import { hasUserKeys } from '../access/custody.ts';
+import { type Caller, hasRight } from '../access/caller.ts';
+import { archiveFaded, findFaded } from '../graph/retention/faded.ts';
 import { HOUR } from '../pcp/time.ts';
 import { hasOverdue, RETENTION_SERVICE, sweep } from '../portability/erasure/retention.ts';
 import type { Host } from './host.ts';
 
-/** Removes what has expired, in every context. Several processes may do so at once. */
+/** Removes what has expired, and archives what has faded. Several processes may do so at once. */
 export async function sweepContexts(host: Host): Promise<void> {
   for (const context of await host.store.host.contexts.all()) {
     if (hasUserKeys(context)) {
@@ -14,6 +16,27 @@ export async function sweepContexts(host: Host): Promise<void> {
     const caller = await host.gate.asService(context, RETENTION_SERVICE);
     if (await host.runner.glance(caller, hasOverdue)) {
       await host.runner.run(caller, sweep, {});
+    }
+    if (host.custody.allowsUnattendedUse(context)) {
+      await archiveFadedPages(host, caller);
+    }
+  }
+}
+
+/** As the person who asked for it, so that nothing hidden from them decides what is archived. */
+async function archiveFadedPages({ gate, runner }: Host, service: Caller): Promise<void> {
+  const { context, client, channel } = service;
+  const partitions = await runner.glance(service, ({ records }) => records.partitions.all());
+  for (const { name, archivesFor } of partitions) {
+    const person = archivesFor && (await gate.byPrincipal(context, archivesFor));
+    if (person && hasRight(person, name, 'write')) {
+      const caller = { ...person, client, channel };
+      const faded = await runner.glance(caller, (call, services) =>
+        findFaded(call, services, name),
+      );
+      if (faded.length > 0) {
+        await runner.run(caller, archiveFaded, { partition: name });
+      }
     }
   }
 }

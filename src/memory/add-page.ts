@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { lookalikesOf, withLookalikes, writeReceiptSchema } from '../graph/similarity/on-write.ts';
 import type { JsonObject } from '../pcp/json.ts';
 import { slugOf } from '../pcp/names.ts';
 import { isApproved } from '../pcp/page-summary.ts';
@@ -8,13 +9,7 @@ import type { ContextRecords } from '../store/context/context-records.ts';
 import { authorOf } from './authors.ts';
 import { holdsCredential } from './credentials.ts';
 import { writeNewPage } from './new-page.ts';
-import {
-  commitPages,
-  type MemoryServices,
-  type Receipt,
-  receiptFor,
-  receiptSchema,
-} from './receipt.ts';
+import { commitPages, type MemoryServices, type Receipt, receiptFor } from './receipt.ts';
 import { isUnchanged } from './save.ts';
 import {
   mergeFrontmatter,
@@ -28,12 +23,15 @@ import { submitWrite } from './write-page.ts';
 export const addPage = defineOperation({
   action: 'memory.add',
   input: z.object({ body: z.string(), frontmatter: suppliedFrontmatterSchema.optional() }),
-  output: receiptSchema,
+  output: writeReceiptSchema,
   admit: withScopes('memory:write'),
   categories: ['memory'],
-  run(call, input, services: MemoryServices) {
+  async run(call, input, services: MemoryServices) {
     const { body, supplied } = readSupplied(input);
-    return commitPages(call, services, (records) => addNote(call, records, body, supplied));
+    const lookalikes = await lookalikesOf(call, services, { body, supplied });
+    return commitPages(call, services, async (records) =>
+      withLookalikes(call, await addNote(call, records, body, supplied), lookalikes),
+    );
   },
 });
 

@@ -6,6 +6,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import { addressKeys, requirePage } from './locate.ts';
 import { mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
+import { renamed } from './renamed.ts';
 import { claimPath, inPartition, updatePage } from './save.ts';
 
 export const movePage = defineOperation({
@@ -33,8 +34,10 @@ export const movePage = defineOperation({
       if (page.path.toLowerCase() !== to.toLowerCase()) {
         await claimPath(records, to);
       }
-      const draft = leaves ? inPartition(page, partition) : page;
-      return receiptFor(await updatePage(call, records, page, { ...draft, path: to }), 'moved');
+      const moved = leaves ? inPartition(page, partition) : page;
+      // Its new readers are not shown the names that it had before they could see it.
+      const draft = page.path === to ? moved : renamed(moved, to, { forgets: leaves });
+      return receiptFor(await updatePage(call, records, page, draft), 'moved');
     });
   },
 });

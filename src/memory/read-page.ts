@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { defineOperation, withScopes } from '../access/operation.ts';
+import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { openGraph } from '../graph/open-graph.ts';
+import { explain, explanationSchema, type GraphServices } from '../graph/retention/explain.ts';
+import {
+  describeNeighbourhood,
+  MAX_DEPTH,
+  neighbourhoodSchema,
+  walkFrom,
+} from '../graph/traverse.ts';
 import { frontmatterSchema } from '../pcp/frontmatter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_RESULT_BYTES } from '../pcp/limits.ts';
@@ -7,6 +15,8 @@ import { objectIdSchema } from '../pcp/names.ts';
 import { startWithin } from '../pcp/text-size.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
+import { ResultRoom } from '../search/result-room.ts';
+import type { Page } from '../store/context/page-sealing.ts';
 import type { Version } from '../store/context/versions.ts';
 import { addressKeys, requirePage, requireProposal, requireVersion } from './locate.ts';
 import { usesReview } from './permissions.ts';
@@ -30,6 +40,8 @@ export const readPage = defineOperation({
     history: z.boolean().default(false).describe("Also list the page's earlier versions."),
     version: z.int().min(1).optional().describe('Read this earlier version; 1 is the oldest.'),
     revision: objectIdSchema.optional().describe('Read this proposal, from review_list.'),
+    links: z.int().min(1).max(MAX_DEPTH).optional().describe('Also follow its links, this far.'),
+    explain: z.boolean().default(false).describe('Also say why it is kept, and what rests on it.'),
   }),
   output: z.object({
     path: z.string(),
@@ -40,11 +52,13 @@ export const readPage = defineOperation({
     version: z.int().optional(),
     pending_revisions: z.int().optional(),
     versions: z.array(versionSchema).optional(),
+    graph: neighbourhoodSchema.optional(),
+    retention: explanationSchema.optional(),
     notes: z.array(z.string()).optional(),
   }),
   admit: withScopes('memory:read'),
   categories: ['memory'],
-  async run(call, input) {
+  async run(call, input, services: GraphServices) {
     const { records } = call;
     if (input.revision !== undefined) {
       const { page, revision } = await requireProposal(call, records, input, input.revision);
@@ -65,8 +79,13 @@ export const readPage = defineOperation({
       versions = await records.versions.range(current, first, last - first + 1);
     }
 
-    const part = partOf(page.body, input.offset);
+    const asksOfGraph = input.links !== undefined || input.explain;
+    const part = partOf(page.body, input.offset, asksOfGraph ? BODY_BYTES / 2 : BODY_BYTES);
     call.trail.count({ returned: 1 });
+    // Asking how a page stands must not change the answer.
+    if (!asksOfGraph && input.offset === 0) {
+      services.uses.note(call, current);
+    }
     return withoutAbsent({
       path: current.path,
       frontmatter: page.frontmatter,
@@ -76,9 +95,25 @@ export const readPage = defineOperation({
         ? await records.proposals.count({ page: current, state: 'proposed' })
         : undefined,
       versions: versions?.map(describeVersion),
+      ...(asksOfGraph && (await surroundingsOf(call, services, current, input, part))),
     });
   },
 });
+
+async function surroundingsOf(
+  call: Call,
+  services: GraphServices,
+  page: Page,
+  asked: { links?: number; explain: boolean },
+  part: Part,
+) {
+  const graph = await openGraph(call, services);
+  const retention = asked.explain ? await explain(graph, services.uses, page) : undefined;
+  const room = new ResultRoom();
+  room.take([page.frontmatter, part, retention]);
+  const found = asked.links ? await walkFrom(graph, page, { depth: asked.links }, room) : undefined;
+  return { retention, graph: found && describeNeighbourhood(found) };
+}
 
 interface Part {
   body: string;
@@ -87,12 +122,12 @@ interface Part {
   notes?: string[];
 }
 
-function partOf(whole: string, offset: number): Part {
+function partOf(whole: string, offset: number, bytes = BODY_BYTES): Part {
   const rest = whole.slice(offset);
   if (offset > whole.length || !rest.isWellFormed()) {
     throw invalidInput([`offset: use 0 or a next_offset; the page has ${whole.length} characters`]);
   }
-  const body = startWithin(rest, BODY_BYTES);
+  const body = startWithin(rest, bytes);
   if (body.length === rest.length) {
     return { body };
   }

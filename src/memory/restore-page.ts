@@ -17,6 +17,7 @@ import {
   receiptFor,
   receiptSchema,
 } from './receipt.ts';
+import { renamed } from './renamed.ts';
 import { isUnchanged, updatePage } from './save.ts';
 
 export const restorePage = defineOperation({
@@ -62,7 +63,7 @@ async function undelete(
   if (!(await records.pageChanges.claimPath(path))) {
     throw new PcpError('conflict', 'its path is taken; give a free one as "to"');
   }
-  return receiptFor(await updatePage(call, records, page, { ...page, path }), 'restored');
+  return receiptFor(await updatePage(call, records, page, renamed(page, path)), 'restored');
 }
 
 /** Brings back what a version said, but not where it lay, nor a wider audience or an old expiry. */
@@ -73,12 +74,13 @@ async function revert(
   number: number,
 ): Promise<Receipt> {
   const version = await requireVersion(call, records, page, number);
-  const { updated, partition, expires, sensitivity } = page.frontmatter;
+  const { updated, partition, expires, sensitivity, x_former_paths } = page.frontmatter;
   const frontmatter = withoutAbsent({
     ...version.frontmatter,
     updated,
     partition,
     expires,
+    x_former_paths,
     sensitivity: isSensitive(version.frontmatter) ? 'sensitive' : sensitivity,
   });
   const draft = { path: page.path, frontmatter, body: version.body };

@@ -31,7 +31,11 @@ export const suppliedFrontmatterSchema = z.looseObject({
     .looseObject({ origin, basis, session, at: at.describe('When it happened.') })
     .optional(),
   derived_from: keys.derived_from.describe('Paths of the pages that this one was made from.'),
-  relations: keys.relations.describe('rel is supersedes, contradicts, refines or about.'),
+  relations: keys.relations.describe(
+    'Links to paths. rel is contradicts, refines, about, supersedes, holdall:caused_by, ' +
+      'holdall:supports, holdall:related or holdall:follows.',
+  ),
+  x_pinned: z.boolean().optional().describe('True for what must never fade, such as an allergy.'),
 });
 
 /** Takes the frontmatter from the argument or from a block that opens the body (PCP §5.2.2). */

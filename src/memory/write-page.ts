@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { type Call, defineOperation, withFeature, withScopes } from '../access/operation.ts';
+import { amend, successorOf } from '../graph/amend.ts';
+import { lookalikesOf, withLookalikes, writeReceiptSchema } from '../graph/similarity/on-write.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { pathSchema } from '../pcp/names.ts';
 import { utcSchema } from '../pcp/time.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { checkEdit, WRITE_MODES } from './body-edits.ts';
-import { noSuchPage } from './locate.ts';
+import { noSuchPage, requirePage } from './locate.ts';
 import { writeNewPage } from './new-page.ts';
 import { mayWriteOrPropose } from './permissions.ts';
 import { commitPages, type MemoryServices, type Receipt, receiptSchema } from './receipt.ts';
@@ -35,15 +37,37 @@ const inputSchema = z.object({
 
 export const writePage = defineOperation({
   action: 'memory_write',
-  input: inputSchema,
-  output: receiptSchema,
+  input: inputSchema.extend({
+    supersedes: pathSchema
+      .optional()
+      .describe('The path of a page that this one makes out of date. That page is archived.'),
+  }),
+  output: writeReceiptSchema,
   admit: mayWriteOrPropose,
   categories: ['memory'],
-  run(call, input, services: MemoryServices) {
+  async run(call, { supersedes, ...input }, services: MemoryServices) {
     const write = toWrite(input);
-    return commitPages(call, services, (records) => submitWrite(call, records, write));
+    if (supersedes !== undefined) {
+      return commitPages(call, services, (records) => supersede(call, records, write, supersedes));
+    }
+    const lookalikes = await lookalikesOf(call, services, write);
+    return commitPages(call, services, async (records) =>
+      withLookalikes(call, await submitWrite(call, records, write), lookalikes),
+    );
   },
 });
+
+async function supersede(
+  call: Call,
+  records: ContextRecords,
+  write: Write,
+  oldPath: string,
+): Promise<Receipt> {
+  const old = await requirePage(call, records, { path: oldPath });
+  const isNew = !(await records.pages.holderOf(write.path));
+  const supplied = isNew ? successorOf(old, write.supplied) : write.supplied;
+  return amend(call, records, old, () => submitWrite(call, records, { ...write, supplied }));
+}
 
 export const proposePage = defineOperation({
   action: 'memory_propose',

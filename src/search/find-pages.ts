@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Call, defineOperation, withScopes } from '../access/operation.ts';
 import { waitFor } from '../access/progress.ts';
+import type { UseServices } from '../graph/retention/use-counter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { CHARACTERS_PER_TOKEN } from '../pcp/limits.ts';
 import { limitSchema, partitionSchema } from '../pcp/names.ts';
@@ -153,10 +154,11 @@ export const searchMemory = defineOperation({
   output: outputSchema,
   admit: withScopes('memory:read'),
   categories: ['memory'],
-  async run(call, request, { search }: { search: SearchService }) {
+  async run(call, request, { search, uses }: { search: SearchService } & UseServices) {
     const { found, ...facts } = await findPages(call, search, request);
     for (const { page } of found) {
       call.trail.page(page);
+      uses.note(call, page);
     }
     call.trail.count({ returned: found.length });
     return { results: found.map(({ result }) => result), ...facts };

@@ -252,6 +252,8 @@ export interface Tables {
     sealed: Buffer;
   };
 
+  page_uses: { context_id: string; page_key: number; uses: number; last_used_at: number };
+
   index_leases: { context_id: string; model: string; holder: string; expires_at: number };
 
   partitions: {

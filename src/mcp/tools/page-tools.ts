@@ -3,7 +3,7 @@ import { movePage } from '../../memory/move-page.ts';
 import { readPage } from '../../memory/read-page.ts';
 import { restorePage } from '../../memory/restore-page.ts';
 import { writePage } from '../../memory/write-page.ts';
-import { wholePageItem } from '../../pcp/framing.ts';
+import { pageItem, wholePageItem } from '../../pcp/framing.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { defineTool, READS } from '../tool.ts';
 
@@ -12,12 +12,18 @@ export const memoryReadTool = defineTool({
   description:
     'Call this for the whole text of a page that a search, a list or the brief showed you, and ' +
     'before rewriting one. Give its path or its id. A long page comes in parts: pass next_offset ' +
-    'as offset to read on. Set history to list its earlier versions, and version to read one.',
+    'as offset to read on. Set history to list its earlier versions, and version to read one. ' +
+    'Set links to see the pages linked to and from it, as when asked why something is so.',
   hints: READS,
   operation: readPage,
-  present: ({ path, frontmatter, body, ...facts }) => ({
-    facts,
-    stored: [wholePageItem({ path, frontmatter }, body)],
+  present: ({ path, frontmatter, body, graph, ...facts }) => ({
+    facts: { ...facts, graph: graph && { edges: graph.edges, truncated: graph.truncated } },
+    stored: [
+      wholePageItem({ path, frontmatter }, body),
+      ...(graph?.nodes ?? [])
+        .slice(1)
+        .map((node) => pageItem(node, node.title, { depth: node.depth, pinned: node.pinned })),
+    ],
   }),
 });
 
@@ -35,7 +41,9 @@ export const memoryWriteTool = defineTool({
     'Modes: replace (the default) creates the page or OVERWRITES all of it, keeping the old text ' +
     'in history. append adds body at the end, and with an empty body changes only the ' +
     'frontmatter. replace_section puts body under the heading named in section. replace_text ' +
-    'puts body in the place of find.',
+    'puts body in the place of find.\n' +
+    'When a fact has changed and gets a new page, name the old one in supersedes. The result ' +
+    'lists similar pages: read any that may conflict. [[Title]] in a body links to that page.',
   hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
   operation: writePage,
 });

@@ -55,6 +55,11 @@ export class VectorTable {
     return this.add({ scale: this.#scales[slot] ?? 0, values });
   }
 
+  vectorAt(slot: number): Float32Array {
+    const values = this.#bytes.subarray(this.#addressOf(slot), this.#addressOf(slot + 1));
+    return Float32Array.from(values, (value) => value * (this.#scales[slot] ?? 0));
+  }
+
   release(slot: number): void {
     this.#freeSlots.push(slot);
   }

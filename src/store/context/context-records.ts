@@ -16,6 +16,7 @@ import { InventoryRecords } from './inventory.ts';
 import { ManagedGrantRecords } from './managed-grants.ts';
 import { OAuthRecords } from './oauth.ts';
 import { PageChanges } from './page-changes.ts';
+import { PageUseRecords } from './page-uses.ts';
 import { PageRecords } from './pages.ts';
 import { PartitionRecords } from './partitions.ts';
 import { PrincipalRecords } from './principals.ts';
@@ -43,6 +44,10 @@ export class ContextRecords {
 
   get keys(): KeyRecords {
     return new KeyRecords(this.sql, this.binding);
+  }
+
+  get pageUses(): PageUseRecords {
+    return new PageUseRecords(this.sql, this.binding);
   }
 
   get versions(): VersionRecords {

@@ -92,14 +92,16 @@ export class PageChanges {
     await this.#update(page.key, { path_digest: null, deleted_at: this.binding.now });
   }
 
-  /** Destroys a page and its versions. The caller clears what was derived from them. */
+  /** Destroys a page, its versions and its uses. The caller clears what was derived from them. */
   async purge(page: Pick<Page, 'key'>): Promise<void> {
     const { contextId, now } = this.binding;
-    await this.sql
-      .deleteFrom('page_versions')
-      .where('context_id', '=', contextId)
-      .where('page_key', '=', page.key)
-      .execute();
+    for (const table of ['page_versions', 'page_uses'] as const) {
+      await this.sql
+        .deleteFrom(table)
+        .where('context_id', '=', contextId)
+        .where('page_key', '=', page.key)
+        .execute();
+    }
     await this.#update(page.key, { id: null, path_digest: null, sealed: null, deleted_at: now });
   }
 

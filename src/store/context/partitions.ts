@@ -9,6 +9,8 @@ export interface Partition {
   owner: string | null;
   label?: string;
   description?: string;
+  /** The person who chose to have its faded pages archived. */
+  archivesFor?: string;
 }
 
 export interface AccessEntry {
@@ -43,11 +45,11 @@ export class PartitionRecords {
     return partitions.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  async save({ name, owner, label, description }: Partition): Promise<void> {
+  async save({ name, owner, label, description, archivesFor }: Partition): Promise<void> {
     const { contextId, keys, now } = this.binding;
     const sealed = keys.seal(
       `partition/${name}`,
-      Buffer.from(JSON.stringify({ label, description })),
+      Buffer.from(JSON.stringify({ label, description, archivesFor })),
     );
     await this.sql
       .insertInto('partitions')

@@ -8,6 +8,7 @@ import { EnrolmentLinks } from './enrolment-links.ts';
 import { HostValues } from './host-values.ts';
 import { OAuthClients } from './oauth-clients.ts';
 import { CredentialDirectory } from './oauth-credentials.ts';
+import { PageUseChanges } from './page-uses.ts';
 import { PasskeyDirectory } from './passkeys.ts';
 import { ProviderDirectory } from './providers.ts';
 
@@ -45,6 +46,10 @@ export class HostRecords {
 
   get passkeys(): PasskeyDirectory {
     return new PasskeyDirectory(this.sql);
+  }
+
+  get pageUses(): PageUseChanges {
+    return new PageUseChanges(this.sql);
   }
 
   get enrolmentLinks(): EnrolmentLinks {

@@ -36,6 +36,14 @@ export const content = ddl(`
     PRIMARY KEY (context_id, page_key, version)
   );
 
+  CREATE TABLE page_uses (
+    context_id   TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
+    page_key     BIGINT NOT NULL,
+    uses         BIGINT NOT NULL,
+    last_used_at BIGINT NOT NULL,
+    PRIMARY KEY (context_id, page_key)
+  );
+
   CREATE TABLE profile_documents (
     context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
     namespace  TEXT NOT NULL,

@@ -2,6 +2,7 @@ import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
+import { GRAPH_ROUTES } from './graph.ts';
 import { IMPORT_ROUTES } from './imports.ts';
 import { KEY_ROUTES } from './keys.ts';
 import { MEMORY_ROUTES } from './memory.ts';
@@ -12,6 +13,7 @@ import { PROFILE_ROUTES } from './profile.ts';
 const TABLE = [
   ...PROFILE_ROUTES,
   ...MEMORY_ROUTES,
+  ...GRAPH_ROUTES,
   ...IMPORT_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,

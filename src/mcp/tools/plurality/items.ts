@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Caller, hasRight } from '../../../access/caller.ts';
 import { defineOperation } from '../../../access/operation.ts';
+import type { Services } from '../../../host/host.ts';
 import { requirePage } from '../../../memory/locate.ts';
 import { readPage } from '../../../memory/read-page.ts';
 import type { MemoryServices } from '../../../memory/receipt.ts';
@@ -100,9 +101,10 @@ export const readContextTool = defineTool({
     output: markdownSchema,
     admit: readPage.admit,
     categories: readPage.categories,
-    async run(call, { context_id: id, start_chunk: start, limit }) {
+    async run(call, { context_id: id, start_chunk: start, limit }, { uses }: Services) {
       const address = id.startsWith('/') ? { path: id.slice(1) } : { id };
       const page = await requirePage(call, call.records, address);
+      uses.note(call, page);
       const spans = cutPassages(page.body);
       if (start >= spans.length) {
         throw invalidInput([`start_chunk: must be below ${spans.length}`]);

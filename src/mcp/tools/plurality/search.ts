@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineOperation } from '../../../access/operation.ts';
-import type { MemoryServices } from '../../../memory/receipt.ts';
+import type { Services } from '../../../host/host.ts';
 import { MAX_RESULT_BYTES } from '../../../pcp/limits.ts';
 import { partitionOf } from '../../../pcp/page-summary.ts';
 import { partitionsOf } from '../../../people/buckets/views.ts';
@@ -54,7 +54,7 @@ export const searchTool = defineTool({
     output: markdownSchema,
     admit: searchMemory.admit,
     categories: searchMemory.categories,
-    async run(call, { query, profile_ids: partitions = [], k }, { search }: MemoryServices) {
+    async run(call, { query, profile_ids: partitions = [], k }, { search, uses }: Services) {
       for (const name of partitions) {
         requireBucket(call.caller, name);
       }
@@ -76,6 +76,7 @@ export const searchTool = defineTool({
       const groups = new Map<string, string>();
       for (const { page, heading, entry } of shown) {
         call.trail.page(page);
+        uses.note(call, page);
         groups.set(heading, paragraphs(groups.get(heading) ?? heading, entry));
       }
       call.trail.count({ returned: shown.length });

@@ -1,0 +1,53 @@
+import type { Call } from '../access/operation.ts';
+import { checkMayChange } from '../memory/permissions.ts';
+import type { Receipt } from '../memory/receipt.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { frontmatterKeys } from '../pcp/frontmatter.ts';
+import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
+import { partitionOf } from '../pcp/page-summary.ts';
+import { validate } from '../pcp/validation.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import type { Page } from '../store/context/page-sealing.ts';
+import { archive } from './change-frontmatter.ts';
+import { addLink } from './link-pages.ts';
+import { withLink } from './link-types.ts';
+
+/** A new page is kept where and how the one that it supersedes was, unless it says otherwise. */
+export function successorOf(old: Page, supplied: JsonObject = {}): JsonObject {
+  const { title, type, tags, importance, x_pinned, sensitivity } = old.frontmatter;
+  const inherited = withoutAbsent({ title, type, tags, importance, x_pinned });
+  const relations = validate(frontmatterKeys.relations, supplied.relations ?? undefined);
+  return {
+    ...inherited,
+    partition: partitionOf(old.frontmatter),
+    // "normal" is not handed on: it would turn off the check for passwords in the new text.
+    ...(sensitivity === 'sensitive' && { sensitivity }),
+    ...withoutAbsent(supplied),
+    ...withLink({ relations }, 'supersedes', old.path),
+  };
+}
+
+/** Saves a page that takes `old`'s place: both change, or neither. Call it in a commit. */
+export async function amend(
+  call: Call,
+  records: ContextRecords,
+  old: Page,
+  save: () => Promise<Receipt>,
+): Promise<Receipt> {
+  checkMayChange(call.caller, old.frontmatter);
+  const receipt = await save();
+  if (!receipt.applied) {
+    const message = 'a proposal cannot supersede a page; propose a change to that page instead';
+    throw new PcpError('forbidden', message);
+  }
+  let { updated } = receipt;
+  // A new page may be hidden from its own writer. It has its link from `successorOf`.
+  const successor = await records.pages.byPath(receipt.path);
+  if (successor) {
+    ({ updated } = await addLink(call, records, successor, 'supersedes', old));
+  } else {
+    await archive(call, records, old);
+  }
+  const note = 'The page that it supersedes is archived. include_archived still finds it.';
+  return { ...receipt, updated, notes: [...(receipt.notes ?? []), note] };
+}

@@ -1,0 +1,161 @@
+import { type Link, linksOf, namesOf, WIKILINK_TYPE } from '../pcp/links.ts';
+import { linkFrom, linkLabel } from '../search/index/link-labels.ts';
+import { entriesOf, rowOf, termsFrom } from '../search/index/postings.ts';
+import { factOf, type PageRef, pathOf, uint } from '../search/index/segment.ts';
+import { compareText } from '../search/index/string-table.ts';
+import type { Mask, MaskPart } from '../search/ranking/mask.ts';
+import type { Page } from '../store/context/page-sealing.ts';
+
+export interface Edge {
+  source: PageRef;
+  target: PageRef;
+  type: string;
+}
+
+/** The pages that a link could mean. */
+interface Claims {
+  holder?: PageRef;
+  /** Those that have moved away from its path, oldest first. */
+  movers: PageRef[];
+  namesake?: PageRef;
+}
+
+export const keyOf = (node: PageRef): number => factOf(node, 'key');
+
+/**
+ * The links among the pages of one mask. A page outside it is no node, and no link finds it. Like
+ * its mask, it holds only until the next `await`.
+ */
+export class LinkGraph {
+  readonly #claims = new Map<string, Claims>();
+
+  constructor(readonly mask: Mask) {}
+
+  nodes(): PageRef[] {
+    return this.mask.parts.flatMap(({ segment, rows }) =>
+      Array.from(rows, (row) => ({ segment, row })),
+    );
+  }
+
+  nodeOf({ key }: { key: number }): PageRef | undefined {
+    for (const part of this.mask.parts) {
+      const row = part.segment.rowOf(key);
+      if (row !== undefined && isSelected(part, row)) {
+        return { segment: part.segment, row };
+      }
+    }
+    return undefined;
+  }
+
+  named(name: string): PageRef[] {
+    return this.#labelled(linkLabel.name(name));
+  }
+
+  /** To and from a page, in an order that depends on nothing but paths and types. */
+  edgesOf(page: Page): Edge[] {
+    const node = this.nodeOf(page);
+    if (!node) {
+      return [];
+    }
+    const outgoing = linksOf(page).flatMap((link) => this.#edge(node, link));
+    const incoming = namesOf(page)
+      .flatMap((name) => this.#edgesUnder(linkLabel.linksTo(name)))
+      .filter(({ target }) => keyOf(target) === page.key);
+    return distinct([...outgoing, ...incoming]).sort(compareEdges);
+  }
+
+  /** In no order. */
+  allEdges(): Edge[] {
+    return distinct(this.#edgesUnder(linkLabel.anyLink));
+  }
+
+  /** A page that takes over a path does not take over the links that were written before it. */
+  resolve(source: PageRef, link: Link): PageRef | undefined {
+    const { holder, movers, namesake } = this.#claimsOn(link.target);
+    const written = Math.max(factOf(source, 'updated'), factOf(source, 'recorded'));
+    const existed = (node: PageRef) => factOf(node, 'recorded') <= written;
+    const claimants = holder ? [...movers, holder] : movers;
+    const byPath = claimants.findLast(existed) ?? claimants.at(-1);
+    return byPath ?? (link.isWikilink ? namesake : undefined);
+  }
+
+  #edge(source: PageRef, link: Link): Edge[] {
+    const target = this.resolve(source, link);
+    return target && keyOf(target) !== keyOf(source) ? [{ source, target, type: link.type }] : [];
+  }
+
+  #edgesUnder(prefix: string): Edge[] {
+    return this.mask.parts.flatMap((part) =>
+      [...termsFrom(part.segment.data.labels, prefix)].flatMap(([label, entries]) => {
+        const link = linkFrom(label);
+        return selected(part, entries).flatMap((source) => this.#edge(source, link));
+      }),
+    );
+  }
+
+  #claimsOn(target: string): Claims {
+    const path = target.toLowerCase();
+    let claims = this.#claims.get(path);
+    if (!claims) {
+      const named = this.named(path).sort(oldestFirst);
+      claims = {
+        holder: named.find((node) => pathOf(node).toLowerCase() === path),
+        movers: this.#labelled(linkLabel.formerPath(path)).sort(oldestFirst),
+        namesake: named[0],
+      };
+      this.#claims.set(path, claims);
+    }
+    return claims;
+  }
+
+  #labelled(label: string): PageRef[] {
+    return this.mask.parts.flatMap((part) =>
+      selected(part, entriesOf(part.segment.data.labels, label)),
+    );
+  }
+}
+
+export function otherEnd({ source, target }: Edge, key: number): PageRef {
+  return keyOf(source) === key ? target : source;
+}
+
+export function compareEdges(a: Edge, b: Edge): number {
+  return (
+    compareText(pathOf(a.source), pathOf(b.source)) ||
+    compareText(pathOf(a.target), pathOf(b.target)) ||
+    compareText(a.type, b.type)
+  );
+}
+
+function oldestFirst(a: PageRef, b: PageRef): number {
+  return factOf(a, 'recorded') - factOf(b, 'recorded') || compareText(pathOf(a), pathOf(b));
+}
+
+function selected(part: MaskPart, entries: Uint32Array): PageRef[] {
+  const nodes: PageRef[] = [];
+  for (const entry of entries) {
+    if (isSelected(part, rowOf(entry))) {
+      nodes.push({ segment: part.segment, row: rowOf(entry) });
+    }
+  }
+  return nodes;
+}
+
+function isSelected({ segment, passages }: MaskPart, row: number): boolean {
+  const first = uint(segment.data.firstPassage, row);
+  return first < uint(segment.data.firstPassage, row + 1) && passages[first] === 1;
+}
+
+/** A wikilink adds nothing where a typed link leads to the same page. */
+function distinct(edges: readonly Edge[]): Edge[] {
+  const byEnds = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    const ends = `${keyOf(edge.source)} ${keyOf(edge.target)}`;
+    const known = byEnds.get(ends) ?? [];
+    if (known.length === 0 || edge.type !== WIKILINK_TYPE) {
+      const others = known.filter(({ type }) => type !== WIKILINK_TYPE && type !== edge.type);
+      byEnds.set(ends, [...others, edge]);
+    }
+  }
+  return [...byEnds.values()].flat();
+}

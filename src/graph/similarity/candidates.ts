@@ -1,0 +1,96 @@
+import { entriesOf, rowOf } from '../../search/index/postings.ts';
+import { type PageRef, passagesOf, type Segment, uint } from '../../search/index/segment.ts';
+import type { OpenIndex } from '../../search/open-index.ts';
+import type { Mask } from '../../search/ranking/mask.ts';
+import { newestFirst, Top } from '../../search/ranking/top.ts';
+import { keyOf } from '../link-graph.ts';
+
+export const MAX_CANDIDATES = 3;
+
+const MAX_TERMS = 24;
+/** A word in more of the caller's passages than this singles none out. */
+const MAX_FREQUENCY = 48;
+const MIN_SHARE_OF_TERMS = 0.4;
+/** Of the way from the model's noise floor to a perfect match. */
+const MIN_CLOSENESS = 0.6;
+
+type IsWanted = (node: PageRef) => boolean;
+
+interface Candidate extends PageRef {
+  score: number;
+}
+
+/** The pages that share most of a text's rarer words. Its cost does not grow with the index. */
+export function byWords(mask: Mask, terms: readonly string[], isWanted: IsWanted): PageRef[] {
+  const candidates = new Map<number, Candidate>();
+  let telling = 0;
+  for (const term of terms.slice(0, MAX_TERMS)) {
+    const holders = holdersOf(mask, term);
+    telling += holders ? 1 : 0;
+    for (const [key, node] of holders ?? []) {
+      candidates.set(key, { ...node, score: (candidates.get(key)?.score ?? 0) + 1 });
+    }
+  }
+  const least = telling * MIN_SHARE_OF_TERMS;
+  return best([...candidates.values()].filter((one) => one.score >= least && isWanted(one)));
+}
+
+/** Undefined for a common word. Only the mask is counted, so hidden pages make no word common. */
+function holdersOf(mask: Mask, term: string): Map<number, PageRef> | undefined {
+  const found: [Segment, number][] = [];
+  for (const { segment, passages } of mask.parts) {
+    for (const entry of entriesOf(segment.data.terms, term)) {
+      if (passages[rowOf(entry)] === 1 && found.push([segment, rowOf(entry)]) > MAX_FREQUENCY) {
+        return undefined;
+      }
+    }
+  }
+  const nodes = found.map(([segment, passage]) => pageOf(segment, passage));
+  return new Map(nodes.map((node) => [keyOf(node), node]));
+}
+
+function pageOf(segment: Segment, passage: number): PageRef {
+  let row = 0;
+  for (let last = segment.pageCount - 1; row < last; ) {
+    const middle = (row + last + 1) >>> 1;
+    if (uint(segment.data.firstPassage, middle) <= passage) {
+      row = middle;
+    } else {
+      last = middle - 1;
+    }
+  }
+  return { segment, row };
+}
+
+/** The pages whose opening means nearly what this one's does, by vectors that exist already. */
+export function byMeaning(open: OpenIndex, mask: Mask, page: PageRef, isWanted: IsWanted) {
+  const table = open.index.vectors;
+  const slot = page.segment.slots[passagesOf(page)[0] ?? -1] ?? -1;
+  if (!table || !open.vectors || slot < 0) {
+    return [];
+  }
+  const { noiseFloor } = open.vectors.model;
+  const least = noiseFloor + (1 - noiseFloor) * MIN_CLOSENESS;
+  const cosineOf = table.compare(table.vectorAt(slot));
+  const candidates: Candidate[] = [];
+  for (const { segment, rows } of mask.parts) {
+    for (const row of rows) {
+      const other = segment.slots[uint(segment.data.firstPassage, row)] ?? -1;
+      if (other >= 0 && cosineOf(other) >= least && isWanted({ segment, row })) {
+        candidates.push({ segment, row, score: cosineOf(other) });
+      }
+    }
+  }
+  return best(candidates);
+}
+
+export function best(candidates: readonly (PageRef & { score?: number })[]): PageRef[] {
+  const top = new Top<(typeof candidates)[number]>(
+    MAX_CANDIDATES,
+    (a, b) => (b.score ?? 0) - (a.score ?? 0) || newestFirst(a, b),
+  );
+  for (const candidate of candidates) {
+    top.offer(candidate);
+  }
+  return top.inOrder();
+}

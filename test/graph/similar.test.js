@@ -1,0 +1,79 @@
+import { expect, it } from 'vitest';
+import { linkPages } from '../../src/graph/link-pages.ts';
+import { listPairs } from '../../src/graph/similarity/tidy.ts';
+import { numbered, storePages } from '../search/search-support.js';
+import { modelsFolder } from '../support/parts.js';
+import { start } from './support.js';
+
+const PLAN = 'Tomatoes go along the south fence, and beans behind the shed.';
+const likeness = ({ similar = [] }) =>
+  similar.map(({ path, reason, may_conflict }) => [path, reason, may_conflict]);
+const pairsOf = ({ pairs }) =>
+  pairs.map(({ newer, older, reason }) => `${newer.path} ${older.path} ${reason}`);
+
+it('B7: reports a clash of names or the same facts, and merges nothing', async () => {
+  const { write, list, holdall } = await start();
+  await write('garden-plan', PLAN, { title: 'Beds' });
+  expect(likeness(await write('plans/2027', 'Roses.', { title: 'Garden Plan' }))).toEqual([
+    ['garden-plan', 'same_name', false],
+  ]);
+  const reworded = 'Beans behind the shed; tomatoes along the south fence.';
+  expect(likeness(await write('vegetables', reworded))).toEqual([
+    ['garden-plan', 'similar_words', false],
+  ]);
+  expect(await write('bike', 'The bike is behind the station.')).not.toHaveProperty('similar');
+  expect(await list()).toHaveLength(4);
+
+  const writeOnly = await holdall.connect(['memory:write']);
+  expect(await writeOnly.call('memory_write', { path: 'x', body: PLAN })).not.toHaveProperty('similar');
+});
+
+it.each([
+  ['I live in Porto.', 'I live in Ghent.', true],
+  ['The rent is 900 a month.', 'The rent is 950 a month.', true],
+  ['Noor likes green tea.', "Noor doesn't like green tea.", true],
+  ['Ich vertrage Erdnüsse.', 'Ich vertrage keine Erdnüsse.', true],
+  ['Noor likes green tea.', 'Noor likes green tea a lot.', false],
+  ['Room 1 is blue. Room 2 is blue.', 'Room 1 is blue. Room 2 is blue.', false],
+])('"%s" and "%s" may conflict: %s', async (first, second, conflicts) => {
+  const { write } = await start();
+  await write('a', first);
+  expect(likeness(await write('b', second))).toEqual([['a', 'similar_words', conflicts]]);
+});
+
+it('counts only readable pages when it judges a word too common', async () => {
+  const { write, holdall } = await start();
+  await write('first', PLAN);
+  await storePages(holdall, numbered(60, (n) => ({ path: `h${n}`, body: PLAN, sensitivity: 'sensitive' })));
+  expect(likeness(await write('second', PLAN))).toEqual([['first', 'similar_words', false]]);
+});
+
+it('lists each pair once, until a link settles it', async () => {
+  const { write, asOwner, holdall } = await start();
+  const bodies = { a: PLAN, b: PLAN, c: 'I live in Porto.', d: 'I live in Ghent.', e: 'Up.', f: 'Down.' };
+  for (const [path, body] of Object.entries(bodies)) {
+    holdall.clock.advance(1000);
+    await write(path, body);
+  }
+  await asOwner(linkPages, { path: 'f', type: 'contradicts', target: 'e' });
+  expect(pairsOf(await asOwner(listPairs))).toEqual([
+    'f e marked',
+    'd c similar_words',
+    'b a similar_words',
+  ]);
+
+  await asOwner(linkPages, { path: 'a', type: 'related', target: 'b' });
+  await asOwner(linkPages, { path: 'd', type: 'supersedes', target: 'c' });
+  await asOwner(linkPages, { path: 'f', type: 'supersedes', target: 'e' });
+  expect(pairsOf(await asOwner(listPairs))).toEqual([]);
+});
+
+it.skipIf(!modelsFolder)('pairs pages that say the same in other words', async () => {
+  const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
+  const { write, asOwner, holdall } = await start({ settings });
+  await write('a', 'My automobile needs repairing.', { title: 'Vehicle repair' });
+  await write('b', 'Lentil soup takes forty minutes.', { title: 'Dinner' });
+  await write('c', 'The car has to be fixed.', { title: 'Fixing the car' });
+  await holdall.host.search.drain();
+  expect(pairsOf(await asOwner(listPairs))).toEqual(['c a similar_meaning']);
+});
