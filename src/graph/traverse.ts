@@ -5,7 +5,7 @@ import type { MemoryServices } from '../memory/receipt.ts';
 import type { PageRef } from '../search/index/segment.ts';
 import { ResultRoom } from '../search/result-room.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-import { type Edge, keyOf, otherEnd } from './link-graph.ts';
+import { type Edge, keyOf, type LinkGraph, otherEnd } from './link-graph.ts';
 import {
   auditShown,
   describeEdge,
@@ -37,6 +37,11 @@ export interface Neighbourhood {
   truncated: boolean;
 }
 
+interface Step {
+  edge: Edge;
+  node: PageRef;
+}
+
 export const traverse = defineOperation({
   action: 'memory.traverse',
   input: z.object({
@@ -61,43 +66,57 @@ export async function walkFrom(
   room = new ResultRoom(),
 ): Promise<Neighbourhood> {
   const reached = new Map([[start.key, { page: start, depth: 0 }]]);
-  const edges: Edge[] = [];
+  const met = new Map<string, Edge>();
+  const taken = new Set<string>();
   let truncated = false;
 
-  for (let level = [start], distance = 0; level.length > 0; distance++) {
-    const links = graph.look();
-    const next = new Map<number, PageRef>();
-    for (const page of level) {
-      for (const edge of links.edgesOf(page)) {
-        const other = otherEnd(edge, page.key);
-        if (types.length > 0 && !types.includes(edge.type)) {
-          continue;
-        }
-        // Each edge comes up at both its ends, and is taken at its source.
-        if (keyOf(edge.source) === page.key) {
-          edges.push(edge);
-        }
-        if (distance < depth && !reached.has(keyOf(other))) {
-          next.set(keyOf(other), other);
-        }
+  for (let level = [start], distance = 1; level.length > 0; distance++) {
+    const steps = stepsFrom(graph.look(), level, types);
+    const next = new Map<number, Step>();
+    for (const step of steps) {
+      if (reached.has(keyOf(step.node))) {
+        met.set(nameOf(step.edge), step.edge);
+      } else if (distance <= depth && !next.has(keyOf(step.node))) {
+        next.set(keyOf(step.node), step);
       }
     }
-    const pages = await graph.read([...next.values()].slice(0, MAX_NODES - reached.size));
-    level = pages.filter((page) => room.take(describeNode(page)));
-    truncated ||= level.length < next.size;
-    for (const page of level) {
-      reached.set(page.key, { page, depth: distance + 1 });
+    const nearest = [...next.values()].slice(0, MAX_NODES - reached.size);
+    level = [];
+    for (const page of await graph.read(nearest.map(({ node }) => node))) {
+      const { edge } = next.get(page.key) as Step;
+      // A page is shown only together with the link that led to it.
+      if (room.take([describeNode(page), describeEdge(edge)])) {
+        reached.set(page.key, { page, depth: distance });
+        met.set(nameOf(edge), edge);
+        taken.add(nameOf(edge));
+        level.push(page);
+      }
     }
+    truncated ||= level.length < next.size;
   }
 
   const nodes = [...reached.values()];
-  const inside = edges.filter(({ target }) => reached.has(keyOf(target)));
-  const shown = room.takeLeading(inside, describeEdge);
+  const edges = [...met.values()].filter(
+    (edge) => taken.has(nameOf(edge)) || room.take(describeEdge(edge)),
+  );
   auditShown(
     graph.call,
     nodes.map(({ page }) => page),
   );
-  return { nodes, edges: shown, truncated: truncated || shown.length < inside.length };
+  return { nodes, edges, truncated: truncated || edges.length < met.size };
+}
+
+function stepsFrom(links: LinkGraph, pages: readonly Page[], types: readonly string[]): Step[] {
+  return pages.flatMap((page) =>
+    links
+      .edgesOf(page)
+      .filter(({ type }) => types.length === 0 || types.includes(type))
+      .map((edge) => ({ edge, node: otherEnd(edge, page.key) })),
+  );
+}
+
+function nameOf({ source, type, target }: Edge): string {
+  return `${keyOf(source)} ${type} ${keyOf(target)}`;
 }
 
 export function describeNeighbourhood(found: Neighbourhood): z.infer<typeof neighbourhoodSchema> {

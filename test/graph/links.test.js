@@ -11,7 +11,11 @@ import { linking, spelt, start } from './support.js';
 it('follows typed links and wikilinks both ways, as far as it is asked', async () => {
   const { write, call, raw, edgesAt } = await start();
   await write('storm', 'A storm took the roof off.', { title: 'The <storm>' });
-  await write('roof', 'See [[garden plan]], `[[storm]]` and [[Nothing]].', linking('holdall:caused_by', 'storm'));
+  await write(
+    'roof',
+    'See [[garden plan]], `[[storm]]` and [[Nothing]].',
+    linking('holdall:caused_by', 'storm'),
+  );
   await write('projects/garden-plan', 'It waits for [[roof|the roof]], and is [[garden-plan]].');
   await write('bill', 'From [[roof]].', { derived_from: ['roof'] });
 
@@ -62,7 +66,7 @@ onEachDatabase('a link', (database) => {
 it('forgets the old names of a page that is renamed on its way to another bucket', async () => {
   const { write, call, asOwner } = await start();
   await asOwner(createBucket, { name: 'shared' });
-  await write('why-i-quit', 'Reasons.');
+  await write('why-i-quit', 'Reasons.', { title: 'Handover' });
   await call('page_move', { path: 'why-i-quit', to: 'leaving' });
   await call('page_move', { path: 'leaving', to: 'handover', partition: 'shared' });
   expect(JSON.stringify(await call('memory_read', { path: 'handover' }))).not.toMatch(/quit|leav/);
@@ -108,7 +112,9 @@ it('amends both pages or neither, and never widens who can read', async () => {
   await write('home', 'Porto.');
   const amend = (supersedes, path = 'new') => ({ path, body: 'Changed.', supersedes });
 
-  expect(await fail('memory_write', amend('diagnosis'))).toEqual(await fail('memory_write', amend('absent')));
+  expect(await fail('memory_write', amend('diagnosis'))).toEqual(
+    await fail('memory_write', amend('absent')),
+  );
   expect((await fail('memory_write', amend('home', 'home'))).code).toBe('invalid_input');
   const reviewed = await holdall.connectWith({ needs_review: true });
   expect((await reviewed.fail('memory_write', amend('home'))).code).toBe('forbidden');
@@ -119,8 +125,16 @@ it('amends both pages or neither, and never widens who can read', async () => {
 
 it('bounds the neighbourhood of a hub, and the overview', async () => {
   const { holdall, asOwner, call } = await start();
-  const spokes = numbered(300, (n) => ({ path: `s${n}`, title: '長'.repeat(300), body: '[[hub]]' }));
-  await storePages(holdall, [{ path: 'hub', body: 'x '.repeat(50_000) }, { path: 'lone' }, ...spokes]);
+  const spokes = numbered(300, (n) => ({
+    path: `s${n}`,
+    title: '長'.repeat(300),
+    body: '[[hub]]',
+  }));
+  await storePages(holdall, [
+    { path: 'hub', body: 'x '.repeat(50_000) },
+    { path: 'lone' },
+    ...spokes,
+  ]);
 
   const read = await call('memory_read', { path: 'hub', links: 3, explain: true });
   expect(Buffer.byteLength(JSON.stringify(read))).toBeLessThan(MAX_RESULT_BYTES);

@@ -8,7 +8,14 @@ import { DAY } from '../../src/pcp/time.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { describeBucket, shareBucket } from '../../src/people/buckets/manage.ts';
 import { listMemory } from '../../src/search/list-pages.ts';
-import { connect, inStore, numbered, pathsOf, purge, storePages } from '../search/search-support.js';
+import {
+  connect,
+  inStore,
+  numbered,
+  pathsOf,
+  purge,
+  storePages,
+} from '../search/search-support.js';
 import { onEachDatabase } from '../support/places.js';
 import { addContext } from '../support/team.js';
 import { linking, start } from './support.js';
@@ -24,7 +31,10 @@ it('explains each part of a score, and what depends on the page', async () => {
   await Promise.all([find('hail'), find('hail'), call('memory_read', { path: 'storm' })]);
   holdall.clock.advance(120 * DAY);
 
-  const { retention } = await (await connect(holdall)).call('memory_read', { path: 'storm', explain: true });
+  const { retention } = await (await connect(holdall)).call('memory_read', {
+    path: 'storm',
+    explain: true,
+  });
   expect(retention).toEqual({
     score: 0.568,
     state: 'linked',
@@ -70,9 +80,13 @@ onEachDatabase('use', (database) => {
     await write('important', 'Text.', { partition, importance: 0.8 });
     await write('linker', 'See [[target]].');
     await write('elsewhere', 'Text.');
-    await storePages(holdall, numbered(30, (n) => ({ path: `bulk/${n}`, partition })));
+    await storePages(
+      holdall,
+      numbered(30, (n) => ({ path: `bulk/${n}`, partition })),
+    );
     await asOwner(pinPage, { path: 'pinned' });
-    const faded = async () => pathsOf(await asOwner(listFaded)).filter((path) => !path.includes('/'));
+    const faded = async () =>
+      pathsOf(await asOwner(listFaded)).filter((path) => !path.includes('/'));
     expect(await faded()).toEqual([]);
 
     holdall.clock.advance(300 * DAY);
@@ -99,7 +113,9 @@ it('stops archiving when whoever asked for it may no longer write there', async 
   await team.add('human:noor', 'viewer');
   await team.asOwner(writePage, { path: 'idle', body: 'Text.' });
   const optIn = { name: 'default', enabled: true };
-  await expect(team.as('human:noor', setAutoArchive, optIn)).rejects.toMatchObject({ code: 'forbidden' });
+  await expect(team.as('human:noor', setAutoArchive, optIn)).rejects.toMatchObject({
+    code: 'forbidden',
+  });
   await team.asOwner(setAutoArchive, optIn);
   await team.asOwner(shareBucket, { name: 'default', principal: 'human:owner', role: 'viewer' });
 

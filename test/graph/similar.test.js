@@ -25,7 +25,9 @@ it('B7: reports a clash of names or the same facts, and merges nothing', async (
   expect(await list()).toHaveLength(4);
 
   const writeOnly = await holdall.connect(['memory:write']);
-  expect(await writeOnly.call('memory_write', { path: 'x', body: PLAN })).not.toHaveProperty('similar');
+  expect(await writeOnly.call('memory_write', { path: 'x', body: PLAN })).not.toHaveProperty(
+    'similar',
+  );
 });
 
 it.each([
@@ -44,13 +46,23 @@ it.each([
 it('counts only readable pages when it judges a word too common', async () => {
   const { write, holdall } = await start();
   await write('first', PLAN);
-  await storePages(holdall, numbered(60, (n) => ({ path: `h${n}`, body: PLAN, sensitivity: 'sensitive' })));
+  await storePages(
+    holdall,
+    numbered(60, (n) => ({ path: `h${n}`, body: PLAN, sensitivity: 'sensitive' })),
+  );
   expect(likeness(await write('second', PLAN))).toEqual([['first', 'similar_words', false]]);
 });
 
 it('lists each pair once, until a link settles it', async () => {
   const { write, asOwner, holdall } = await start();
-  const bodies = { a: PLAN, b: PLAN, c: 'I live in Porto.', d: 'I live in Ghent.', e: 'Up.', f: 'Down.' };
+  const bodies = {
+    a: PLAN,
+    b: PLAN,
+    c: 'I live in Porto.',
+    d: 'I live in Ghent.',
+    e: 'Up.',
+    f: 'Down.',
+  };
   for (const [path, body] of Object.entries(bodies)) {
     holdall.clock.advance(1000);
     await write(path, body);

@@ -13,6 +13,7 @@ export async function start(options) {
     holdall,
     asOwner: holdall.asOwner,
     write: (path, body, frontmatter) => client.write(path, body, { title: path, ...frontmatter }),
-    edgesAt: async (path, more) => spelt((await holdall.asOwner(traverse, { path, ...more })).edges),
+    edgesAt: async (path, more) =>
+      spelt((await holdall.asOwner(traverse, { path, ...more })).edges),
   };
 }

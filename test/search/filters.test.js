@@ -94,7 +94,7 @@ test('a proposal is shown only to its author, and only when asked for', async ()
   const proposedBy = (by) => ({ state: 'proposed', generated: { by, at: '2026-01-01T00:00:00Z' } });
   const { find, list } = await holding([
     { path: 'approved' },
-    { path: 'mine', review: proposedBy('human:owner') },
+    { path: 'mine', source: { principal: 'human:owner' }, review: proposedBy('human:owner') },
     { path: 'theirs', review: proposedBy('agent:other') },
   ]);
   expect(await find('plum')).toEqual(['approved']);

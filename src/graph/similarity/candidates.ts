@@ -10,7 +10,7 @@ export const MAX_CANDIDATES = 3;
 const MAX_TERMS = 24;
 /** A word in more of the caller's passages than this singles none out. */
 const MAX_FREQUENCY = 48;
-const MIN_SHARE_OF_TERMS = 0.4;
+const MIN_SHARE_OF_TERMS = 0.3;
 /** Of the way from the model's noise floor to a perfect match. */
 const MIN_CLOSENESS = 0.6;
 

@@ -15,7 +15,15 @@ import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 
 /** They tell of the context that a page lies in: its people, its clients and its past. */
-const LOCAL_KEYS = ['x_former_paths', 'id', 'partition', 'source', 'review', 'x_edited_by', 'x_import'];
+const LOCAL_KEYS = [
+  'x_former_paths',
+  'id',
+  'partition',
+  'source',
+  'review',
+  'x_edited_by',
+  'x_import',
+];
 
 const copySchema = z.object({
   /** The same for every copy of one page, and meaningless outside its context. */
