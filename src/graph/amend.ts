@@ -1,5 +1,4 @@
 import type { Call } from '../access/operation.ts';
-import { checkMayChange } from '../memory/permissions.ts';
 import type { Receipt } from '../memory/receipt.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { frontmatterKeys } from '../pcp/frontmatter.ts';
@@ -27,27 +26,27 @@ export function successorOf(old: Page, supplied: JsonObject = {}): JsonObject {
   };
 }
 
-/** Saves a page that takes `old`'s place: both change, or neither. Call it in a commit. */
+/** Saves a page that takes the place of others: all change, or none. Call it in a commit. */
 export async function amend(
   call: Call,
   records: ContextRecords,
-  old: Page,
+  superseded: readonly Page[],
   save: () => Promise<Receipt>,
 ): Promise<Receipt> {
-  checkMayChange(call.caller, old.frontmatter);
-  const receipt = await save();
-  if (!receipt.applied) {
-    const message = 'a proposal cannot supersede a page; propose a change to that page instead';
-    throw new PcpError('forbidden', message);
+  let receipt = await save();
+  for (const old of superseded) {
+    if (!receipt.applied) {
+      const message = 'a proposal cannot supersede a page; propose a change to that page instead';
+      throw new PcpError('forbidden', message);
+    }
+    // A new page may be hidden from its own writer. It was saved with its link.
+    const successor = await records.pages.byPath(receipt.path);
+    if (successor) {
+      const { updated } = await addLink(call, records, successor, 'supersedes', old);
+      receipt = { ...receipt, updated };
+    } else {
+      await archive(call, records, old);
+    }
   }
-  let { updated } = receipt;
-  // A new page may be hidden from its own writer. It has its link from `successorOf`.
-  const successor = await records.pages.byPath(receipt.path);
-  if (successor) {
-    ({ updated } = await addLink(call, records, successor, 'supersedes', old));
-  } else {
-    await archive(call, records, old);
-  }
-  const note = 'The page that it supersedes is archived. include_archived still finds it.';
-  return { ...receipt, updated, notes: [...(receipt.notes ?? []), note] };
+  return receipt;
 }

@@ -28,7 +28,7 @@ export const neighbourhoodSchema = z.object({
 
 export interface Walk {
   depth: number;
-  types?: readonly string[];
+  follows?(type: string): boolean;
 }
 
 export interface Neighbourhood {
@@ -52,9 +52,12 @@ export const traverse = defineOperation({
   output: neighbourhoodSchema,
   admit: withScopes('memory:read'),
   categories: ['memory'],
-  async run(call, input, services: MemoryServices) {
-    const start = await requirePage(call, call.records, input);
-    return describeNeighbourhood(await walkFrom(await openGraph(call, services), start, input));
+  async run(call, { depth, types = [], ...address }, services: MemoryServices) {
+    const start = await requirePage(call, call.records, address);
+    const follows = (type: string) => types.length === 0 || types.includes(type);
+    return describeNeighbourhood(
+      await walkFrom(await openGraph(call, services), start, { depth, follows }),
+    );
   },
 });
 
@@ -62,7 +65,7 @@ export const traverse = defineOperation({
 export async function walkFrom(
   graph: OpenGraph,
   start: Page,
-  { depth, types = [] }: Walk,
+  { depth, follows = () => true }: Walk,
   room = new ResultRoom(),
 ): Promise<Neighbourhood> {
   const reached = new Map([[start.key, { page: start, depth: 0 }]]);
@@ -71,7 +74,7 @@ export async function walkFrom(
   let truncated = false;
 
   for (let level = [start], distance = 1; level.length > 0; distance++) {
-    const steps = stepsFrom(graph.look(), level, types);
+    const steps = stepsFrom(graph.look(), level).filter(({ edge }) => follows(edge.type));
     const next = new Map<number, Step>();
     for (const step of steps) {
       if (reached.has(keyOf(step.node))) {
@@ -106,12 +109,9 @@ export async function walkFrom(
   return { nodes, edges, truncated: truncated || edges.length < met.size };
 }
 
-function stepsFrom(links: LinkGraph, pages: readonly Page[], types: readonly string[]): Step[] {
+function stepsFrom(links: LinkGraph, pages: readonly Page[]): Step[] {
   return pages.flatMap((page) =>
-    links
-      .edgesOf(page)
-      .filter(({ type }) => types.length === 0 || types.includes(type))
-      .map((edge) => ({ edge, node: otherEnd(edge, page.key) })),
+    links.edgesOf(page).map((edge) => ({ edge, node: otherEnd(edge, page.key) })),
   );
 }
 

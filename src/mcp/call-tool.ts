@@ -13,7 +13,7 @@ import type { JsonObject } from '../pcp/json.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import { type Confirmation, confirm } from './confirmation.ts';
 import { readLeniently, unknownArguments } from './lenient-arguments.ts';
-import { markdownErrorResult, successResult } from './results.ts';
+import { jsonErrorResult, markdownErrorResult, successResult } from './results.ts';
 import { findTool, type PublishedTool } from './toolset.ts';
 
 export interface ToolCall {
@@ -41,6 +41,9 @@ export async function callTool(
   } catch (error) {
     if (tool.answersInMarkdown && error instanceof PcpError) {
       return markdownErrorResult(error);
+    }
+    if (tool.failsInJson && error instanceof PcpError) {
+      return jsonErrorResult(error, toolCall.args);
     }
     throw error;
   }

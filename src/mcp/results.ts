@@ -1,7 +1,7 @@
 import type { CallToolResult, TextContent } from '@modelcontextprotocol/server';
 import type { PcpError } from '../pcp/errors.ts';
 import { DATA_NOTICE, frame } from '../pcp/framing.ts';
-import { withoutAbsent } from '../pcp/json.ts';
+import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
 import type { Tool } from './tool.ts';
 
 function text(content: string): TextContent {
@@ -40,6 +40,16 @@ function markdownResult(result: string, extra: object): CallToolResult {
 /** Plurality's callers look for the word, and do not expect `isError`. */
 export function markdownErrorResult(error: PcpError): CallToolResult {
   return markdownResult(`Error: ${error.code}: ${error.message}`, errorBody(error));
+}
+
+/** Genesys's callers parse the text and look for `error`. They do not expect `isError` either. */
+export function jsonErrorResult({ code, message }: PcpError, args: JsonObject): CallToolResult {
+  const body = withoutAbsent({
+    error: `${code}: ${message}`,
+    retryable: code === 'rate_limited' || code === 'locked' || code === 'internal',
+    node_id: code === 'not_found' ? args.node_id : undefined,
+  });
+  return { content: [text(JSON.stringify(body))], structuredContent: body };
 }
 
 export function errorBody({ code, message, details }: PcpError): { error: object } {

@@ -29,6 +29,8 @@ export interface Tool<Input = unknown, Output extends object = object> {
   link?(output: Output): { uri: string; name: string; size: number };
   /** Its output is one `result`, framed already, and a failure is a `result` that starts `Error`. */
   answersInMarkdown?: boolean;
+  /** A failure is a JSON result with `error`. */
+  failsInJson?: boolean;
   /** What to ask the person first, where the client can. It may quote nothing but the input. */
   question?(input: Input): string | undefined;
 }

@@ -4,6 +4,7 @@ import { DEFAULT_TOOLSET, type ToolsetName } from '../pcp/toolsets.ts';
 import { type ObjectSchema, publishInput, publishOutput } from './published-schema.ts';
 import type { Tool } from './tool.ts';
 import { CHATGPT_TOOLSET } from './tools/chatgpt-toolset.ts';
+import { GENESYS_TOOLSET } from './tools/genesys/toolset.ts';
 import { PCP_TOOLSET } from './tools/pcp-toolset.ts';
 import { PLURALITY_TOOLSET } from './tools/plurality/toolset.ts';
 
@@ -29,6 +30,7 @@ const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
   pcp: PCP_TOOLSET,
   chatgpt: CHATGPT_TOOLSET,
   plurality: PLURALITY_TOOLSET,
+  genesys: GENESYS_TOOLSET,
 };
 
 // Published once, on first use: building schemas for each request would cost more than most calls.

@@ -66,7 +66,7 @@ async function supersede(
   const old = await requirePage(call, records, { path: oldPath });
   const isNew = !(await records.pages.holderOf(write.path));
   const supplied = isNew ? successorOf(old, write.supplied) : write.supplied;
-  return amend(call, records, old, () => submitWrite(call, records, { ...write, supplied }));
+  return amend(call, records, [old], () => submitWrite(call, records, { ...write, supplied }));
 }
 
 export const proposePage = defineOperation({

@@ -11,6 +11,7 @@ const TEAM_GRANT = ['profile.team:read', 'memory:read', 'memory:propose'];
 
 /** What a toolset's everyday tools need besides. */
 const TOOLSET_SCOPES: Partial<Record<ToolsetName, readonly string[]>> = {
+  genesys: ['memory:write', 'ext.page:write', 'ext.bucket:write'],
   plurality: ['memory:write', 'ext.bucket:write'],
 };
 

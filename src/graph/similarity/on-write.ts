@@ -17,6 +17,8 @@ export const writeReceiptSchema = receiptSchema.extend({
     .optional(),
 });
 
+export type WriteReceipt = z.infer<typeof writeReceiptSchema>;
+
 interface NewText {
   /** Absent where the path is made from the title. */
   path?: string;
@@ -59,7 +61,7 @@ export function withLookalikes(
   call: Call,
   receipt: Receipt,
   lookalikes: readonly Lookalike[],
-): z.infer<typeof writeReceiptSchema> {
+): WriteReceipt {
   const isNew = receipt.change === 'created' || receipt.target_exists === false;
   if (!isNew || lookalikes.length === 0) {
     return receipt;

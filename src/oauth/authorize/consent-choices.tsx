@@ -8,6 +8,7 @@ const TOOLSET_WORDING: Record<ToolsetName, string> = {
   pcp: 'Standard',
   chatgpt: 'For ChatGPT',
   plurality: "Plurality's tools",
+  genesys: "Genesys's tools",
 };
 
 interface ScopesProps {

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { defineOperation } from '../../../access/operation.ts';
+import { amend, successorOf } from '../../../graph/amend.ts';
+import { mayReadAndWrite } from '../../../graph/link-pages.ts';
+import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
+import { titleFrom } from '../../../memory/titles.ts';
+import { withoutAbsent } from '../../../pcp/json.ts';
+import { defineTool } from '../../tool.ts';
+import { nodeIdSchema, requireNode } from './nodes.ts';
+import { contentSchema, SAVES, saveMemory } from './save-memory.ts';
+
+export const amendTool = defineTool({
+  title: 'Amend memory',
+  description:
+    'Call this when a stored memory is wrong or out of date. The new one supersedes it: the old ' +
+    'one is no longer recalled, and stays in history.',
+  hints: SAVES,
+  operation: defineOperation({
+    action: 'memory_amend',
+    input: z.object({
+      node_id: nodeIdSchema,
+      content: contentSchema.describe('The whole new text.'),
+      reason: z.string().max(2000).optional(),
+    }),
+    output: z.object({
+      node_id: z.string(),
+      supersedes: z.string(),
+      status: z.literal('amended'),
+      notes: z.array(z.string()).optional(),
+    }),
+    admit: mayReadAndWrite,
+    categories: ['memory'],
+    run(call, { node_id, content, reason }, services: MemoryServices) {
+      return commitPages(call, services, async (records) => {
+        const old = await requireNode(call, records, node_id);
+        const supplied = successorOf(old, { title: titleFrom(content), x_amend_reason: reason });
+        const { id = '', notes } = await amend(call, records, [old], () =>
+          saveMemory(call, records, content, supplied),
+        );
+        return withoutAbsent({
+          node_id: id,
+          supersedes: node_id,
+          status: 'amended' as const,
+          notes,
+        });
+      });
+    },
+  }),
+});
