@@ -1,6 +1,6 @@
+import type { WriteReceipt } from '../graph/similarity/on-write.ts';
 import type { PageAddress } from '../memory/locate.ts';
 import { readPage } from '../memory/read-page.ts';
-import type { Receipt } from '../memory/receipt.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema, pathSchema } from '../pcp/names.ts';
 import type { JsonOption } from './options.ts';
@@ -56,11 +56,14 @@ export async function readWhole(session: Session, request: object): Promise<Whol
 }
 
 /** The page's path is the result, so that a script can go on with it. */
-export async function printReceipt(receipt: Receipt, options: JsonOption): Promise<void> {
+export async function printReceipt(receipt: WriteReceipt, options: JsonOption): Promise<void> {
   if (options.json) {
     return printJson(receipt);
   }
   await print(receipt.path);
   const marked = receipt.sensitivity === 'sensitive' ? ' It is marked sensitive.' : '';
   say([`The page is ${receipt.change}.${marked}`, ...(receipt.notes ?? [])].join(' '));
+  for (const { path, may_conflict } of receipt.similar ?? []) {
+    say(`  ${path}${may_conflict ? ' (may conflict)' : ''}`);
+  }
 }

@@ -30,6 +30,9 @@ import { addDoctorCommand } from './doctor/command.ts';
 import { addBackupCommand } from './export/backup.ts';
 import { addExportCommand } from './export/command.ts';
 import { explain } from './failure.ts';
+import { addKeepingCommands } from './graph/keeping.ts';
+import { addLinkCommands } from './graph/links.ts';
+import { addTidyingCommands } from './graph/tidying.ts';
 import { addKeysCommand } from './keys/command.ts';
 import { oneLine, say } from './output.ts';
 import { writeResult } from './stdout.ts';
@@ -50,6 +53,9 @@ const COMMANDS = [
   addDeleteCommand,
   addUndeleteCommand,
   addRevertCommand,
+  addLinkCommands,
+  addKeepingCommands,
+  addTidyingCommands,
   addBucketCommand,
   addReviewCommand,
   addEraseCommand,

@@ -1,5 +1,5 @@
-import { hasUserKeys } from '../access/custody.ts';
 import { type Caller, hasRight } from '../access/caller.ts';
+import { hasUserKeys } from '../access/custody.ts';
 import { archiveFaded, findFaded } from '../graph/retention/faded.ts';
 import { HOUR } from '../pcp/time.ts';
 import { hasOverdue, RETENTION_SERVICE, sweep } from '../portability/erasure/retention.ts';
