@@ -51,7 +51,7 @@ export const mem0Plugin: Format = {
   name: 'mem0',
   async claim(files) {
     const claimed: SourceFile[] = [];
-    for (const file of files.filter(({ name }) => name.endsWith('.md') && !isHidden(name))) {
+    for (const file of files.filter(({ name }) => /\.md$/i.test(name) && !isHidden(name))) {
       if (PLUGIN_HEAD.test(await headText(file, 1024))) {
         claimed.push(file);
       }

@@ -10,7 +10,7 @@ export interface Found {
   /** Its place, for the report. */
   source: string;
   record: JsonObject;
-  /** The top-level member that it lies in. */
+  /** The top-level member that it lies in, if any. */
   member?: string;
 }
 
@@ -20,12 +20,16 @@ export type Records = AsyncIterable<Found | Passed>;
 /** The items of a top-level list, or of the lists with these names, or else the one object. */
 export async function* recordsIn(file: SourceFile, ...lists: string[]): Records {
   const shape = await shapeOf(file);
-  if (/^\s*\[/.test(await headText(file, 1024))) {
+  if (await isList(file)) {
     yield* recordsAt(file, ['$.*']);
   } else {
     const isWrapped = lists.some((list) => shape.has(list));
     yield* recordsAt(file, isWrapped ? lists.map((list) => `$.${list}.*`) : ['$']);
   }
+}
+
+async function isList(file: SourceFile): Promise<boolean> {
+  return /^\s*\[/.test(await headText(file, 1024));
 }
 
 /** Streams what lies at these JSONPaths, and keeps nothing else in memory. */
@@ -62,8 +66,11 @@ export async function* recordsAt(file: SourceFile, paths: string[]): Records {
   }
 }
 
-/** JSON Lines, where a broken line costs only itself. */
+/** JSON Lines, where a broken line costs only itself, or the same records saved as a list. */
 export async function* linesIn(file: SourceFile): Records {
+  if (await isList(file)) {
+    return yield* recordsIn(file);
+  }
   let number = 0;
   try {
     for await (const piece of cutAfter(utf8Of(file), (byte) => byte === 0x0a)) {

@@ -26,7 +26,7 @@ export function pathOfRecord(folder: string, id: unknown, record: JsonObject): s
 
 /** Some tools write a zero for "never". */
 export function timeIn(record: JsonObject, key: string): string | undefined {
-  return utcFrom(record[key] || undefined, key);
+  return utcFrom(record[key] || undefined, key)?.replace(/\.0+Z$/, 'Z');
 }
 
 /** `updated` and `source.at`, from the members with these names. */

@@ -7,8 +7,8 @@ import { importPages } from '../../../src/portability/import/import-pages.ts';
 import { commandAt } from '../../support/command.js';
 import { startHoldall } from '../../support/holdall.js';
 import { emptyPlace, onEachDatabase } from '../../support/places.js';
-import { EXPORTS, written } from './exports.js';
-import { folderOf } from './reading.js';
+import { EXPORTS, json, written } from './exports.js';
+import { folderWith } from '../samples.js';
 
 const NAMES = Object.keys(EXPORTS);
 const FUZZ = { seed: 5, numRuns: 60 };
@@ -56,6 +56,8 @@ describe.each(NAMES)('%s', (name) => {
     const clean = await itemsOf(name, written(name));
     expect(clean.length).toBeGreaterThan(0);
     expect(await itemsOf(name, written(name), 1)).toEqual(clean);
+    const asList = await itemsOf(name, json(EXPORTS[name]));
+    expect(asList.map(({ body }) => body)).toEqual(clean.map(({ body }) => body));
     for (const [form, save] of Object.entries(SAVED_AS)) {
       expect(await itemsOf(name, save(written(name)), 7), form).toEqual(clean);
     }
@@ -109,7 +111,7 @@ onEachDatabase('importing every format', (database) => {
 test('the command imports an export, and fails on one with nothing in it', async () => {
   const holdall = commandAt(await emptyPlace());
   const empty = written('claude.json', [{ uuid: 'k', chat_messages: [] }]);
-  const folder = folderOf({ 'a.json': written('chatgpt.json'), 'b.json': empty });
+  const folder = folderWith({ 'a.json': written('chatgpt.json'), 'b.json': empty });
   const report = await holdall.json('import', join(folder, 'a.json'));
   expect(report).toMatchObject({ format: 'chatgpt', status: 'complete', counts: { created: 3 } });
   await expect(holdall.ok('import', join(folder, 'b.json'))).rejects.toThrow(

@@ -9,7 +9,8 @@ import {
   json,
   jsonLines,
 } from './exports.js';
-import { dialogue, read, readPath, zipOf } from './reading.js';
+import { zipOf } from '../samples.js';
+import { dialogue, read, readPath } from './reading.js';
 
 const text = (words) => ({ type: 'text', text: words });
 

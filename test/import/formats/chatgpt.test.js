@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportSamplesFolder } from '../../support/parts.js';
 import { chatgptConversation, json, MARCH, said } from './exports.js';
-import { dialogue, folderOf, read, readPath, zipOf } from './reading.js';
+import { folderWith, zipOf } from '../samples.js';
+import { dialogue, read, readPath } from './reading.js';
 
 const hello = (id, more) => chatgptConversation(id, [said('user', `Hello ${id}`)], more);
 const readAll = (...conversations) => read({ 'conversations.json': json(conversations) });
@@ -68,7 +69,7 @@ test('shards are read from zips in a zip, without the account, and a lost one is
     'export/other.zip': await zipOf({ 'note.md': 'Not part of it' }),
     'export/broken.zip': (await zipOf({ 'a.json': '[]' })).subarray(0, 40),
   });
-  const { pages, passed, notes } = await readPath(join(folderOf({ 'e.zip': outer }), 'e.zip'));
+  const { pages, passed, notes } = await readPath(join(folderWith({ 'e.zip': outer }), 'e.zip'));
   expect(Object.values(pages).map((page) => page.frontmatter.title)).toEqual([
     'Hello a',
     'About b',

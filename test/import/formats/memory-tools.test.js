@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { json, jsonLines, written } from './exports.js';
-import { folderOf, read, readPath } from './reading.js';
+import { folderWith } from '../samples.js';
+import { read, readPath } from './reading.js';
 
 const readExport = (name) => read({ [name]: written(name) });
 const MARCH_FIRST = '2025-03-01T10:00:00Z';
@@ -61,7 +62,7 @@ test("the mem0 plugin's file gives a page for each block, whatever rules a text 
     `---\nid: ${id}\ncreated_at: ${at}\ntype: decision\nconfidence: \nbranch: ""\ncategories: a, b\n---\n${text}\n\n`;
   const file =
     block('a', MARCH_FIRST, 'One\n---\nTwo') + block('x', '?', 'X') + block('b', '', 'B');
-  const { pages, passed } = await read({ 'saved.md': `\uFEFF${file.replaceAll('\n', '\r\n')}` });
+  const { pages, passed } = await read({ 'saved.MD': `\uFEFF${file.replaceAll('\n', '\r\n')}` });
   expect(Object.values(pages).map(({ body }) => body)).toEqual(['One\n---\nTwo', 'B']);
   expect(pages['mem0/a'].frontmatter).toMatchObject({ tags: ['a', 'b'], updated: MARCH_FIRST });
   expect(pages['mem0/a'].fields).toEqual({ type: 'decision' });
@@ -79,7 +80,7 @@ test("OpenMemory's states carry over, and its second copy is read only when alon
   ]);
   expect([...notes, ...passed]).toEqual([expect.stringMatching(/^skipped_erased/)]);
 
-  const alone = await readPath(join(folderOf(copy), 'memories.jsonl.gz'));
+  const alone = await readPath(join(folderWith(copy), 'memories.jsonl.gz'));
   expect(alone.pages['openmemory/a'].frontmatter.tags).toEqual(['food']);
 });
 
