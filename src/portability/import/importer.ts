@@ -20,6 +20,7 @@ import { invalid } from './unreadable.ts';
 // Every other request waits for a batch, reads too, since each writes an audit entry.
 const BATCH_PAGES = 40;
 const BATCH_CHARACTERS = 1_000_000;
+const MAX_REST_MS = 2000;
 
 interface Stamped {
   source: string;
@@ -34,6 +35,7 @@ export class Importer {
   readonly #placer: Placer;
   #batch: Stamped[] = [];
   #characters = 0;
+  #workingSince = performance.now();
 
   constructor(
     private readonly call: Call,
@@ -100,11 +102,13 @@ export class Importer {
       }
     };
 
-    const started = performance.now();
     await (terms.isDryRun ? placeAll(call.records) : call.step(placeAll));
     call.progress?.(`${tally.total} pages read`);
-    // Another process looks for a free database on a timer, so it needs a gap to find.
-    await sleep(terms.isDryRun ? 0 : (performance.now() - started) / 2);
+    // A search waits until its server has indexed these pages, which takes about as long as they
+    // took here. Without as long a rest the server never catches up, nor finds the database free.
+    const worked = performance.now() - this.#workingSince;
+    await sleep(terms.isDryRun ? 0 : Math.min(worked, MAX_REST_MS));
+    this.#workingSince = performance.now();
   }
 
   async #put(records: ContextRecords, page: Stamped): Promise<ImportItem> {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportSamplesFolder } from '../../support/parts.js';
-import { chatgptConversation, json, MARCH, said } from './exports.js';
 import { folderWith, zipOf } from '../samples.js';
+import { chatgptConversation, json, MARCH, said } from './exports.js';
 import { dialogue, read, readPath } from './reading.js';
 
 const hello = (id, more) => chatgptConversation(id, [said('user', `Hello ${id}`)], more);

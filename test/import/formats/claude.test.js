@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportSamplesFolder } from '../../support/parts.js';
+import { zipOf } from '../samples.js';
 import {
   claudeConversation,
   claudeMemories,
@@ -9,7 +10,6 @@ import {
   json,
   jsonLines,
 } from './exports.js';
-import { zipOf } from '../samples.js';
 import { dialogue, read, readPath } from './reading.js';
 
 const text = (words) => ({ type: 'text', text: words });

@@ -7,8 +7,8 @@ import { importPages } from '../../../src/portability/import/import-pages.ts';
 import { commandAt } from '../../support/command.js';
 import { startHoldall } from '../../support/holdall.js';
 import { emptyPlace, onEachDatabase } from '../../support/places.js';
-import { EXPORTS, json, written } from './exports.js';
 import { folderWith } from '../samples.js';
+import { EXPORTS, json, written } from './exports.js';
 
 const NAMES = Object.keys(EXPORTS);
 const FUZZ = { seed: 5, numRuns: 60 };

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { json, jsonLines, written } from './exports.js';
 import { folderWith } from '../samples.js';
+import { json, jsonLines, written } from './exports.js';
 import { read, readPath } from './reading.js';
 
 const readExport = (name) => read({ [name]: written(name) });
