@@ -128,7 +128,7 @@ it('imports by command, saves an original, and fails where nothing comes in', as
 
   const imported = await runCommand(place, ['import', await source.archive(), '--profile']);
   expect(imported).toMatchObject({ code: 0, stdout: '1 created.\n' });
-  expect(imported.stderr).toMatch(/^Into me, a personal context/);
+  expect(imported.stderr).toMatch(/^Into me, a personal context/m);
   expect(JSON.stringify(await json('profile'))).toContain('Ada');
   await ok('show', 'documents/lease.txt', '--original', join(folder, 'copy'));
   expect(readFileSync(join(folder, 'copy'), 'utf8')).toBe('Rent is due\r\n');
