@@ -97,6 +97,24 @@ it('imports nothing of an upload that breaks off', async () => {
   expect(await paths()).toEqual([]);
 });
 
+it('takes two uploads of one person at a time', async () => {
+  const { base, headers, upload } = await start();
+  const options = { method: 'POST', headers: { ...headers, 'content-length': 100 } };
+  const slow = [1, 2].map(() =>
+    request(`${base}/imports?name=a.txt`, options).on('error', () => {}),
+  );
+  for (const sending of slow) {
+    await new Promise((sent) => sending.write('a', sent));
+  }
+  const status = async () => (await upload({ name: 'b.md', dry_run: true }, 'Text')).status;
+
+  await expect.poll(status, { timeout: 10_000 }).toBe(429);
+  for (const sending of slow) {
+    sending.destroy();
+  }
+  await expect.poll(status, { timeout: 10_000 }).toBe(200);
+});
+
 it('opens an encrypted archive, and wants its warnings accepted before it merges buckets', async () => {
   const source = await start();
   await source.holdall.asOwner(createBucket, { name: 'diary' });

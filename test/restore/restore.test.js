@@ -221,3 +221,18 @@ it('verifies and restores an encrypted tar.gz by command, after a dry run', asyn
   const real = await run('restore', '--json');
   expect(JSON.parse(real.stdout)).toMatchObject({ status: 'complete', counts: { created: 1 } });
 });
+
+it('exports again what only the manifest said', async () => {
+  const holdall = await startHoldall();
+  const said = {
+    connections: [{ id: 'mail', credentials_included: false }],
+    extensions: [{ id: 'org.example.empty', path: 'extensions/org.example.empty/', items: 0 }],
+  };
+  const archive = foreignArchive({}, (manifest) => {
+    Object.assign(manifest, said).audit.truncated = true;
+  });
+  await restore(holdall, asFolder(archive));
+
+  const manifest = JSON.parse((await exported(holdall))['manifest.json']);
+  expect(manifest).toMatchObject({ ...said, audit: { truncated: true } });
+});

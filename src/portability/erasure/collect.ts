@@ -1,7 +1,9 @@
 import type { Call } from '../../access/operation.ts';
+import { pathsContinuedBy } from '../../memory/conversation/parts.ts';
 import type { StoreCounts } from '../../pcp/erasure-receipt.ts';
 import { DAMAGED, type OrDamaged } from '../../store/context/damage.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
+import { Lineage } from './lineage.ts';
 import { findMentions, type Mentions } from './mentions.ts';
 import type { Target } from './request.ts';
 
@@ -11,6 +13,7 @@ export interface Findings extends Mentions {
   pages: number[];
   /** Of pages that stay. */
   versions: Pick<Page, 'key' | 'version'>[];
+  /** With the revisions of pages that go, which need tombstones of their own. */
   proposals: string[];
   counts: StoreCounts;
   /** Rows that could not be opened to look. */
@@ -32,11 +35,15 @@ export async function collect(call: Call, target: Target, withDerived: boolean):
   }
 
   const matched = new Set<number>();
+  const firstParts = new Set<number>();
   const lineage = new Lineage();
   for await (const page of opened(holdings.pages())) {
     lineage.addPage(page);
     if (target.isPage(page)) {
       matched.add(page.key);
+      if (target.kind === 'pages' && pathsContinuedBy(page.frontmatter).length === 0) {
+        firstParts.add(page.key);
+      }
     }
   }
 
@@ -61,6 +68,10 @@ export async function collect(call: Call, target: Target, withDerived: boolean):
     }
   }
 
+  // Whoever names a long document or conversation means all of it.
+  for (const key of lineage.withLaterParts(firstParts)) {
+    matched.add(key);
+  }
   const doomed = withDerived ? lineage.withDescendants(matched) : matched;
   const goesAlone = (row: { key: number; matches: boolean }) => row.matches && !doomed.has(row.key);
   const goes = (row: { key: number; matches: boolean }) => row.matches || doomed.has(row.key);
@@ -69,7 +80,9 @@ export async function collect(call: Call, target: Target, withDerived: boolean):
     ...mentions,
     pages: [...doomed].reverse(),
     versions: versions.filter(goesAlone),
-    proposals: proposals.filter(goesAlone).map(({ id }) => id),
+    proposals: proposals
+      .filter((row) => goesAlone(row) || (row.isRevision && goes(row)))
+      .map(({ id }) => id),
     damaged,
     counts: {
       pages: matched.size,
@@ -81,36 +94,4 @@ export async function collect(call: Call, target: Target, withDerived: boolean):
       files: mentions.files.length,
     },
   };
-}
-
-/** Which pages were derived from which, also where the source has moved since. */
-class Lineage {
-  readonly #paths = new Map<number, Set<string>>();
-  readonly #children = new Map<string, number[]>();
-
-  addPage({ key, path, frontmatter }: Page): void {
-    this.#paths.set(key, new Set([path]));
-    for (const source of frontmatter.derived_from ?? []) {
-      const children = this.#children.get(source) ?? [];
-      children.push(key);
-      this.#children.set(source, children);
-    }
-  }
-
-  addFormerPath({ key, path }: Page): void {
-    this.#paths.get(key)?.add(path);
-  }
-
-  withDescendants(keys: ReadonlySet<number>): Set<number> {
-    const all = new Set(keys);
-    // A set's iterator also visits what is added along the way.
-    for (const key of all) {
-      for (const path of this.#paths.get(key) ?? []) {
-        for (const child of this.#children.get(path) ?? []) {
-          all.add(child);
-        }
-      }
-    }
-    return all;
-  }
 }

@@ -1,19 +1,17 @@
-import { createHash } from 'node:crypto';
 import type { Call } from '../../access/operation.ts';
 import { newId } from '../../keys/random.ts';
 import { destroyPages } from '../../memory/destroy.ts';
 import type { MemoryServices } from '../../memory/receipt.ts';
 import type { ErasureReceipt, Propagation, StoreCounts } from '../../pcp/erasure-receipt.ts';
-import { importHashesOf } from '../../pcp/import-hashes.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import { DAMAGED } from '../../store/context/damage.ts';
-import type { Page } from '../../store/context/page-sealing.ts';
 import { collect, type Findings } from './collect.ts';
 import { removeMentions } from './mentions.ts';
 import { type ErasureRequest, type Target, targetOf } from './request.ts';
+import { trimRestoredDescriptor } from './restored-descriptor.ts';
 import { normalizeSubject } from './subject.ts';
+import { buryPage, buryRevision, buryVersions } from './tombstones.ts';
 
 const ITEMS_PER_STEP = 50;
 
@@ -43,8 +41,11 @@ export async function erase(
   trail.object(id);
   const requestEntry = await call.announce('erase.request');
 
-  // A restore under way, or cut off, may hold the target where no search looks.
-  await call.step(({ staging }) => staging.drop());
+  // A restore or an upload, under way or cut off, may hold the target where no search looks.
+  await call.step(async ({ staging, files }) => {
+    await staging.drop();
+    await files.removeUnfinished();
+  });
   await remove(call, target, found);
   // Last, so that an export begun meanwhile goes too.
   const exports = await call.step(({ files }) => files.remove({ kind: 'export' }));
@@ -98,36 +99,35 @@ function total(counts: StoreCounts): number {
   return Object.values(counts).reduce((sum, count) => sum + count, 0);
 }
 
-async function remove(call: Call, { subject }: Target, found: Findings): Promise<void> {
+async function remove(call: Call, { kind, subject }: Target, found: Findings): Promise<void> {
+  await inSteps(call, found.proposals, async (records, ids) => {
+    for (const id of ids) {
+      await buryRevision(records, id);
+      await records.holdings.removeProposal(id);
+    }
+  });
+
   await inSteps(call, found.pages, async (records, keys) => {
-    const originals = await records.files.list({ kind: 'original' });
     for (const key of keys) {
-      const sha256s = await buryPage(records, key);
-      // A long document is several pages, and its original holds the text of each.
-      for (const { id } of originals.filter(({ sha256 }) => sha256s.includes(sha256))) {
-        await records.files.remove({ id });
-      }
+      await buryPage(records, key);
     }
     await destroyPages(records, keys);
   });
 
   await inSteps(call, found.versions, async (records, versions) => {
     for (const { key, version } of versions) {
-      await buryVersions(records, key, (other) => other.version === version);
+      await buryVersions(records, key, (other) => other === version);
       await records.holdings.removeVersion({ key, version });
     }
     // The stored index may still hold what these pages said before.
     await records.index.forget(new Set(versions.map(({ key }) => key)));
   });
 
-  await inSteps(call, found.proposals, async ({ holdings }, ids) => {
-    for (const id of ids) {
-      await holdings.removeProposal(id);
-    }
-  });
-
   if (subject) {
     await call.step((records) => removeMentions(call, records, subject, found));
+  }
+  if (kind === 'principal' || found.partitions.length > 0) {
+    await trimRestoredDescriptor(call);
   }
 }
 
@@ -139,36 +139,4 @@ async function inSteps<T>(
   for (let start = 0; start < items.length; start += ITEMS_PER_STEP) {
     await call.step((records) => work(records, items.slice(start, start + ITEMS_PER_STEP)));
   }
-}
-
-/** An older archive may hold any of a page's states, so each gets its tombstones (PCP §8.9.5). */
-async function buryPage(records: ContextRecords, key: number): Promise<string[]> {
-  await buryVersions(records, key, () => true);
-  const page = await records.holdings.page(key);
-  return page && page !== DAMAGED ? bury(records, page) : [];
-}
-
-async function buryVersions(
-  records: ContextRecords,
-  key: number,
-  isErased: (version: Page) => boolean,
-): Promise<void> {
-  for await (const version of records.holdings.versions(key)) {
-    if (version !== DAMAGED && isErased(version)) {
-      await bury(records, version);
-    }
-  }
-}
-
-/** Returns the hashes that it buried. */
-async function bury(
-  { erasures }: ContextRecords,
-  { path, head, body, frontmatter }: Page,
-): Promise<string[]> {
-  const ofFile = createHash('sha256')
-    .update(head + body)
-    .digest('hex');
-  const sha256s = [ofFile, ...importHashesOf(frontmatter)];
-  await erasures.bury({ sha256s, path, body });
-  return sha256s;
 }

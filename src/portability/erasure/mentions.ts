@@ -80,6 +80,12 @@ export async function removeMentions(
       changed,
     });
     call.trail.category(profileCategory(namespace));
+    // A restore may have kept the document as it was spelled.
+    for (const { id, name } of await records.files.list({ kind: 'kept' })) {
+      if (name === `profile/${namespace}.json`) {
+        await records.files.remove({ id });
+      }
+    }
   }
 
   for (const partition of await records.partitions.all()) {

@@ -22,6 +22,9 @@ import { type ContextErasureServices, eraseContext } from './whole-context.ts';
 const OUT_OF_REACH =
   'Archives and backups that were taken away before now still hold what was erased.';
 
+const FILES_UNSEARCHED =
+  'Files that an import or a restore kept are searched only when the owner erases in person.';
+
 const outcomeSchema = z.object({
   dry_run: z.boolean(),
   would_erase: storeCountsSchema.optional(),
@@ -39,6 +42,9 @@ async function run(
   const notes = mayReachWholeContext(call.caller)
     ? []
     : ['This reaches only what this client can read.'];
+  if (call.caller.grant && request.subject !== undefined) {
+    notes.push(FILES_UNSEARCHED);
+  }
   if (request.dry_run) {
     return { dry_run: true, would_erase: await countTargets(call, request), notes };
   }

@@ -23,8 +23,8 @@ export interface ExportRequest extends Locks {
 /** What the files of an archive add up to, gathered as they go out. */
 export class Draft {
   readonly named = { principals: new Set<string>(), partitions: new Set<string>() };
-  /** Every exported page by its key, with the hash of the document that it now comes from. */
-  readonly pages = new Map<number, { path: string; original?: string }>();
+  /** Every exported page by its key, with the hashes of what it now comes from. */
+  readonly pages = new Map<number, { path: string; originals: string[] }>();
   /** What a restore left to be exported verbatim, by its path in the archive. */
   readonly kept = new Map<string, StoredFile>();
   readonly parts: Partial<Manifest> = {};

@@ -61,7 +61,7 @@ async function* originalEntries(
     if (page === undefined || !draft.isSound(file, 'originals')) {
       continue;
     }
-    if (!draft.isFull && file.sha256 !== page.original) {
+    if (!draft.isFull && !page.originals.includes(file.sha256)) {
       continue;
     }
     const ending = /\.[a-z0-9]{1,8}$/.exec(file.name.toLowerCase())?.[0] ?? '';

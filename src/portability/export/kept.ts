@@ -3,7 +3,11 @@ import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { FILES_FOLDER } from '../../pcp/files-extension.ts';
 import { isJsonObject, type JsonObject } from '../../pcp/json.ts';
-import type { ManifestConnection, ManifestExtension } from '../../pcp/manifest.ts';
+import {
+  MANIFEST_PATH,
+  type ManifestConnection,
+  type ManifestExtension,
+} from '../../pcp/manifest.ts';
 import { DAMAGED, orDamaged } from '../../store/context/damage.ts';
 import type { StoredFile } from '../../store/context/files.ts';
 import type { Draft, Entry } from './draft.ts';
@@ -12,6 +16,17 @@ export interface KeptFile {
   bytes: Buffer;
   text: string;
   details: JsonObject;
+}
+
+/** What a restored manifest said that no file of its archive does. */
+export interface ManifestFacts {
+  isLogTruncated?: boolean;
+  extensions?: ManifestExtension[];
+  connections?: ManifestConnection[];
+}
+
+export function restoredFacts(draft: Draft): ManifestFacts {
+  return draft.kept.get(MANIFEST_PATH)?.details ?? {};
 }
 
 /** Data that a restore brought and that Holdall does not serve (PCP §8.5). */
@@ -41,8 +56,9 @@ export async function storedEntry(
 }
 
 export async function* foreignEntries(draft: Draft): AsyncGenerator<Entry> {
-  const extensions = new Map<string, ManifestExtension>();
-  const connections: ManifestConnection[] = [];
+  const fileless = restoredFacts(draft);
+  const extensions = new Map(fileless.extensions?.map((extension) => [extension.id, extension]));
+  const connections = [...(fileless.connections ?? [])];
   const files = [...draft.kept.values()].filter(({ name }) => isForeign(name));
   for (const file of files.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const [folder = '', id = ''] = file.name.split('/');

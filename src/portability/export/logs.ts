@@ -3,6 +3,7 @@ import type { ErasureReceipt } from '../../pcp/erasure-receipt.ts';
 import { AUDIT_PATH, type Manifest, RECEIPTS_PATH } from '../../pcp/manifest.ts';
 import { ownEntries, redact, seesWholeLog } from '../../people/audit.ts';
 import { type Draft, type Entry, jsonLines } from './draft.ts';
+import { restoredFacts } from './kept.ts';
 
 /** The access log, and in a full archive the erasure receipts. */
 export async function* logEntries(draft: Draft): AsyncGenerator<Entry> {
@@ -44,7 +45,8 @@ async function* auditLines({ call, records, request }: Draft): AsyncGenerator<st
 }
 
 async function surveyAudit(draft: Draft): Promise<Manifest['audit']> {
-  const audit: Manifest['audit'] = { path: AUDIT_PATH, entries: 0, truncated: false };
+  const truncated = restoredFacts(draft).isLogTruncated ?? false;
+  const audit: Manifest['audit'] = { path: AUDIT_PATH, entries: 0, truncated };
   for await (const lines of auditLines(draft)) {
     for (const line of lines) {
       const { principal, on_behalf_of, at }: AuditEntry = JSON.parse(line);

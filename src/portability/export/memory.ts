@@ -1,3 +1,4 @@
+import { importHashesOf } from '../../pcp/import-hashes.ts';
 import type { Manifest } from '../../pcp/manifest.ts';
 import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
@@ -21,7 +22,7 @@ export async function* memoryEntries(draft: Draft): AsyncGenerator<Entry> {
     }
     const { frontmatter } = page;
     const partition = partitionOf(frontmatter);
-    draft.pages.set(page.key, { path: page.path, original: frontmatter.x_import?.sha256 });
+    draft.pages.set(page.key, { path: page.path, originals: importHashesOf(frontmatter) });
     partitions.set(partition, (partitions.get(partition) ?? 0) + 1);
     reviews[frontmatter.review?.state ?? 'approved'] += 1;
     sensitive += isSensitive(frontmatter) ? 1 : 0;

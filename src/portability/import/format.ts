@@ -19,6 +19,8 @@ export interface IncomingPage {
   fields?: JsonObject;
   /** A document to keep beside its text, so that it can be downloaded again. */
   original?: Pick<SourceFile, 'name' | 'open'>;
+  /** Set by `inParts`: which of a long text's pages this is, from 0, and how many there are. */
+  part?: { index: number; count: number };
   /** For the report: what the person should know of a page that is imported all the same. */
   note?: string;
 }

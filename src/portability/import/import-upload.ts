@@ -8,6 +8,7 @@ import { utcSchema } from '../../pcp/time.ts';
 import { runImport } from './import-pages.ts';
 import { describeTarget, warningsFor } from './notices.ts';
 import { optionsSchema } from './terms.ts';
+import { takeUploadPlace } from './upload-places.ts';
 
 /** Whoever may add no page at all is turned away before their upload takes any room. */
 const admit: Admit = (caller) =>
@@ -40,8 +41,10 @@ export const importUpload = defineOperation({
     const modified = input.modified === undefined ? undefined : Date.parse(input.modified);
     // Loaded here, so that a server's start does not wait for the libraries of every format.
     const { openUpload } = await import('./open-import.ts');
-    const contents = await openUpload(input.content(), { name, modified }, { passphrase }, call);
+    const freePlace = takeUploadPlace(call.caller);
+    let contents: Awaited<ReturnType<typeof openUpload>> | undefined;
     try {
+      contents = await openUpload(input.content(), { name, modified }, { passphrase }, call);
       const warnings = warningsFor(context, contents.archive, input);
       if (warnings.length > 0 && !input.dry_run && !input.accept_warnings) {
         const advice = 'Send accept_warnings=true to import it all the same.';
@@ -51,7 +54,8 @@ export const importUpload = defineOperation({
       search.pagesChanged(context);
       return { target: describeTarget(context), notes: contents.notes, warnings, report };
     } finally {
-      await contents.close();
+      freePlace();
+      await contents?.close();
     }
   },
 });

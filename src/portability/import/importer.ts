@@ -7,12 +7,13 @@ import type { ImportItem } from '../../pcp/import-report.ts';
 import { isApproved } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { PageContent } from '../../store/context/page-sealing.ts';
-import { type Uploaded, upload } from '../stored-files.ts';
+import { erasedMeanwhile, type Uploaded, upload } from '../stored-files.ts';
 import type { Contents } from './detect.ts';
 import type { IncomingPage, Passed } from './format.ts';
+import { below } from './parts.ts';
 import { isSkip, Placer } from './placement.ts';
 import { stamp } from './stamps.ts';
-import { fitted, store } from './storing.ts';
+import { dropSurplusParts, fitted, store } from './storing.ts';
 import { Tally } from './tally.ts';
 import { checkStillAllowed, type Terms } from './terms.ts';
 import { invalid } from './unreadable.ts';
@@ -25,6 +26,8 @@ const MAX_REST_MS = 2000;
 interface Stamped {
   source: string;
   note?: string;
+  /** Of the text that it begins. Not known for a later part, nor for an archive's page. */
+  partCount?: number;
   content: PageContent;
   original?: Uploaded & { name: string };
 }
@@ -36,6 +39,7 @@ export class Importer {
   #batch: Stamped[] = [];
   #characters = 0;
   #workingSince = performance.now();
+  #latest: ImportItem | undefined;
 
   constructor(
     private readonly call: Call,
@@ -45,27 +49,51 @@ export class Importer {
   }
 
   async take(contents: Contents): Promise<void> {
+    let firstPart: ImportItem | undefined;
     for await (const incoming of contents.pages()) {
       stopIfCancelled(this.call);
-      const page = 'outcome' in incoming ? incoming : await this.#prepare(incoming);
-      if ('outcome' in page) {
-        this.tally.add(page);
-        continue;
-      }
-      this.#batch.push(page);
-      this.#characters += page.content.body.length;
-      const isFull = this.#batch.length >= BATCH_PAGES || this.#characters >= BATCH_CHARACTERS;
-      if (isFull || page.original) {
+      if ('outcome' in incoming) {
+        this.#report(incoming);
+      } else if (!incoming.part) {
+        await this.#add(incoming);
+      } else if (incoming.part.index === 0) {
+        // The others go where this one goes, or two texts could end up spliced together.
         await this.#flush();
+        await this.#add(incoming);
+        await this.#flush();
+        firstPart = this.#latest;
+      } else if (firstPart?.path && firstPart.outcome !== 'skipped_conflict') {
+        await this.#add(below(firstPart.path, incoming));
+      } else if (firstPart) {
+        this.#report(firstPart);
       }
     }
     await this.#flush();
   }
 
+  async #add(incoming: IncomingPage & { format: string }): Promise<void> {
+    const page = await this.#prepare(incoming);
+    if ('outcome' in page) {
+      this.#report(page);
+      return;
+    }
+    this.#batch.push(page);
+    this.#characters += page.content.body.length;
+    const isFull = this.#batch.length >= BATCH_PAGES || this.#characters >= BATCH_CHARACTERS;
+    if (isFull || page.original) {
+      await this.#flush();
+    }
+  }
+
+  #report(item: ImportItem): void {
+    this.#latest = item;
+    this.tally.add(item);
+  }
+
   /** All the work that needs no lock. */
   async #prepare(page: IncomingPage & { format: string }): Promise<Stamped | Passed> {
     const { call, terms } = this;
-    const { source, note, original } = page;
+    const { source, note, original, part = { index: 0, count: 1 } } = page;
     if (Date.parse(String(page.frontmatter.expires)) <= call.now) {
       return { source, outcome: 'skipped_expired', message: 'has expired' };
     }
@@ -78,27 +106,27 @@ export class Importer {
     } catch (cause) {
       return invalid(source, cause);
     }
+    const partCount = terms.archive || part.index > 0 ? undefined : part.count;
+    const stamped = { source, note, partCount, content };
     if (!original || terms.isDryRun || isSkip(await this.#placer.place(call.records, content))) {
-      return { source, note, content };
+      return stamped;
     }
     const uploaded = await upload(call, 'original', original.open());
-    return {
-      source,
-      note,
-      content,
-      original: { ...uploaded, name: posix.basename(original.name) },
-    };
+    return { ...stamped, original: { ...uploaded, name: posix.basename(original.name) } };
   }
 
   async #flush(): Promise<void> {
     const { call, terms, tally } = this;
     const batch = this.#batch;
+    if (batch.length === 0) {
+      return;
+    }
     this.#batch = [];
     this.#characters = 0;
     const placeAll = async (records: ContextRecords): Promise<void> => {
       await checkStillAllowed(call.caller, records, terms);
       for (const page of batch) {
-        tally.add(await this.#put(records, page));
+        this.#report(await this.#put(records, page));
       }
     };
 
@@ -112,7 +140,7 @@ export class Importer {
   }
 
   async #put(records: ContextRecords, page: Stamped): Promise<ImportItem> {
-    const { source, note, content, original } = page;
+    const { source, note, partCount, content, original } = page;
     const placement = await this.#placer.place(records, content);
     this.#placer.remember(content, placement);
     if (isSkip(placement)) {
@@ -130,8 +158,11 @@ export class Importer {
     }
     if (!this.terms.isDryRun) {
       const { key } = await store(this.call, records, final, placement);
-      if (original) {
-        await records.files.finish({ ...original, pageKey: key, details: {} });
+      if (original && !(await records.files.finish({ ...original, pageKey: key, details: {} }))) {
+        throw erasedMeanwhile();
+      }
+      if (partCount && placement.outcome === 'replaced') {
+        await dropSurplusParts(this.call, records, placement.holder, partCount);
       }
     }
     return { source, outcome: placement.outcome, path: placement.path, message: note };

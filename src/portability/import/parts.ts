@@ -8,21 +8,33 @@ import type { IncomingPage } from './format.ts';
  * has better places to be cut than its paragraphs, such as a conversation's messages.
  */
 export function inParts(page: IncomingPage, bodies = splitText(page.body)): IncomingPage[] {
+  if (bodies.length === 1) {
+    return [{ ...page, body: bodies[0] as string }];
+  }
   const { original, fields, note, ...shared } = page;
-  const { relations: _, ...common } = page.frontmatter;
   // The parts are one text, and the original holds all of it.
-  const isSecret = !common.sensitivity && bodies.length > 1 && bodies.some(holdsCredential);
-  const hidden = isSecret && { sensitivity: 'sensitive' };
+  const isSecret = !page.frontmatter.sensitivity && bodies.some(holdsCredential);
+  const frontmatter = { ...page.frontmatter, ...(isSecret && { sensitivity: 'sensitive' }) };
 
   return bodies.map((body, index) => {
+    const part = { index, count: bodies.length };
     if (index === 0) {
-      return { ...page, frontmatter: { ...page.frontmatter, ...hidden }, body };
+      return { ...page, frontmatter, body, part };
     }
-    const title = `${String(common.title).slice(0, 280).toWellFormed()} (part ${index + 1})`;
-    const relations = [{ rel: 'holdall:continues', target: pathOfPart(page.path, index - 1) }];
-    const frontmatter = { ...common, ...hidden, title, relations };
-    return { ...shared, path: pathOfPart(page.path, index), frontmatter, body };
+    const title = `${String(page.frontmatter.title).slice(0, 280).toWellFormed()} (part ${index + 1})`;
+    return below(page.path, { ...shared, frontmatter: { ...frontmatter, title }, body, part });
   });
+}
+
+/** A later part, placed under a first one at `path` and linked to the part before it. */
+export function below<Page extends IncomingPage>(path: string, page: Page): Page {
+  const index = page.part?.index ?? 0;
+  const relations = [{ rel: 'holdall:continues', target: pathOfPart(path, index - 1) }];
+  return {
+    ...page,
+    path: pathOfPart(path, index),
+    frontmatter: { ...page.frontmatter, relations },
+  };
 }
 
 /** Pieces that each fit a page and join to the text. They end at a paragraph where one is near. */

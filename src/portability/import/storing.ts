@@ -1,9 +1,11 @@
 import type { Call } from '../../access/operation.ts';
 import { authorOf } from '../../memory/authors.ts';
+import { pathOfPart, pathsContinuedBy } from '../../memory/conversation/parts.ts';
+import { checkMayChange } from '../../memory/permissions.ts';
 import { recordProposal } from '../../memory/review/proposing.ts';
 import { claimPath, compose, composeUpdate, type Draft } from '../../memory/save.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
-import { isApproved, isSensitive } from '../../pcp/page-summary.ts';
+import { isApproved, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
 import type { Placement } from './placement.ts';
@@ -72,4 +74,27 @@ export async function store(
   const revision = { content, baseUpdated: holder.frontmatter.updated };
   await recordProposal(call, records, { page: holder, revision });
   return holder;
+}
+
+/** Deletes, undoably, the parts of a replaced text that the new one is too short to replace. */
+export async function dropSurplusParts(
+  call: Call,
+  records: ContextRecords,
+  first: Page,
+  kept: number,
+): Promise<void> {
+  for (let index = kept; ; index++) {
+    const part = await records.pages.holderOf(pathOfPart(first.path, index));
+    if (
+      !part ||
+      !pathsContinuedBy(part.frontmatter).includes(pathOfPart(first.path, index - 1)) ||
+      partitionOf(part.frontmatter) !== partitionOf(first.frontmatter) ||
+      !isApproved(part.frontmatter)
+    ) {
+      return;
+    }
+    checkMayChange(call.caller, part.frontmatter);
+    call.trail.page(part);
+    await records.pageChanges.moveToBin(part);
+  }
 }

@@ -1,10 +1,12 @@
 import { DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { FILES_EXTENSION } from '../../pcp/files-extension.ts';
 import type { JsonObject } from '../../pcp/json.ts';
+import { MANIFEST_PATH } from '../../pcp/manifest.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { StoredFile } from '../../store/context/files.ts';
 import { describeContext } from '../export/descriptor.ts';
-import { isForeign } from '../export/kept.ts';
+import { isForeign, type ManifestFacts } from '../export/kept.ts';
 import { fileAt, type Plan } from './plan.ts';
 import type { Stage } from './stage.ts';
 
@@ -25,7 +27,7 @@ export class Keeper {
   /** The descriptor, other servers' extension data and connections. */
   async keepFrom(plan: Plan): Promise<void> {
     await this.keep(DESCRIPTOR_PATH, fileAt(plan, DESCRIPTOR_PATH).plaintext(), {});
-    const { extensions = [], connections = [] } = plan.archive.manifest;
+    const { audit, extensions = [], connections = [] } = plan.archive.manifest;
     for (const file of plan.archive.files.filter(({ name }) => isForeign(name))) {
       const { path, encryption } = file.entry;
       const manifest =
@@ -33,6 +35,14 @@ export class Keeper {
         connections.find((connection) => [path, file.name].includes(connection.path ?? ''));
       await this.keep(path, file.stored(), { manifest, encryption });
     }
+
+    const listed = new Set(this.#files.map(({ details }) => details.manifest));
+    const facts: ManifestFacts = {
+      isLogTruncated: audit.truncated,
+      extensions: extensions.filter((one) => !listed.has(one) && one.id !== FILES_EXTENSION),
+      connections: connections.filter((one) => !listed.has(one)),
+    };
+    await this.keep(MANIFEST_PATH, [], { ...facts });
   }
 
   /** Comes last: the descriptor is good for as long as the context is as it is now. */

@@ -104,6 +104,16 @@ export class FileRecords {
     }
   }
 
+  /** Uploads that are under way, or were cut off. Exports are removed by their kind. */
+  async removeUnfinished(): Promise<void> {
+    await this.sql
+      .deleteFrom('files')
+      .where('context_id', '=', this.binding.contextId)
+      .where('kind', '!=', 'export')
+      .where('sealed', 'is', null)
+      .execute();
+  }
+
   /** Unfinished ones too. Returns how many there were. */
   async remove(filter: { id: string } | { kind: FileKind } | { pageKey: number }): Promise<number> {
     const columns = 'pageKey' in filter ? { page_key: filter.pageKey } : filter;

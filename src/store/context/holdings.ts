@@ -58,13 +58,14 @@ export class Holdings {
     }
   }
 
-  async *proposals(): AsyncGenerator<OrDamaged<Proposal & { pageKey: number }>> {
+  /** All, or the one with this id. */
+  async *proposals(only?: string): AsyncGenerator<OrDamaged<Proposal & { pageKey: number }>> {
     const { contextId, visibility, keys } = this.binding;
     const rows = inBatches<{ id: string; page_key: number; sealed: Buffer }>((last) =>
       this.sql
         .selectFrom('proposals')
         .select(['id', 'page_key', 'sealed'])
-        .where('context_id', '=', contextId)
+        .where((eb) => eb.and({ context_id: contextId, id: only }))
         .where(isVisible('proposals', visibility))
         .where((eb) => eb.exists(this.#pages().select('key').where('key', '=', eb.ref('page_key'))))
         .where('id', '>', last?.id ?? '')

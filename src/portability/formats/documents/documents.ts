@@ -6,27 +6,35 @@ import type { Format, IncomingPage } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
 import { decodeText } from '../../import/text.ts';
 import { eachFile, Unreadable } from '../../import/unreadable.ts';
+import { openNested } from '../../source/open-source.ts';
 import type { SourceFile } from '../../source/source.ts';
+import { DocumentReader } from './reader.ts';
+import type { Job, Reading } from './worker.ts';
 
-type Extract = (bytes: Buffer, file: SourceFile) => Promise<{ text: string; title?: string }>;
+type Kind = Job['kind'] | 'text';
 
-// The libraries are large, so each is loaded when its first file is met.
 export const DOCUMENTS: readonly Format[] = [
-  documents('pdf', /\.pdf$/i, async (bytes) => (await import('./pdf.ts')).readPdf(bytes)),
-  documents('docx', /\.docx$/i, async (...read) => (await import('./docx.ts')).readDocx(...read)),
-  documents('html', /\.x?html?$/i, async (bytes) => (await import('./html.ts')).readHtml(bytes)),
-  documents('csv', /\.[ct]sv$/i, async (bytes) => (await import('./csv.ts')).readCsv(bytes)),
-  documents('text', /\.te?xt$/i, async (bytes) => ({ text: decodeText(bytes) })),
+  documents('pdf', /\.pdf$/i),
+  documents('docx', /\.docx$/i),
+  documents('html', /\.x?html?$/i),
+  documents('csv', /\.[ct]sv$/i),
+  documents('text', /\.te?xt$/i),
 ];
 
-function documents(name: string, extension: RegExp, extract: Extract): Format {
+function documents(kind: Kind, extension: RegExp): Format {
   return {
-    name,
+    name: kind,
     claim: async (files) => files.filter((file) => extension.test(file.name) && !isAside(file)),
-    read: (files) =>
-      eachFile(files, async function* (file) {
-        yield await readDocument(file, extract);
-      }),
+    async *read(files) {
+      const reader = new DocumentReader();
+      try {
+        yield* eachFile(files, async function* (file) {
+          yield await readDocument(file, kind, reader);
+        });
+      } finally {
+        await reader.close();
+      }
+    },
   };
 }
 
@@ -35,9 +43,18 @@ function isAside({ name }: SourceFile): boolean {
   return isHidden(name) || posix.basename(name).startsWith('~$');
 }
 
-async function readDocument(file: SourceFile, extract: Extract): Promise<IncomingPage> {
+async function readDocument(
+  file: SourceFile,
+  kind: Kind,
+  reader: DocumentReader,
+): Promise<IncomingPage> {
   const bytes = await bytesOf(file);
-  const { text, title } = await extract(bytes, file);
+  if (kind === 'docx') {
+    // It is a zip, and its parser would unpack one of any size.
+    await (await openNested(file)).close();
+  }
+  const { text, title, note }: Reading =
+    kind === 'text' ? { text: decodeText(bytes) } : await reader.read({ kind, bytes });
   if (text.trim() === '') {
     throw new Unreadable('has no text');
   }
@@ -50,6 +67,7 @@ async function readDocument(file: SourceFile, extract: Extract): Promise<Incomin
     },
     body: text.toWellFormed(),
     sha256: sha256Of(bytes),
+    note,
     // The very bytes that were hashed, whatever happens to the file meanwhile.
     original: { name: file.name, open: () => Readable.from([bytes]) },
   };
