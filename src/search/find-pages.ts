@@ -17,13 +17,11 @@ import { type Hit, rank } from './ranking/rank.ts';
 import { readIndexed } from './read-indexed.ts';
 import { ResultRoom } from './result-room.ts';
 import type { SearchService } from './search-service.ts';
-import { queryTermsOf } from './text/terms.ts';
+import { readQuery } from './text/query.ts';
 
 const DEFAULT_LIMIT = 10;
 const DEFAULT_TOKEN_BUDGET = 2000;
 const SNIPPET_LENGTH = 200;
-/** Just above the model's noise floor, true matches and chance ones score alike. */
-const WEAK_SCORE = 0.15;
 
 const requestSchema = z.object({
   query: z
@@ -51,8 +49,11 @@ const requestSchema = z.object({
 });
 
 const resultSchema = pageSummarySchema.extend({
+  /** When it happened if the page says so, and otherwise its last update. */
+  date: z.string(),
   snippet: z.string(),
   score: z.number(),
+  weak: z.boolean().optional(),
   passages: z.array(z.object({ text: z.string(), score: z.number() })),
 });
 
@@ -82,7 +83,8 @@ export async function findPages(
   const { limit = DEFAULT_LIMIT, token_budget = DEFAULT_TOKEN_BUDGET, cursor } = request;
   const offset = cursor ? readCursor(positionSchema, cursor)[1] : 0;
   const includeStale = request.include_stale ?? false;
-  const terms = queryTermsOf(request.query);
+  const text = readQuery(request.query, call.now);
+  const { terms } = text;
   const selection = selectionAsOf(call, request);
 
   const open = await search.indexFor(call);
@@ -91,12 +93,12 @@ export async function findPages(
     'Loading the embedding model and embedding new text',
     prepareMeaning(open, search.embedder, request.query, selection),
   );
-  const { found, hits, hasMore } = await readIndexed(call, open, () =>
-    rank(open.index, { terms, vector, selection, includeStale, offset, limit }),
+  const { found, hits, hasMore, isWeak } = await readIndexed(call, open, () =>
+    rank(open.index, { text, vector, selection, includeStale, offset, limit }),
   );
 
   const room = new ResultRoom();
-  const described = found.map((hit) => ({ hit, result: describe(hit, terms) }));
+  const described = found.map((hit) => ({ hit, result: describe(hit, terms, isWeak) }));
   const shown = room.takeLeading(described, ({ result }) => result);
   const { chosen, leftOut } = choosePassages(
     shown.map(({ hit: { page, passages } }) =>
@@ -109,7 +111,7 @@ export async function findPages(
   if (!includeStale && found[0]?.isStale) {
     notes.push('No current page matches. These are stale or outside their dates of validity.');
   }
-  if (vector && offset === 0 && found[0] && !found[0].isStale && found[0].score < WEAK_SCORE) {
+  if (isWeak && found.length > 0) {
     notes.push('Even the best match is weak. Perhaps nothing is stored about this.');
   }
   if (isCut) {
@@ -142,10 +144,12 @@ function selectionAsOf(call: Call, request: SearchRequest): Selection {
   return { ...selection, recordedBy: asOf, validAt: asOf, onlyValid: !request.include_stale };
 }
 
-function describe(hit: Hit & { page: Page }, terms: readonly string[]): SearchResult {
+function describe(hit: Hit & { page: Page }, terms: readonly string[], isWeak: boolean): SearchResult {
   const [best] = hit.passages;
   const snippet = excerptOf(hit.page.body.slice(best?.start, best?.end), terms, SNIPPET_LENGTH);
-  return { ...summarize(hit.page), snippet, score: hit.score, passages: [] };
+  const summary = summarize(hit.page);
+  const date = summary.source?.at ?? summary.updated;
+  return { ...summary, date, snippet, score: hit.score, ...(isWeak && { weak: true }), passages: [] };
 }
 
 export const searchMemory = defineOperation({

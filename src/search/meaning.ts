@@ -1,6 +1,9 @@
 import type { Embedder, EmbedderState } from './embedder/embedder.ts';
 import type { OpenIndex } from './open-index.ts';
-import type { Selection } from './ranking/mask.ts';
+import { conversationsIn } from './ranking/conversations.ts';
+import { buildMask, type Selection } from './ranking/mask.ts';
+import { speakersNamed } from './ranking/turn-factors.ts';
+import { withoutSpeakers } from './text/speakers.ts';
 import type { QueryVector } from './ranking/rank.ts';
 
 /** A search waits for this many passages to be embedded. A longer backlog is left to upkeep. */
@@ -20,7 +23,7 @@ export async function prepareMeaning(
 
   let values: Float32Array;
   try {
-    values = await embedder.embedQuery(query);
+    values = await embedder.embedQuery(textToEmbed(open, query, selection));
   } catch (err) {
     open.storage.log.warn({ err }, 'cannot embed a query');
     return keywordsOnly(embedder.state());
@@ -40,6 +43,11 @@ export async function prepareMeaning(
     vector: { values, noiseFloor: open.vectors.model.noiseFloor },
     notes: backlog.passages > 0 ? [waiting] : [],
   };
+}
+
+function textToEmbed({ index }: OpenIndex, query: string, selection: Selection): string {
+  const conversations = conversationsIn(buildMask(index, selection));
+  return conversations ? withoutSpeakers(query, speakersNamed(conversations, query)) : query;
 }
 
 function keywordsOnly(state: EmbedderState): { notes: string[] } {

@@ -9,24 +9,43 @@ const word = fc.constantFrom('tea', 'garden', 'visa', 'doctor', 'budget', 'train
 const words = (maxLength) =>
   fc.array(word, { minLength: 1, maxLength, size: 'max' }).map((all) => all.join(' '));
 
-const page = fc.record({
-  body: fc.oneof(words(6), words(6), words(250)),
+// Hidden turns fall between visible ones, and only hidden pages have Piano as a speaker.
+const turnBy = (...speakers) =>
+  fc
+    .tuple(fc.constantFrom(...speakers), words(6), fc.constantFrom('.', '?'))
+    .map(([speaker, said, mark]) => `${speaker}: ${said}${mark}`);
+const transcript = (turn) =>
+  fc.array(turn, { minLength: 4, maxLength: 6 }).map((turns) => turns.join('\n'));
+
+const source = fc.record(
+  { session: fc.constantFrom('one', 'two'), at: fc.constantFrom('2025-05-03', '2025-08-01') },
+  { requiredKeys: [] },
+);
+
+const pageWith = (turn) => fc.record({
+  body: fc.oneof(words(6), words(250), turn, turn, transcript(turn)),
   frontmatter: fc.record(
     {
       title: words(3),
+      source,
       tags: fc.uniqueArray(word, { minLength: 1, maxLength: 2 }),
       type: fc.constantFrom('semantic', 'episodic'),
       lifecycle: fc.constantFrom('active', 'active', 'stale', 'archived'),
       importance: fc.constantFrom(0.1, 1),
     },
-    { requiredKeys: ['title'] },
+    { requiredKeys: ['title', 'source'] },
   ),
 });
+
+const page = pageWith(turnBy('Doctor', 'Noor'));
+const query = fc
+  .tuple(fc.constantFrom('', 'Noor ', 'Piano '), words(3), fc.constantFrom('', ' in May 2025'))
+  .map((parts) => parts.join(''));
 
 const hiddenChange = fc.record({
   action: fc.constantFrom('write', 'write', 'write', 'append', 'move', 'delete'),
   slot: fc.nat(30),
-  page,
+  page: pageWith(turnBy('Noor', 'Piano')),
 });
 
 const limit = fc.integer({ min: 1, max: 6 });
@@ -40,11 +59,11 @@ const filters = {
 const read = fc.oneof(
   fc.tuple(
     fc.constant('memory_search'),
-    optionally({ query: words(3), limit, ...filters }, 'query'),
+    optionally({ query, limit, ...filters }, 'query'),
   ),
   fc.tuple(
     fc.constant('memory_search'),
-    fc.record({ query: words(3), token_budget: fc.constant(200) }),
+    fc.record({ query, token_budget: fc.constant(200) }),
   ),
   fc.tuple(
     fc.constant('memory_list'),

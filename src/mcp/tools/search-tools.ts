@@ -11,12 +11,12 @@ export const memorySearchTool = defineTool({
     'decisions. Call it before saving too, to update a page instead of repeating it. It searches ' +
     'by meaning and by keywords, and returns the best pages with their matching passages; ' +
     'memory_read gives a whole page. The best result may still be beside the point, so judge it ' +
-    'by its text. For a period, use since and until instead of putting dates in the query.',
+    'by its text. A date in the query favours pages from then; since and until exclude all others.',
   hints: READS,
   operation: searchMemory,
   present: ({ results, ...facts }) => ({
     facts: { returned: results.length, ...facts },
-    stored: results.map((result) => pageItem(result, textOf(result), { score: result.score })),
+    stored: results.map((result) => pageItem(result, textOf(result), { score: result.score, weak: result.weak })),
   }),
 });
 

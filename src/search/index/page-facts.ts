@@ -2,6 +2,7 @@ import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import { isPinned } from '../../pcp/links.ts';
 import { authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { endOf, startOf } from '../../pcp/time.ts';
+import { hashText } from '../text/passages.ts';
 
 export const FLAGS = {
   /** Deleted or damaged. Its row is there to overrule the page's rows in older segments. */
@@ -21,6 +22,7 @@ export const FACT_NAMES = [
   'recorded',
   'eventStart',
   'eventEnd',
+  'saidAt',
   'validFrom',
   'validUntil',
   'expires',
@@ -38,6 +40,8 @@ export function factsOf(frontmatter: Frontmatter): PageFacts {
     recorded: startOf(frontmatter.recorded_at ?? updated),
     eventStart: startOf(event),
     eventEnd: endOf(event),
+    // Not `updated`: correcting a turn must not move it to the end of its conversation.
+    saidAt: frontmatter.source?.at ? startOf(frontmatter.source.at) : 0,
     validFrom: valid_from ? startOf(valid_from) : -Infinity,
     validUntil: valid_until ? endOf(valid_until) : Infinity,
     expires: expires ? startOf(expires) : Infinity,
@@ -53,6 +57,11 @@ function flagsOf(frontmatter: Frontmatter): number {
     (lifecycle === 'stale' || lifecycle === 'archived' ? FLAGS[lifecycle] : 0) |
     (review && review.state !== 'approved' ? FLAGS[review.state] : 0)
   );
+}
+
+/** Clients choose their own session names, so two may choose the same. */
+export function sessionOf({ source }: Frontmatter): number | undefined {
+  return source?.session ? hashText(JSON.stringify([source.client, source.session])) : undefined;
 }
 
 /** What filters look up by name. */

@@ -4,8 +4,11 @@ import type { Page } from '../../store/context/page-sealing.ts';
 import { cutPassages, hashText, textToEmbed } from '../text/passages.ts';
 import { termsOf } from '../text/terms.ts';
 import { linkLabelsOf } from './link-labels.ts';
+import { speakerTermsOf } from '../text/speakers.ts';
+import { traitsOf } from '../text/traits.ts';
+import { type Turn, turnsOf } from '../text/turns.ts';
 import type { Pace } from './pace.ts';
-import { FLAGS, factsOf, labelsOf } from './page-facts.ts';
+import { FLAGS, factsOf, labelsOf, sessionOf } from './page-facts.ts';
 import { PostingsBuilder } from './postings.ts';
 import {
   cell,
@@ -42,8 +45,12 @@ export class SegmentBuilder {
       return;
     }
     const { path, frontmatter, version } = state;
-    const length = await this.#addPassages(state);
-    const row = this.#addPage(path, { key, change, version, length, ...factsOf(frontmatter) });
+    const session = sessionOf(frontmatter);
+    const turns = turnsOf(state.body, session !== undefined);
+    const conversation = session ?? (turns.length > 0 ? -key : 0);
+    const length = await this.#addPassages(state, turns, conversation !== 0);
+    const cells = { key, change, version, length, conversation, ...factsOf(frontmatter) };
+    const row = this.#addPage(path, cells);
     this.#labels.add(row, [...labelsOf(frontmatter), ...linkLabelsOf(state)]);
   }
 
@@ -86,16 +93,18 @@ export class SegmentBuilder {
   }
 
   /** Returns how many terms they hold. */
-  async #addPassages({ path, frontmatter, body }: Page): Promise<number> {
+  async #addPassages({ path, frontmatter, body }: Page, turns: readonly Turn[], isInConversation: boolean): Promise<number> {
     const { title, tags = [] } = frontmatter;
     let shared = termsOf([title, path, ...tags].join('\n'));
     let total = 0;
-    for (const span of cutPassages(body)) {
+    for (const { speaker, ...span } of cutPassages(body, turns)) {
       const text = body.slice(span.start, span.end);
       const terms = shared.concat(termsOf(text));
-      const passage = { ...span, length: terms.length, hash: hashText(textToEmbed(title, text)) };
+      const hash = hashText(textToEmbed(title, text));
+      const traits = isInConversation ? traitsOf(text, speaker !== undefined) : 0;
+      const passage = { ...span, length: terms.length, hash, traits };
       const row = this.#passages.add((name) => passage[name]);
-      this.#terms.add(row, terms);
+      this.#terms.add(row, speaker ? terms.concat(speakerTermsOf(speaker)) : terms);
       total += terms.length;
       shared = shared.slice(0, MAX_REPEATED_TERMS);
       if (this.pace.isDue) {

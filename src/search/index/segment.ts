@@ -7,16 +7,19 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 4;
+export const SEGMENT_FORMAT = 5;
 
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;
 
 export const NO_SLOT = -1;
 
-/** `length` counts terms, in a page as in a passage. */
-export const PAGE_COLUMNS = ['key', 'change', 'version', 'length', ...FACT_NAMES] as const;
-export const PASSAGE_COLUMNS = ['start', 'end', 'length', 'hash'] as const;
+/**
+ * `length` counts terms, in a page as in a passage. `conversation` is shared by the pages of one,
+ * and is 0 for a page in none.
+ */
+export const PAGE_COLUMNS = ['key', 'change', 'version', 'length', 'conversation', ...FACT_NAMES] as const;
+export const PASSAGE_COLUMNS = ['start', 'end', 'length', 'hash', 'traits'] as const;
 export type PageColumn = (typeof PAGE_COLUMNS)[number];
 export type PassageColumn = (typeof PASSAGE_COLUMNS)[number];
 

@@ -1,46 +1,61 @@
 import { countOf, entriesOf, rowOf } from '../index/postings.ts';
 import { cell, uint } from '../index/segment.ts';
-import type { Mask, MaskPart } from './mask.ts';
+import { type Mask, type MaskPart, PLAIN, SELECTED } from './mask.ts';
 
 const K1 = 1.2;
 const B = 0.75;
 
-export interface KeywordScale {
-  /** The highest score given. */
-  best: number;
-  /** The score of a passage of average length that holds each term once. */
-  complete: number;
+export interface WeighedTerm {
+  term: string;
+  rarity: number;
+}
+
+export function rarityOf(holders: number, total: number): number {
+  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+}
+
+/** What a count is divided by: a term says less of a long passage. */
+export function lengthFactor(length: number, average: number): number {
+  return 1 - B + (B * length) / average;
+}
+
+export function saturated(count: number): number {
+  return (count * (K1 + 1)) / (count + K1);
 }
 
 /**
- * Fills the mask's scores with BM25. Its statistics are whole numbers counted inside the mask, and
- * a passage adds up its terms in the query's order, so the layout of segments changes no bit.
+ * Fills the scores of the passages outside conversations with BM25, and gives the highest. Its
+ * statistics are whole numbers counted inside the mask, and a passage adds up its terms in the
+ * query's order, so the layout of segments changes no bit.
  */
-export function scoreKeywords(mask: Mask, terms: readonly string[]): KeywordScale {
-  const averageLength = mask.termCount / mask.passageCount;
-  const scale = { best: 0, complete: 0 };
+export function scoreKeywords(
+  mask: Mask,
+  terms: readonly string[],
+): { best: number; weighed: WeighedTerm[] } {
+  const averageLength = mask.plainTermCount / mask.plainPassageCount;
+  let best = 0;
   for (const { scores } of mask.parts) {
     scores.fill(0);
   }
-  for (const term of terms) {
+  const weighed = terms.map((term) => {
     const lists = mask.parts.map((part) => ({
       part,
       entries: entriesOf(part.segment.data.terms, term),
     }));
-    const frequency = lists.reduce((sum, { part, entries }) => sum + countInside(part, entries), 0);
-    const rarity = Math.log(1 + (mask.passageCount - frequency + 0.5) / (frequency + 0.5));
-    scale.complete += rarity;
+    const holders = lists.reduce((sum, { part, entries }) => sum + countInside(part, entries), 0);
+    const rarity = rarityOf(holders, mask.passageCount);
     for (const { part, entries } of lists) {
-      scale.best = Math.max(scale.best, addTerm(part, entries, rarity, averageLength));
+      best = Math.max(best, addTerm(part, entries, rarity, averageLength));
     }
-  }
-  return scale;
+    return { term, rarity };
+  });
+  return { best, weighed };
 }
 
 function countInside({ passages }: MaskPart, entries: Uint32Array): number {
   let count = 0;
   for (let index = 0; index < entries.length; index++) {
-    count += passages[rowOf(uint(entries, index))] ?? 0;
+    count += (passages[rowOf(uint(entries, index))] ?? 0) & SELECTED;
   }
   return count;
 }
@@ -53,9 +68,9 @@ function addTerm(part: MaskPart, entries: Uint32Array, rarity: number, average: 
   for (let index = 0; index < entries.length; index++) {
     const entry = uint(entries, index);
     const passage = rowOf(entry);
-    if (passages[passage] === 1) {
+    if (passages[passage] === PLAIN) {
       const count = countOf(entry);
-      const damping = K1 * (1 - B + (B * cell(lengths, passage)) / average);
+      const damping = K1 * lengthFactor(cell(lengths, passage), average);
       const score = cell(scores, passage) + (rarity * count * (K1 + 1)) / (count + damping);
       scores[passage] = score;
       best = Math.max(best, score);

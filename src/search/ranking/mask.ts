@@ -27,23 +27,33 @@ export interface Mask {
   parts: MaskPart[];
   pageCount: number;
   passageCount: number;
-  termCount: number;
+  /** Outside conversations, whose short turns would make every note seem long. */
+  plainPassageCount: number;
+  plainTermCount: number;
 }
+
+/** What a mask says of a passage. One that is not selected has 0. */
+export const SELECTED = 1;
+export const PLAIN = SELECTED | 2;
 
 export interface MaskPart {
   segment: Segment;
   /** The selected pages. */
   rows: Uint32Array;
-  /** Per passage: 1 if its page is selected. */
+  /** Those of them that belong to a conversation. */
+  conversationRows: number[];
+  /** Per passage: `PLAIN`, or only `SELECTED` in a conversation. */
   passages: Uint8Array;
   /** Per passage: room for ranking. */
   scores: Float64Array;
+  cosines: Float64Array;
   passageCount: number;
-  termCount: number;
+  plainPassageCount: number;
+  plainTermCount: number;
   firstExpiry: number;
 }
 
-interface Workspace extends Pick<MaskPart, 'rows' | 'passages' | 'scores'> {
+interface Workspace extends Pick<MaskPart, 'rows' | 'passages' | 'scores' | 'cosines'> {
   /** Per page: how many groups of labels it has met. */
   groupsMet: Uint16Array;
   /** What the arrays hold now. Most queries select what the one before did. */
@@ -72,7 +82,7 @@ export function everything(now: number): Selection {
 export function buildMask(index: ContextIndex, selection: Selection): Mask {
   const { now, validAt, ...timeless } = selection;
   const signature = JSON.stringify([timeless, selection.onlyValid && validAt]);
-  const mask: Mask = { parts: [], pageCount: 0, passageCount: 0, termCount: 0 };
+  const mask: Mask = { parts: [], pageCount: 0, passageCount: 0, plainPassageCount: 0, plainTermCount: 0 };
   for (const segment of index.segments) {
     const workspace = workspaceOf(segment);
     const madeFor = `${segment.revision} ${signature}`;
@@ -84,30 +94,41 @@ export function buildMask(index: ContextIndex, selection: Selection): Mask {
     mask.parts.push(part);
     mask.pageCount += part.rows.length;
     mask.passageCount += part.passageCount;
-    mask.termCount += part.termCount;
+    mask.plainPassageCount += part.plainPassageCount;
+    mask.plainTermCount += part.plainTermCount;
   }
   return mask;
 }
 
 function maskSegment(segment: Segment, selection: Selection, workspace: Workspace): MaskPart {
   const { firstPassage, pages } = segment.data;
-  const { passages, scores } = workspace;
+  const { passages, scores, cosines } = workspace;
   const rows = selectRows(segment, selection, workspace);
   let passageCount = 0;
-  let termCount = 0;
+  let plainPassageCount = 0;
+  let plainTermCount = 0;
+  const conversationRows: number[] = [];
   let firstExpiry = Infinity;
   passages.fill(0);
   for (let index = 0; index < rows.length; index++) {
     const row = uint(rows, index);
+    const first = uint(firstPassage, row);
     const end = uint(firstPassage, row + 1);
-    for (let passage = uint(firstPassage, row); passage < end; passage++) {
-      passages[passage] = 1;
-      passageCount++;
+    const isPlain = cell(pages.conversation, row) === 0;
+    for (let passage = first; passage < end; passage++) {
+      passages[passage] = isPlain ? PLAIN : SELECTED;
     }
-    termCount += cell(pages.length, row);
+    passageCount += end - first;
+    if (isPlain) {
+      plainPassageCount += end - first;
+      plainTermCount += cell(pages.length, row);
+    } else {
+      conversationRows.push(row);
+    }
     firstExpiry = Math.min(firstExpiry, cell(pages.expires, row));
   }
-  return { segment, rows, passages, scores, passageCount, termCount, firstExpiry };
+  const counts = { passageCount, plainPassageCount, plainTermCount };
+  return { segment, rows, conversationRows, passages, scores, cosines, firstExpiry, ...counts };
 }
 
 function selectRows(segment: Segment, selection: Selection, workspace: Workspace): Uint32Array {
@@ -167,6 +188,7 @@ function workspaceOf(segment: Segment): Workspace {
       groupsMet: new Uint16Array(segment.pageCount),
       passages: new Uint8Array(segment.passageCount),
       scores: new Float64Array(segment.passageCount),
+      cosines: new Float64Array(segment.passageCount),
     };
     workspaces.set(segment, workspace);
   }

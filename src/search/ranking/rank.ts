@@ -2,10 +2,10 @@ import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
 import { cell, factOf, type PageRef, passagesOf, uint } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
-import { scoreKeywords } from './bm25.ts';
-import { fuse } from './fusion.ts';
+import type { QueryText } from '../text/query.ts';
+import { scorePassages } from './score.ts';
 import { buildMask, isValid, type Mask, type Selection } from './mask.ts';
-import { newestFirst, Top } from './top.ts';
+import { highestOf, newestFirst, Top } from './top.ts';
 
 export interface QueryVector {
   values: Float32Array;
@@ -13,7 +13,7 @@ export interface QueryVector {
 }
 
 export interface Query {
-  terms: readonly string[];
+  text: QueryText;
   vector?: QueryVector;
   selection: Selection;
   includeStale: boolean;
@@ -36,16 +36,19 @@ interface Candidate extends PageRef {
   scores: Float64Array;
 }
 
-export function rank(index: ContextIndex, query: Query): { hits: Hit[]; hasMore: boolean } {
+export interface Ranking {
+  hits: Hit[];
+  hasMore: boolean;
+  /** Whether even the best hit could be there by chance. */
+  isWeak: boolean;
+}
+
+export function rank(index: ContextIndex, query: Query): Ranking {
   const { vector, selection, offset, limit } = query;
   const mask = buildMask(index, selection);
-  const keywords = scoreKeywords(mask, query.terms);
-  let unit = keywords.best;
-  if (vector && index.vectors) {
-    const { values, noiseFloor } = vector;
-    fuse(mask, keywords, { cosineOf: index.vectors.compare(values), noiseFloor });
-    unit = 1;
-  }
+  const meaning = vector &&
+    index.vectors && { cosineOf: index.vectors.compare(vector.values), noiseFloor: vector.noiseFloor };
+  const { unit, isWeak } = scorePassages(mask, query.text, meaning);
 
   const end = offset + limit;
   const { current, stale } = bestPages(mask, selection.validAt, end + 1);
@@ -56,7 +59,7 @@ export function rank(index: ContextIndex, query: Query): { hits: Hit[]; hasMore:
     const isStale = offset + position >= current.length;
     return toHit(candidate, isStale, (isStale ? staleFactor : 1) / unit);
   });
-  return { hits, hasMore: ordered.length > end };
+  return { hits, hasMore: ordered.length > end, isWeak };
 }
 
 function bestPages(
@@ -79,7 +82,7 @@ function bestPages(
       while (uint(firstPassage, row) > passage) {
         row--;
       }
-      const score = highest(scores, uint(firstPassage, row), passage + 1);
+      const score = highestOf(scores, uint(firstPassage, row), passage + 1);
       const isCurrent = !(cell(pages.flags, row) & FLAGS.stale) && isValid(segment, row, validAt);
       (isCurrent ? current : stale).offer({ segment, row, score, scores });
       passage = nextBefore(uint(firstPassage, row));
@@ -95,14 +98,6 @@ function lastReaching(scores: Float64Array, end: number, least: number): number 
     passage--;
   }
   return passage;
-}
-
-function highest(scores: Float64Array, start: number, end: number): number {
-  let best = 0;
-  for (let passage = start; passage < end; passage++) {
-    best = Math.max(best, cell(scores, passage));
-  }
-  return best;
 }
 
 function toHit(candidate: Candidate, isStale: boolean, factor: number): Hit {

@@ -1,4 +1,4 @@
-import { factOf, type PageRef, pathOf } from '../index/segment.ts';
+import { cell, factOf, type PageRef, pathOf } from '../index/segment.ts';
 import { compareText } from '../index/string-table.ts';
 
 /** Breaks ties by what a caller can see: never by key, change or row. */
@@ -30,4 +30,12 @@ export class Top<Item> {
   inOrder(): Item[] {
     return this.#items.sort(this.compare).slice(0, this.count);
   }
+}
+
+export function highestOf(values: Float64Array, start = 0, end = values.length): number {
+  let best = 0;
+  for (let index = start; index < end; index++) {
+    best = Math.max(best, cell(values, index));
+  }
+  return best;
 }

@@ -1,4 +1,5 @@
 import { stem } from 'porter2';
+import { BASE_FORMS } from './irregular-forms.ts';
 import { STOP_WORDS } from './stop-words.ts';
 
 const MAX_TERM_LENGTH = 64;
@@ -32,6 +33,11 @@ let segmenter: Intl.Segmenter | undefined;
 /** The terms under which a text is indexed, repeats included. */
 export function termsOf(text: string): string[] {
   return wordsOf(text, (characters) => [...characters, ...pairsOf(characters)]).map(toTerm);
+}
+
+/** Whole words in plain letters, with no stemming. */
+export function foldedWordsOf(text: string): string[] {
+  return wordsOf(text, (characters) => [characters.join('')]);
 }
 
 /** A query is plain text: no character has a special meaning. */
@@ -85,5 +91,5 @@ function toTerm(word: string): string {
   if (word.length > MAX_TERM_LENGTH) {
     return word.slice(0, MAX_TERM_LENGTH);
   }
-  return /^[a-z]+$/.test(word) ? stem(word) : word;
+  return /^[a-z]+$/.test(word) ? stem(BASE_FORMS.get(word) ?? word) : word;
 }

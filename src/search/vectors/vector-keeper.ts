@@ -4,6 +4,7 @@ import type { Embedder, ModelInfo } from '../embedder/embedder.ts';
 import type { IndexKeeper, IndexStorage } from '../index/index-keeper.ts';
 import { Pace } from '../index/pace.ts';
 import { hashText, textToEmbed } from '../text/passages.ts';
+import { spokenSentencesOf } from '../text/turns.ts';
 import type { WaitingPassage } from './backlog.ts';
 import { quantize } from './vector-table.ts';
 
@@ -32,10 +33,10 @@ export class VectorKeeper {
   /** Embeds passages and stores their vectors. Returns how many it could. */
   async embed(waiting: readonly WaitingPassage[]): Promise<number> {
     const passages = await this.#withTexts(waiting);
-    const embedded = await this.embedder.embedPassages(passages.map(({ text }) => text));
-    const vectors = passages.flatMap(({ pageKey, hash }, index) => {
-      const vector = embedded[index];
-      return vector ? { pageKey, hash, ...quantize(vector) } : [];
+    const embedded = await this.embedder.embedPassages(passages.flatMap(({ texts }) => texts));
+    const vectors = passages.map(({ pageKey, hash, texts }) => {
+      const values = embedded.splice(0, texts.length).flatMap((vector) => [...vector]);
+      return { pageKey, hash, ...quantize(Float32Array.from(values)) };
     });
     if (vectors.length > 0) {
       await this.storage.write((records) => records.vectors.add(this.model.id, vectors));
@@ -105,7 +106,7 @@ export class VectorKeeper {
   /** Leaves out passages that have changed since they were indexed. */
   async #withTexts(
     waiting: readonly WaitingPassage[],
-  ): Promise<(WaitingPassage & { text: string })[]> {
+  ): Promise<(WaitingPassage & { texts: string[] })[]> {
     const pages = new Map<number, Page>();
     for (const key of new Set(waiting.map(({ pageKey }) => pageKey))) {
       const { state } = await this.storage.records.latestChangeOf(key);
@@ -117,9 +118,11 @@ export class VectorKeeper {
     }
     return waiting.flatMap((passage) => {
       const page = pages.get(passage.pageKey);
-      const text =
-        page && textToEmbed(page.frontmatter.title, page.body.slice(passage.start, passage.end));
-      return text && hashText(text) === passage.hash ? { ...passage, text } : [];
+      const text = page?.body.slice(passage.start, passage.end) ?? '';
+      const whole = page && textToEmbed(page.frontmatter.title, text);
+      // A turn often touches several subjects, which one vector would blur.
+      const texts = whole && hashText(whole) === passage.hash && [whole, ...spokenSentencesOf(text)];
+      return texts ? { ...passage, texts } : [];
     });
   }
 }

@@ -7,6 +7,7 @@ const LANES = 16;
 /** A query keeps more precision than a passage. Products of 8,192 dimensions still fit 32 bits. */
 const QUERY_RANGE = 2047;
 const PASSAGE_RANGE = 127;
+const END = -1;
 
 export type Quantized = Pick<StoredVector, 'scale' | 'values'>;
 type Kernel = (width: number, vectors: number, count: number, results: number) => void;
@@ -22,16 +23,22 @@ function scaleFor(vector: Float32Array, range: number): number {
   return Math.fround(vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / range);
 }
 
-/** Vectors in numbered slots. The kernel's memory holds the query, the slots, then the products. */
+/**
+ * Vectors in numbered slots. The kernel's memory holds the query, the slots, then the products. A
+ * passage has a vector of the whole, and perhaps a chain of others, one for each of its sentences.
+ */
 export class VectorTable {
+  readonly #dimensions: number;
   readonly #width: number;
   readonly #memory = new WebAssembly.Memory({ initial: 1 });
   readonly #dotProducts: Kernel;
   readonly #scales: number[] = [];
+  readonly #next: number[] = [];
   readonly #freeSlots: number[] = [];
   #bytes = new Int8Array(this.#memory.buffer);
 
   constructor(dimensions: number) {
+    this.#dimensions = dimensions;
     this.#width = Math.ceil(dimensions / LANES) * LANES;
     kernelModule ??= new WebAssembly.Module(
       readFileSync(
@@ -42,17 +49,21 @@ export class VectorTable {
     this.#dotProducts = exports.dotProducts as Kernel;
   }
 
+  /** `values` holds all of a passage's vectors, end to end. */
   add({ scale, values }: Quantized): number {
-    const slot = this.#freeSlots.pop() ?? this.#scales.length;
-    this.#reserve(this.#addressOf(slot + 1));
-    this.#bytes.set(values, this.#addressOf(slot));
-    this.#scales[slot] = scale;
+    let slot = END;
+    for (let end = values.length; end > 0; end -= this.#dimensions) {
+      slot = this.#put(values.subarray(end - this.#dimensions, end), scale, slot);
+    }
     return slot;
   }
 
   duplicate(slot: number): number {
+    if (slot === END) {
+      return END;
+    }
     const values = this.#bytes.slice(this.#addressOf(slot), this.#addressOf(slot + 1));
-    return this.add({ scale: this.#scales[slot] ?? 0, values });
+    return this.#put(values, this.#scales[slot] ?? 0, this.duplicate(this.#next[slot] ?? END));
   }
 
   vectorAt(slot: number): Float32Array {
@@ -60,11 +71,13 @@ export class VectorTable {
     return Float32Array.from(values, (value) => value * (this.#scales[slot] ?? 0));
   }
 
-  release(slot: number): void {
-    this.#freeSlots.push(slot);
+  release(first: number): void {
+    for (let slot = first; slot !== END; slot = this.#next[slot] ?? END) {
+      this.#freeSlots.push(slot);
+    }
   }
 
-  /** Gives the cosine of the query with any slot, until the table is next used. */
+  /** Gives the query's best cosine with any passage's vectors, until the table is next used. */
   compare(query: Float32Array): (slot: number) => number {
     const scales = this.#scales;
     const results = this.#addressOf(scales.length);
@@ -76,7 +89,23 @@ export class VectorTable {
     this.#dotProducts(this.#width, this.#addressOf(0), scales.length, results);
 
     const products = new Int32Array(buffer, results, scales.length);
-    return (slot) => (products[slot] ?? 0) * (scales[slot] ?? 0) * queryScale;
+    const next = this.#next;
+    return (first) => {
+      let best = products[first] ?? 0;
+      for (let slot = next[first] ?? END; slot !== END; slot = next[slot] ?? END) {
+        best = Math.max(best, products[slot] ?? 0);
+      }
+      return best * (scales[first] ?? 0) * queryScale;
+    };
+  }
+
+  #put(values: Int8Array, scale: number, next: number): number {
+    const slot = this.#freeSlots.pop() ?? this.#scales.length;
+    this.#reserve(this.#addressOf(slot + 1));
+    this.#bytes.set(values, this.#addressOf(slot));
+    this.#scales[slot] = scale;
+    this.#next[slot] = next;
+    return slot;
   }
 
   #addressOf(slot: number): number {

@@ -1,0 +1,87 @@
+import { cell, NO_SLOT, uint } from '../index/segment.ts';
+import type { QueryText } from '../text/query.ts';
+import { scoreKeywords } from './bm25.ts';
+import { type Conversations, conversationsIn, partAt } from './conversations.ts';
+import { weighDates } from './date-factors.ts';
+import { type Blend, blendFor, isWeak, type Scale } from './fusion.ts';
+import { type Mask, PLAIN } from './mask.ts';
+import { highestOf } from './top.ts';
+import { weighTurns } from './turn-factors.ts';
+import { scoreTurnKeywords } from './turn-keywords.ts';
+import { spreadMeaning } from './turn-meaning.ts';
+
+export interface Meaning {
+  cosineOf(slot: number): number;
+  noiseFloor: number;
+}
+
+/** Fills the mask's scores, in which 0 is no match. None is above `unit`. */
+export function scorePassages(
+  mask: Mask,
+  query: QueryText,
+  meaning: Meaning | undefined,
+): { unit: number; isWeak: boolean } {
+  const conversations = conversationsIn(mask);
+  const { best, weighed } = scoreKeywords(mask, query.terms);
+  const turns = conversations && scoreTurnKeywords(conversations, weighed);
+  const scale: Scale = {
+    bestKeywords: Math.max(best, turns ? highestOf(turns) : 0),
+    allKeywords: weighed.reduce((sum, { rarity }) => sum + rarity, 0),
+    meaning: meaning && { bestCosine: fillCosines(mask, meaning), noiseFloor: meaning.noiseFloor },
+  };
+  let unit = meaning ? 1 : scale.bestKeywords || 1;
+
+  const blend = blendFor(scale);
+  if (meaning) {
+    blendPlain(mask, blend);
+  }
+  if (conversations && turns) {
+    if (meaning) {
+      blendTurns(conversations, turns, blend);
+    }
+    weighTurns(conversations, query.text, turns);
+    for (let place = 0; place < turns.length; place++) {
+      partAt(conversations, place).scores[uint(conversations.passage, place)] = cell(turns, place);
+    }
+    unit = Math.max(unit, highestOf(turns));
+  }
+  if (query.date) {
+    weighDates(mask, query.date, unit);
+  }
+  return { unit, isWeak: isWeak(scale) };
+}
+
+/** Returns the highest. A passage that still waits for its vector has 0. */
+function fillCosines(mask: Mask, { cosineOf }: Meaning): number {
+  let best = 0;
+  for (const { segment, passages, cosines } of mask.parts) {
+    for (let passage = 0; passage < passages.length; passage++) {
+      const slot = passages[passage] ? (segment.slots[passage] ?? NO_SLOT) : NO_SLOT;
+      const cosine = slot === NO_SLOT ? 0 : cosineOf(slot);
+      cosines[passage] = cosine;
+      best = Math.max(best, cosine);
+    }
+  }
+  return best;
+}
+
+function blendPlain(mask: Mask, blend: Blend): void {
+  for (const { passages, scores, cosines } of mask.parts) {
+    for (let passage = 0; passage < passages.length; passage++) {
+      if (passages[passage] === PLAIN) {
+        scores[passage] = blend(cell(scores, passage), cell(cosines, passage));
+      }
+    }
+  }
+}
+
+function blendTurns(conversations: Conversations, scores: Float64Array, blend: Blend): void {
+  const cosines = new Float64Array(scores.length);
+  for (let place = 0; place < scores.length; place++) {
+    cosines[place] = cell(partAt(conversations, place).cosines, uint(conversations.passage, place));
+  }
+  spreadMeaning(conversations, cosines);
+  for (let place = 0; place < scores.length; place++) {
+    scores[place] = blend(cell(scores, place), cell(cosines, place));
+  }
+}

@@ -1,0 +1,55 @@
+import { describe, expect, test } from 'vitest';
+import { startHoldall } from '../support/holdall.js';
+import { modelsFolder } from '../support/parts.js';
+import { EVERYDAY_PAGES, UNANSWERABLE } from './everyday-set.js';
+import { connect, pathsOf, storePages } from './search-support.js';
+
+async function holdingEverydayPages(settings) {
+  const holdall = await startHoldall({ settings });
+  await storePages(
+    holdall,
+    EVERYDAY_PAGES.map(({ queries: _, ...page }) => page),
+  );
+  await holdall.host.search.drain();
+  return connect(holdall);
+}
+
+async function measure({ search }) {
+  const asked = EVERYDAY_PAGES.flatMap(({ path, queries }) =>
+    queries.map((query) => ({ path, query })),
+  );
+  const tally = { notFirst: [], notInThree: [], wronglyWeak: [], wronglySure: [] };
+  for (const { path, query } of asked) {
+    const result = await search(query, { limit: 3 });
+    const place = pathsOf(result).indexOf(path);
+    tally.notFirst.push(...(place === 0 ? [] : [query]));
+    tally.notInThree.push(...(place >= 0 ? [] : [query]));
+    tally.wronglyWeak.push(...(result.results[place]?.weak ? [query] : []));
+  }
+  for (const query of UNANSWERABLE) {
+    const { results } = await search(query);
+    tally.wronglySure.push(...(results.every(({ weak }) => weak) ? [] : [query]));
+  }
+  console.log(asked.length, JSON.stringify(tally));
+  return tally;
+}
+
+function expectAtMost(tally, limits) {
+  for (const [name, limit] of Object.entries(limits)) {
+    expect(tally[name].length, `${name}: ${tally[name].join('; ')}`).toBeLessThanOrEqual(limit);
+  }
+}
+
+// The limits are today's results. Lower them when ranking improves, and never raise them.
+describe('everyday notes, documents and code facts', () => {
+  test('are found by keywords', async () => {
+    const tally = await measure(await holdingEverydayPages());
+    expectAtMost(tally, { notFirst: 99, notInThree: 99, wronglyWeak: 99, wronglySure: 99 });
+  });
+
+  test.skipIf(!modelsFolder)('are found with the model', async () => {
+    const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
+    const tally = await measure(await holdingEverydayPages(settings));
+    expectAtMost(tally, { notFirst: 98, notInThree: 98, wronglyWeak: 98, wronglySure: 98 });
+  });
+});
