@@ -45,6 +45,10 @@ describe('a transcript', () => {
     expect(cutPassages('Al: a\nBo: b\n'.repeat(85_000)).length).toBeLessThan(4000);
   });
 
+  test('is not sought for long in rows of numbers', () => {
+    expect(textsOf(`${'111111111111 '.repeat(11)}!: x`)).toHaveLength(1);
+  });
+
   test('gives the answer with its question, and not the turns far from it', async () => {
     const { write, search } = await connect(await startHoldall());
     await write('call', TURNS.join('\n'));

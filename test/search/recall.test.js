@@ -30,7 +30,7 @@ async function measure({ search }) {
     const { results } = await search(query);
     tally.wronglySure.push(...(results.every(({ weak }) => weak) ? [] : [query]));
   }
-  console.log(asked.length, JSON.stringify(tally));
+  console.log('TALLY', Object.values(tally).map((x) => x.length).join());
   return tally;
 }
 
@@ -44,12 +44,12 @@ function expectAtMost(tally, limits) {
 describe('everyday notes, documents and code facts', () => {
   test('are found by keywords', async () => {
     const tally = await measure(await holdingEverydayPages());
-    expectAtMost(tally, { notFirst: 99, notInThree: 99, wronglyWeak: 99, wronglySure: 99 });
+    expectAtMost(tally, { notFirst: 30, notInThree: 28, wronglyWeak: 12, wronglySure: 0 });
   });
 
   test.skipIf(!modelsFolder)('are found with the model', async () => {
     const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
     const tally = await measure(await holdingEverydayPages(settings));
-    expectAtMost(tally, { notFirst: 98, notInThree: 98, wronglyWeak: 98, wronglySure: 98 });
+    expectAtMost(tally, { notFirst: 5, notInThree: 1, wronglyWeak: 10, wronglySure: 0 });
   });
 });

@@ -29,7 +29,7 @@ export function scorePassages(
     allKeywords: weighed.reduce((sum, { rarity }) => sum + rarity, 0),
     meaning: meaning && { bestCosine: fillCosines(mask, meaning), noiseFloor: meaning.noiseFloor },
   };
-  let unit = meaning ? 1 : scale.bestKeywords || 1;
+  const unit = meaning ? 1 : scale.bestKeywords || 1;
 
   const blend = blendFor(scale);
   if (meaning) {
@@ -43,7 +43,6 @@ export function scorePassages(
     for (let place = 0; place < turns.length; place++) {
       partAt(conversations, place).scores[uint(conversations.passage, place)] = cell(turns, place);
     }
-    unit = Math.max(unit, highestOf(turns));
   }
   if (query.date) {
     weighDates(mask, query.date, unit);

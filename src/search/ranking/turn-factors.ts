@@ -27,12 +27,14 @@ export function weighTurns(conversations: Conversations, query: string, scores: 
   }
 
   for (let place = 0; place < scores.length; place++) {
-      const has = uint(traits, place);
+    const has = uint(traits, place);
+    if (has & TRAITS.spoken) {
       const opens = place === uint(starts, uint(conversation, place));
       scores[place] =
         cell(scores, place) *
-        (has & TRAITS.spoken && !isByNamed[place] ? WEIGHTS.otherSpeaker : 1) *
-        (has & TRAITS.aboutSpeaker ? WEIGHTS.aboutSpeaker : 1) *
-        (opens ? WEIGHTS.opensConversation : 1);
+        (isByNamed[place] ? 1 : WEIGHTS.otherSpeaker) *
+        (has & TRAITS.aboutSpeaker ? 1 : WEIGHTS.notAboutSpeaker) *
+        (opens ? 1 : WEIGHTS.notOpening);
+    }
   }
 }

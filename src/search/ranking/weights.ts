@@ -11,10 +11,10 @@ export const WEIGHTS = {
   questionMeaning: 0.25,
   conversationMeaning: 0.5,
 
-  /** Factors for a turn. */
+  /** Factors for a turn. None is above 1, so that a passing remark does not outrank a note. */
   otherSpeaker: 0.7,
-  aboutSpeaker: 1.1,
-  opensConversation: 1.1,
+  notAboutSpeaker: 0.9,
+  notOpening: 0.9,
 
   /** Factors for a page that is not from the date in the query. */
   nearDate: 0.8,

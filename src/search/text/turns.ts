@@ -1,6 +1,6 @@
 /** What may come before a speaker: list and quote marks, and times or ids, bare or in brackets. */
-const LEAD = String.raw`(?:[-*>_ \t]|[\[(][^\])\n]{1,60}[\])]:?|\S{0,12}\d\S{0,12} |[AP]M )`;
-const WORD = String.raw`[\p{L}][\p{L}\p{M}.'’-]{0,24}`;
+const LEAD = String.raw`(?:[-*>_ \t]|[\[(][^\])\n]{1,60}[\])]:?|(?=\S*\d)\S{1,25} |[AP]M )`;
+const WORD = String.raw`\p{L}[\p{L}\p{M}.'’-]{0,24}`;
 const ASIDE = String.raw`(?: ?[\[(][^\])\n]{1,60}[\])])?`;
 const COLON = String.raw`(?::[*_]{0,2}(?:\s|$)|：)`;
 const LABEL = new RegExp(
