@@ -144,12 +144,23 @@ function selectionAsOf(call: Call, request: SearchRequest): Selection {
   return { ...selection, recordedBy: asOf, validAt: asOf, onlyValid: !request.include_stale };
 }
 
-function describe(hit: Hit & { page: Page }, terms: readonly string[], isWeak: boolean): SearchResult {
+function describe(
+  hit: Hit & { page: Page },
+  terms: readonly string[],
+  isWeak: boolean,
+): SearchResult {
   const [best] = hit.passages;
   const snippet = excerptOf(hit.page.body.slice(best?.start, best?.end), terms, SNIPPET_LENGTH);
   const summary = summarize(hit.page);
   const date = summary.source?.at ?? summary.updated;
-  return { ...summary, date, snippet, score: hit.score, ...(isWeak && { weak: true }), passages: [] };
+  return {
+    ...summary,
+    date,
+    snippet,
+    score: hit.score,
+    ...(isWeak && { weak: true }),
+    passages: [],
+  };
 }
 
 export const searchMemory = defineOperation({

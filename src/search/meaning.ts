@@ -2,9 +2,9 @@ import type { Embedder, EmbedderState } from './embedder/embedder.ts';
 import type { OpenIndex } from './open-index.ts';
 import { conversationsIn } from './ranking/conversations.ts';
 import { buildMask, type Selection } from './ranking/mask.ts';
+import type { QueryVector } from './ranking/rank.ts';
 import { speakersNamed } from './ranking/turn-factors.ts';
 import { withoutSpeakers } from './text/speakers.ts';
-import type { QueryVector } from './ranking/rank.ts';
 
 /** A search waits for this many passages to be embedded. A longer backlog is left to upkeep. */
 const SMALL_BACKLOG = 48;

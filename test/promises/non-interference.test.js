@@ -22,20 +22,21 @@ const source = fc.record(
   { requiredKeys: [] },
 );
 
-const pageWith = (turn) => fc.record({
-  body: fc.oneof(words(6), words(250), turn, turn, transcript(turn)),
-  frontmatter: fc.record(
-    {
-      title: words(3),
-      source,
-      tags: fc.uniqueArray(word, { minLength: 1, maxLength: 2 }),
-      type: fc.constantFrom('semantic', 'episodic'),
-      lifecycle: fc.constantFrom('active', 'active', 'stale', 'archived'),
-      importance: fc.constantFrom(0.1, 1),
-    },
-    { requiredKeys: ['title', 'source'] },
-  ),
-});
+const pageWith = (turn) =>
+  fc.record({
+    body: fc.oneof(words(6), words(250), turn, turn, transcript(turn)),
+    frontmatter: fc.record(
+      {
+        title: words(3),
+        source,
+        tags: fc.uniqueArray(word, { minLength: 1, maxLength: 2 }),
+        type: fc.constantFrom('semantic', 'episodic'),
+        lifecycle: fc.constantFrom('active', 'active', 'stale', 'archived'),
+        importance: fc.constantFrom(0.1, 1),
+      },
+      { requiredKeys: ['title', 'source'] },
+    ),
+  });
 
 const page = pageWith(turnBy('Doctor', 'Noor'));
 const query = fc
@@ -57,14 +58,8 @@ const filters = {
 };
 
 const read = fc.oneof(
-  fc.tuple(
-    fc.constant('memory_search'),
-    optionally({ query, limit, ...filters }, 'query'),
-  ),
-  fc.tuple(
-    fc.constant('memory_search'),
-    fc.record({ query, token_budget: fc.constant(200) }),
-  ),
+  fc.tuple(fc.constant('memory_search'), optionally({ query, limit, ...filters }, 'query')),
+  fc.tuple(fc.constant('memory_search'), fc.record({ query, token_budget: fc.constant(200) })),
   fc.tuple(
     fc.constant('memory_list'),
     optionally({ limit, order: fc.constant('recent'), ...filters }),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { blocksOf } from '../../src/memory/conversation/format.ts';
 import { cutPassages } from '../../src/search/text/passages.ts';
 import { startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
@@ -57,6 +58,16 @@ describe('a transcript', () => {
   });
 });
 
+test('a saved conversation is ranked as a transcript', async () => {
+  const { write, search } = await connect(await startHoldall());
+  const blocks = TURNS.map((turn) => turn.split(': ')).flatMap(([speaker, text]) =>
+    blocksOf({ speaker, text, at: '2026-03-01T09:30:00Z' }),
+  );
+  await write('call', blocks.join(''));
+  const [{ passages }] = (await search('instrument')).results;
+  expect(passages[1].text).toBe(blocks[4].trim());
+});
+
 describe('pages that share a session', () => {
   test('are neighbours in the order they were written, whatever comes between', async () => {
     const client = await connect(await startHoldall());
@@ -87,16 +98,19 @@ describe('pages that share a session', () => {
     expect((await client.find('boiler service'))[0]).toBe('note');
   });
 
-  test.skipIf(!modelsFolder)('are found by one sentence among many, also after a move', async () => {
-    const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
-    const client = await connect(await startHoldall({ settings }));
-    await writeTurns(client, 'a', [
-      'Ines: The quarterly figures are late again. The auditors want every invoice by Friday. ' +
-        'We adopted a kitten. Finance has frozen the travel budget. The board meets in June.',
-    ]);
-    await writeTurns(client, 'b', ['Ines: We walked past the zoo.']);
-    expect((await client.find('new pet cat'))[0]).toBe('a/0');
-    await client.call('page_move', { path: 'a/0', to: 'moved' });
-    expect((await client.find('new pet cat'))[0]).toBe('moved');
-  });
+  test.skipIf(!modelsFolder)(
+    'are found by one sentence among many, also after a move',
+    async () => {
+      const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
+      const client = await connect(await startHoldall({ settings }));
+      await writeTurns(client, 'a', [
+        'Ines: The quarterly figures are late again. The auditors want every invoice by Friday. ' +
+          'We adopted a kitten. Finance has frozen the travel budget. The board meets in June.',
+      ]);
+      await writeTurns(client, 'b', ['Ines: We walked past the zoo.']);
+      expect((await client.find('new pet cat'))[0]).toBe('a/0');
+      await client.call('page_move', { path: 'a/0', to: 'moved' });
+      expect((await client.find('new pet cat'))[0]).toBe('moved');
+    },
+  );
 });

@@ -31,13 +31,13 @@ test.each([
 
 test('B8: a date in the query favours what happened then, and each hit has its date', async () => {
   const { write, search, find } = await connect(await startHoldall());
-  const days = { then: '2023-05-03', near: '2023-05-06', far: '2023-09-01' };
+  const days = { exact: '2023-05-03', near: '2023-05-06', far: '2023-09-01' };
   for (const [path, at] of Object.entries(days)) {
     await write(path, 'Dinner out.', { source: { at } });
   }
   const { results } = await search('dinner on 3 May 2023');
   expect(results.map(({ path, date }) => [path, date])).toEqual(Object.entries(days));
-  expect(await find('dinner in September')).toEqual(['far', 'near', 'then']);
+  expect(await find('dinner in September')).toEqual(['far', 'near', 'exact']);
 });
 
 test('a page that names the date is as good as one from it', async () => {

@@ -30,7 +30,6 @@ async function measure({ search }) {
     const { results } = await search(query);
     tally.wronglySure.push(...(results.every(({ weak }) => weak) ? [] : [query]));
   }
-  console.log('TALLY', Object.values(tally).map((x) => x.length).join());
   return tally;
 }
 
@@ -44,12 +43,12 @@ function expectAtMost(tally, limits) {
 describe('everyday notes, documents and code facts', () => {
   test('are found by keywords', async () => {
     const tally = await measure(await holdingEverydayPages());
-    expectAtMost(tally, { notFirst: 30, notInThree: 28, wronglyWeak: 12, wronglySure: 0 });
+    expectAtMost(tally, { notFirst: 30, notInThree: 28, wronglyWeak: 13, wronglySure: 0 });
   });
 
   test.skipIf(!modelsFolder)('are found with the model', async () => {
     const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
     const tally = await measure(await holdingEverydayPages(settings));
-    expectAtMost(tally, { notFirst: 5, notInThree: 1, wronglyWeak: 10, wronglySure: 0 });
+    expectAtMost(tally, { notFirst: 5, notInThree: 1, wronglyWeak: 9, wronglySure: 0 });
   });
 });

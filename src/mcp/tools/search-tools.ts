@@ -16,7 +16,9 @@ export const memorySearchTool = defineTool({
   operation: searchMemory,
   present: ({ results, ...facts }) => ({
     facts: { returned: results.length, ...facts },
-    stored: results.map((result) => pageItem(result, textOf(result), { score: result.score, weak: result.weak })),
+    stored: results.map((result) =>
+      pageItem(result, textOf(result), { score: result.score, weak: result.weak }),
+    ),
   }),
 });
 

@@ -2,11 +2,11 @@ import type { PageChange } from '../../store/context/index-records.ts';
 import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { cutPassages, hashText, textToEmbed } from '../text/passages.ts';
-import { termsOf } from '../text/terms.ts';
-import { linkLabelsOf } from './link-labels.ts';
 import { speakerTermsOf } from '../text/speakers.ts';
+import { termsOf } from '../text/terms.ts';
 import { traitsOf } from '../text/traits.ts';
 import { type Turn, turnsOf } from '../text/turns.ts';
+import { linkLabelsOf } from './link-labels.ts';
 import type { Pace } from './pace.ts';
 import { FLAGS, factsOf, labelsOf, sessionOf } from './page-facts.ts';
 import { PostingsBuilder } from './postings.ts';
@@ -93,7 +93,11 @@ export class SegmentBuilder {
   }
 
   /** Returns how many terms they hold. */
-  async #addPassages({ path, frontmatter, body }: Page, turns: readonly Turn[], isInConversation: boolean): Promise<number> {
+  async #addPassages(
+    { path, frontmatter, body }: Page,
+    turns: readonly Turn[],
+    isInConversation: boolean,
+  ): Promise<number> {
     const { title, tags = [] } = frontmatter;
     let shared = termsOf([title, path, ...tags].join('\n'));
     let total = 0;

@@ -18,7 +18,14 @@ export const NO_SLOT = -1;
  * `length` counts terms, in a page as in a passage. `conversation` is shared by the pages of one,
  * and is 0 for a page in none.
  */
-export const PAGE_COLUMNS = ['key', 'change', 'version', 'length', 'conversation', ...FACT_NAMES] as const;
+export const PAGE_COLUMNS = [
+  'key',
+  'change',
+  'version',
+  'length',
+  'conversation',
+  ...FACT_NAMES,
+] as const;
 export const PASSAGE_COLUMNS = ['start', 'end', 'length', 'hash', 'traits'] as const;
 export type PageColumn = (typeof PAGE_COLUMNS)[number];
 export type PassageColumn = (typeof PASSAGE_COLUMNS)[number];

@@ -1,6 +1,6 @@
 import { countOf, entriesOf, rowOf } from '../index/postings.ts';
 import { cell, uint } from '../index/segment.ts';
-import { type Mask, type MaskPart, PLAIN, SELECTED } from './mask.ts';
+import type { Mask, MaskPart } from './mask.ts';
 
 const K1 = 1.2;
 const B = 0.75;
@@ -55,20 +55,20 @@ export function scoreKeywords(
 function countInside({ passages }: MaskPart, entries: Uint32Array): number {
   let count = 0;
   for (let index = 0; index < entries.length; index++) {
-    count += (passages[rowOf(uint(entries, index))] ?? 0) & SELECTED;
+    count += passages[rowOf(uint(entries, index))] ?? 0;
   }
   return count;
 }
 
 /** Returns the highest score that it has raised. */
 function addTerm(part: MaskPart, entries: Uint32Array, rarity: number, average: number): number {
-  const { passages, scores } = part;
+  const { plain, scores } = part;
   const lengths = part.segment.data.passages.length;
   let best = 0;
   for (let index = 0; index < entries.length; index++) {
     const entry = uint(entries, index);
     const passage = rowOf(entry);
-    if (passages[passage] === PLAIN) {
+    if (plain[passage] === 1) {
       const count = countOf(entry);
       const damping = K1 * lengthFactor(cell(lengths, passage), average);
       const score = cell(scores, passage) + (rarity * count * (K1 + 1)) / (count + damping);

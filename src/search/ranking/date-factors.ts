@@ -13,8 +13,14 @@ const SHORT_PERIOD = 31 * DAY;
 const BY_DATE_ALONE = 0.01;
 
 /** Lowers the passages that are neither from the query's date nor mention it. It hides none. */
-export function weighDates(mask: Mask, { periods, terms }: NonNullable<QueryText['date']>, unit: number): void {
-  const least = periods.every(({ start, end }) => end - start <= SHORT_PERIOD) ? BY_DATE_ALONE * unit : 0;
+export function weighDates(
+  mask: Mask,
+  { periods, terms }: NonNullable<QueryText['date']>,
+  unit: number,
+): void {
+  const least = periods.every(({ start, end }) => end - start <= SHORT_PERIOD)
+    ? BY_DATE_ALONE * unit
+    : 0;
   for (const { segment, rows, scores } of mask.parts) {
     const { pages, firstPassage } = segment.data;
     const mentions = countMentions(segment, terms);

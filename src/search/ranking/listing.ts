@@ -43,7 +43,7 @@ function offerByPath(part: MaskPart, top: Top<Entry>, after: Position | undefine
   let offered = 0;
   for (const row of segment.data.byPath) {
     const first = uint(firstPassage, row);
-    const isSelected = first < uint(firstPassage, row + 1) && passages[first] !== 0;
+    const isSelected = first < uint(firstPassage, row + 1) && passages[first] === 1;
     if (isSelected && (!after || pathOf({ segment, row }) > after.path)) {
       top.offer(entryOf({ segment, row }));
       if (++offered === count) {

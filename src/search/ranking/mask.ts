@@ -32,18 +32,16 @@ export interface Mask {
   plainTermCount: number;
 }
 
-/** What a mask says of a passage. One that is not selected has 0. */
-export const SELECTED = 1;
-export const PLAIN = SELECTED | 2;
-
 export interface MaskPart {
   segment: Segment;
   /** The selected pages. */
   rows: Uint32Array;
   /** Those of them that belong to a conversation. */
   conversationRows: number[];
-  /** Per passage: `PLAIN`, or only `SELECTED` in a conversation. */
+  /** Per passage: 1 if its page is selected. */
   passages: Uint8Array;
+  /** The same, without conversations. */
+  plain: Uint8Array;
   /** Per passage: room for ranking. */
   scores: Float64Array;
   cosines: Float64Array;
@@ -53,7 +51,7 @@ export interface MaskPart {
   firstExpiry: number;
 }
 
-interface Workspace extends Pick<MaskPart, 'rows' | 'passages' | 'scores' | 'cosines'> {
+interface Workspace extends Pick<MaskPart, 'rows' | 'passages' | 'plain' | 'scores' | 'cosines'> {
   /** Per page: how many groups of labels it has met. */
   groupsMet: Uint16Array;
   /** What the arrays hold now. Most queries select what the one before did. */
@@ -82,7 +80,13 @@ export function everything(now: number): Selection {
 export function buildMask(index: ContextIndex, selection: Selection): Mask {
   const { now, validAt, ...timeless } = selection;
   const signature = JSON.stringify([timeless, selection.onlyValid && validAt]);
-  const mask: Mask = { parts: [], pageCount: 0, passageCount: 0, plainPassageCount: 0, plainTermCount: 0 };
+  const mask: Mask = {
+    parts: [],
+    pageCount: 0,
+    passageCount: 0,
+    plainPassageCount: 0,
+    plainTermCount: 0,
+  };
   for (const segment of index.segments) {
     const workspace = workspaceOf(segment);
     const madeFor = `${segment.revision} ${signature}`;
@@ -102,7 +106,7 @@ export function buildMask(index: ContextIndex, selection: Selection): Mask {
 
 function maskSegment(segment: Segment, selection: Selection, workspace: Workspace): MaskPart {
   const { firstPassage, pages } = segment.data;
-  const { passages, scores, cosines } = workspace;
+  const { passages, plain, scores, cosines } = workspace;
   const rows = selectRows(segment, selection, workspace);
   let passageCount = 0;
   let plainPassageCount = 0;
@@ -110,13 +114,15 @@ function maskSegment(segment: Segment, selection: Selection, workspace: Workspac
   const conversationRows: number[] = [];
   let firstExpiry = Infinity;
   passages.fill(0);
+  plain.fill(0);
   for (let index = 0; index < rows.length; index++) {
     const row = uint(rows, index);
     const first = uint(firstPassage, row);
     const end = uint(firstPassage, row + 1);
     const isPlain = cell(pages.conversation, row) === 0;
     for (let passage = first; passage < end; passage++) {
-      passages[passage] = isPlain ? PLAIN : SELECTED;
+      passages[passage] = 1;
+      plain[passage] = Number(isPlain);
     }
     passageCount += end - first;
     if (isPlain) {
@@ -128,7 +134,17 @@ function maskSegment(segment: Segment, selection: Selection, workspace: Workspac
     firstExpiry = Math.min(firstExpiry, cell(pages.expires, row));
   }
   const counts = { passageCount, plainPassageCount, plainTermCount };
-  return { segment, rows, conversationRows, passages, scores, cosines, firstExpiry, ...counts };
+  return {
+    segment,
+    rows,
+    conversationRows,
+    passages,
+    plain,
+    scores,
+    cosines,
+    firstExpiry,
+    ...counts,
+  };
 }
 
 function selectRows(segment: Segment, selection: Selection, workspace: Workspace): Uint32Array {
@@ -187,6 +203,7 @@ function workspaceOf(segment: Segment): Workspace {
       rows: new Uint32Array(segment.pageCount),
       groupsMet: new Uint16Array(segment.pageCount),
       passages: new Uint8Array(segment.passageCount),
+      plain: new Uint8Array(segment.passageCount),
       scores: new Float64Array(segment.passageCount),
       cosines: new Float64Array(segment.passageCount),
     };

@@ -3,8 +3,8 @@ import { FLAGS } from '../index/page-facts.ts';
 import { cell, factOf, type PageRef, passagesOf, uint } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
 import type { QueryText } from '../text/query.ts';
-import { scorePassages } from './score.ts';
 import { buildMask, isValid, type Mask, type Selection } from './mask.ts';
+import { scorePassages } from './score.ts';
 import { highestOf, newestFirst, Top } from './top.ts';
 
 export interface QueryVector {
@@ -47,7 +47,10 @@ export function rank(index: ContextIndex, query: Query): Ranking {
   const { vector, selection, offset, limit } = query;
   const mask = buildMask(index, selection);
   const meaning = vector &&
-    index.vectors && { cosineOf: index.vectors.compare(vector.values), noiseFloor: vector.noiseFloor };
+    index.vectors && {
+      cosineOf: index.vectors.compare(vector.values),
+      noiseFloor: vector.noiseFloor,
+    };
   const { unit, isWeak } = scorePassages(mask, query.text, meaning);
 
   const end = offset + limit;

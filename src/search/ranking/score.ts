@@ -4,7 +4,7 @@ import { scoreKeywords } from './bm25.ts';
 import { type Conversations, conversationsIn, partAt } from './conversations.ts';
 import { weighDates } from './date-factors.ts';
 import { type Blend, blendFor, isWeak, type Scale } from './fusion.ts';
-import { type Mask, PLAIN } from './mask.ts';
+import type { Mask } from './mask.ts';
 import { highestOf } from './top.ts';
 import { weighTurns } from './turn-factors.ts';
 import { scoreTurnKeywords } from './turn-keywords.ts';
@@ -65,9 +65,9 @@ function fillCosines(mask: Mask, { cosineOf }: Meaning): number {
 }
 
 function blendPlain(mask: Mask, blend: Blend): void {
-  for (const { passages, scores, cosines } of mask.parts) {
-    for (let passage = 0; passage < passages.length; passage++) {
-      if (passages[passage] === PLAIN) {
+  for (const { plain, scores, cosines } of mask.parts) {
+    for (let passage = 0; passage < plain.length; passage++) {
+      if (plain[passage] === 1) {
         scores[passage] = blend(cell(scores, passage), cell(cosines, passage));
       }
     }

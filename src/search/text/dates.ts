@@ -17,7 +17,9 @@ type Unit = 'day' | 'week' | 'month' | 'year';
 type Parts = Partial<Record<string, string>>;
 
 const MONTHS =
-  'january february march april may june july august september october november december'.split(' ');
+  'january february march april may june july august september october november december'.split(
+    ' ',
+  );
 const NUMBERS = ['a', 'two', 'three', 'four', 'five', 'six'];
 const YEARS_BACK = 20;
 

@@ -27,7 +27,10 @@ interface Passage extends Span {
  * Cuts a body at turns and headings, then paragraphs, lines and sentences. Cuts are chosen from the
  * start onwards, so an append moves only the last. An empty body is one empty passage.
  */
-export function cutPassages(body: string, turns: readonly Turn[] = turnsOf(body, false)): Passage[] {
+export function cutPassages(
+  body: string,
+  turns: readonly Turn[] = turnsOf(body, false),
+): Passage[] {
   const spans: Passage[] = [];
   let turn = -1;
   const startOfTurn = (index: number) => turns[index]?.start ?? Infinity;

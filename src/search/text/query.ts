@@ -13,7 +13,10 @@ export function readQuery(text: string, now: number): QueryText {
   return {
     text,
     terms: queryTermsOf(text),
-    date: date && { periods: date.periods, terms: isRelative(date.words) ? [] : queryTermsOf(date.words) },
+    date: date && {
+      periods: date.periods,
+      terms: isRelative(date.words) ? [] : queryTermsOf(date.words),
+    },
   };
 }
 

@@ -7,11 +7,15 @@ const LABEL = new RegExp(
   `^${LEAD}{0,8}?(${WORD}(?: ${WORD}){0,2})[*_]{0,2}${ASIDE}[*_]{0,2}${COLON}`,
   'u',
 );
+/** As Holdall saves conversations: a heading that names the speaker, then a quotation. */
+const HEADING = /^### ([^·\n]{1,60}?)(?: · [^\n]{1,60})?\r?\n\r?\n>/;
 const MAX_LABEL_LENGTH = 160;
 const MIN_TURNS = 4;
 
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])/;
 const MIN_SENTENCE_LENGTH = 16;
+/** Bounds what one turn costs to embed and to hold. */
+const MAX_SENTENCES = 8;
 
 export interface Turn {
   /** Where its first line starts in the body. */
@@ -19,26 +23,20 @@ export interface Turn {
   speaker: string;
 }
 
-function labelOf(text: string): RegExpExecArray | null {
-  const opening = text.slice(0, MAX_LABEL_LENGTH);
-  return /[:：]/.test(opening) ? LABEL.exec(opening) : null;
-}
-
 /**
  * The turns of a transcript, or of a page in a session that opens with a speaker. Otherwise none.
- * A turn starts with a line such as "Noor: …" or "[09:30] **Noor:** …".
+ * A turn starts with a line such as "Noor: …" or "[09:30] **Noor:** …", or with a heading.
  */
 export function turnsOf(body: string, isInSession: boolean): Turn[] {
-  const lines = labelledLinesOf(body);
-  if (isTranscript(lines)) {
-    return lines;
-  }
-  return isInSession && lines[0]?.start === 0 ? lines : [];
+  const headed = findTurns(body, /^### /gm, HEADING);
+  const turns = isTranscript(headed) ? headed : findTurns(body, /^.*[:：]/gm, LABEL);
+  return isTranscript(turns) || (isInSession && turns[0]?.start === 0) ? turns : [];
 }
 
-function labelledLinesOf(body: string): Turn[] {
-  return [...body.matchAll(/^.*[:：]/gm)].flatMap(({ index, 0: line }) => {
-    const speaker = labelOf(body.slice(index, index + line.length + 3))?.[1];
+/** `candidates` is cheap, and spares most lines the `opening`. */
+function findTurns(body: string, candidates: RegExp, opening: RegExp): Turn[] {
+  return [...body.matchAll(candidates)].flatMap(({ index }) => {
+    const speaker = opening.exec(body.slice(index, index + MAX_LABEL_LENGTH))?.[1];
     return speaker ? { start: index, speaker } : [];
   });
 }
@@ -49,9 +47,13 @@ function isTranscript(turns: readonly Turn[]): boolean {
   return turns.length >= MIN_TURNS && speakers > 1 && speakers <= turns.length / 2;
 }
 
-/** The sentences of a passage that is somebody's turn, without its label. Otherwise none. */
+/** The sentences of a passage that opens a turn, without its label. Otherwise none. */
 export function spokenSentencesOf(passage: string): string[] {
-  const label = labelOf(passage);
-  const said = label ? passage.slice(label[0].length).trim() : '';
-  return said.split(SENTENCE_END).filter(({ length }) => length >= MIN_SENTENCE_LENGTH);
+  const opening = passage.slice(0, MAX_LABEL_LENGTH);
+  const label = HEADING.exec(opening) ?? LABEL.exec(opening);
+  const said = label ? passage.slice(label[0].length).replace(/^>/gm, '').trim() : '';
+  return said
+    .split(SENTENCE_END)
+    .filter(({ length }) => length >= MIN_SENTENCE_LENGTH)
+    .slice(0, MAX_SENTENCES);
 }

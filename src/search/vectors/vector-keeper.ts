@@ -121,7 +121,8 @@ export class VectorKeeper {
       const text = page?.body.slice(passage.start, passage.end) ?? '';
       const whole = page && textToEmbed(page.frontmatter.title, text);
       // A turn often touches several subjects, which one vector would blur.
-      const texts = whole && hashText(whole) === passage.hash && [whole, ...spokenSentencesOf(text)];
+      const texts = whole &&
+        hashText(whole) === passage.hash && [whole, ...spokenSentencesOf(text)];
       return texts ? { ...passage, texts } : [];
     });
   }
