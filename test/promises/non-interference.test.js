@@ -1,8 +1,19 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { graphOverview } from '../../src/graph/overview.ts';
+import { listPinned } from '../../src/graph/pins.ts';
+import { listFaded } from '../../src/graph/retention/faded.ts';
+import { listPairs } from '../../src/graph/similarity/tidy.ts';
+import { deletePage } from '../../src/memory/delete-page.ts';
+import { movePage } from '../../src/memory/move-page.ts';
+import { readPage } from '../../src/memory/read-page.ts';
+import { writePage } from '../../src/memory/write-page.ts';
+import { DAY } from '../../src/pcp/time.ts';
+import { createBucket } from '../../src/people/buckets/create.ts';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
 import { onEachDatabase } from '../support/places.js';
+import { addContext } from '../support/team.js';
 
 // Few words, so that hidden pages shift every frequency, average and rank if they count at all.
 const word = fc.constantFrom('tea', 'garden', 'visa', 'doctor', 'budget', 'train', 'piano', '杭州');
@@ -170,4 +181,89 @@ it.skipIf(!modelsFolder)('hidden pages change nothing in a search by meaning eit
 
   const { call } = await holdall.connect();
   expect((await call('memory_search', { query: 'tea' })).mode).toBe('hybrid');
+});
+
+// Hidden pages link to visible ones and back, and answer to the same titles.
+const anyPath = fc.tuple(fc.constantFrom('p', 'hidden'), fc.nat(9)).map((parts) => parts.join('/'));
+const relation = fc.record({
+  rel: fc.constantFrom('contradicts', 'holdall:caused_by'),
+  target: anyPath,
+});
+const linkedPage = fc.record({
+  body: fc.oneof(
+    words(6),
+    words(6),
+    fc.oneof(anyPath, words(2)).map((name) => `[[${name}]]`),
+  ),
+  frontmatter: fc.record({
+    title: words(2),
+    relations: fc.array(relation, { maxLength: 1 }),
+    x_pinned: fc.constantFrom(false, false, false, true),
+  }),
+});
+
+async function observeGraph(team, principal, paths, probe) {
+  const run = (operation, input) => team.as(principal, operation, input);
+  const { raw } = await team.connect(principal, { toolset: 'genesys' });
+  const seen = [await raw('memory_stats'), await raw('list_core_memories')];
+  for (const operation of [graphOverview, listPinned, listPairs, listFaded]) {
+    seen.push(await run(operation));
+  }
+  for (const path of paths) {
+    seen.push(
+      await run(readPage, { path, links: 3, explain: true }),
+      await raw('memory_explain', { node_id: `/${path}` }),
+      await raw('memory_traverse', { node_id: `/${path}` }),
+    );
+  }
+  seen.push((await run(writePage, { path: 'probe', ...probe })).similar);
+  await run(deletePage, { path: 'probe' });
+  return seen;
+}
+
+it('hidden pages change no edge, count, score, similar page or faded page', async () => {
+  const holdall = await startHoldall();
+  holdall.clock.stop();
+  const team = await addContext(holdall);
+  await team.add('human:noor', 'editor');
+  await team.asOwner(createBucket, { name: 'board' });
+  const steps = fc.record({
+    visible: fc.array(linkedPage, { minLength: 4, maxLength: 4 }),
+    hidden: fc.array(fc.tuple(anyPath, linkedPage), { minLength: 12, maxLength: 12 }),
+    probe: linkedPage,
+  });
+  const paths = [];
+  const everSeen = [];
+
+  await fc.assert(
+    fc.asyncProperty(steps, async ({ visible, hidden, probe }) => {
+      for (const content of visible) {
+        paths.push(`p/${paths.length}`);
+        await team.asOwner(writePage, { path: paths.at(-1), ...content });
+      }
+      holdall.clock.advance(300 * DAY);
+      const observe = (principal) => observeGraph(team, principal, paths.slice(-6), probe);
+      const [before, insiderBefore] = [await observe('human:noor'), await observe('human:owner')];
+
+      for (const [slot, { body, frontmatter }] of hidden) {
+        const path = slot.replace('p/', 'hidden/');
+        await team.asOwner(writePage, {
+          path,
+          body,
+          frontmatter: { ...frontmatter, partition: 'board' },
+        });
+        await team.asOwner(readPage, { path });
+      }
+      const path = hidden[0][0].replace('p/', 'hidden/');
+      await team.asOwner(movePage, { path, to: `hidden/moved-${paths.length}` });
+
+      expect(await observe('human:noor')).toEqual(before);
+      expect(await observe('human:owner')).not.toEqual(insiderBefore);
+      everSeen.push(before);
+    }),
+    { seed: 20260301, numRuns: 5, endOnFailure: true },
+  );
+  for (const sign of ['"state":"faded"', '"type":"caused_by"', '"type":"links_to"', '"reason":"']) {
+    expect(JSON.stringify(everSeen)).toContain(sign);
+  }
 });

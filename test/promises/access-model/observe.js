@@ -38,6 +38,15 @@ export async function observe(world, grant) {
     view,
     async (name, args) => (await ask('plurality', toolCall(name, args))).content[0].text,
   );
+  await observeGenesys(world, view, async (name, args) => {
+    const answer = await (
+      await postMcp(team.url, grant.tokens.genesys.token, toolCall(name, args))
+    ).json();
+    // A failure repeats the node_id that was sent.
+    const { node_id: _, ...told } = answer.result.structuredContent;
+    heard.push(JSON.stringify(told));
+    return told;
+  });
   if (!model.readsWholeLog(grant)) {
     const { entries } = (await ask('chatgpt', toolCall('audit_list', { limit: 100 })))
       .structuredContent;
@@ -134,5 +143,23 @@ async function observePlurality(world, grant, { pages, buckets }, call) {
   if (page) {
     const text = await call('read_context', { context_id: page.id });
     expect(text).toMatch(pages.includes(page) ? page.word : /^Error/);
+  }
+}
+
+async function observeGenesys(world, { pages }, call) {
+  const ids = sorted(pages, 'id');
+  const { results } = await call('memory_recall', { query: 'common', k: 100 });
+  expect(sorted(results, 'id')).toEqual(ids);
+  expect((await call('memory_stats')).nodes).toBe(ids.length);
+
+  const page = world.pick(world.model.pages);
+  if (page && pages.includes(page)) {
+    const { nodes } = await call('memory_traverse', { node_id: page.id });
+    expect(ids).toEqual(expect.arrayContaining(sorted(nodes, 'id')));
+  } else if (page) {
+    const answers = await Promise.all(
+      [page.id, 'pg_absent'].map((node_id) => call('memory_explain', { node_id })),
+    );
+    expect(answers[0]).toEqual(answers[1]);
   }
 }

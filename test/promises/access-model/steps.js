@@ -90,7 +90,7 @@ export async function grant(world) {
     needsReview: pick([false, false, false, true]),
   };
   const tokens = {};
-  for (const toolset of ['chatgpt', 'plurality']) {
+  for (const toolset of ['chatgpt', 'plurality', 'genesys']) {
     tokens[toolset] = await team.asOwner(createToken, {
       name: world.word(),
       principal,
