@@ -21,6 +21,11 @@ export default {
       { path: '^src/keys/' },
       { path: '^src/', pathNot: '^src/(keys|pcp)/' },
     ),
+    forbid(
+      'remote-looks-down',
+      { path: '^src/remote/' },
+      { path: '^src/', pathNot: '^src/(remote|pcp)/' },
+    ),
     forbid('pcp-stands-alone', { path: '^src/pcp/' }, { path: '^src/', pathNot: '^src/pcp/' }),
     forbid('pcp-does-no-io', { path: '^src/pcp/' }, { dependencyTypes: ['core'] }),
     forbid(

@@ -4,8 +4,13 @@ import { say } from './output.ts';
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Fetches the model if it is missing, telling of it on stderr. Never rejects, and never delays `ended`. */
+/** Says on stderr where the model is, and fetches a missing one. Never rejects or delays `ended`. */
 export async function downloadModel(embedder: Embedder, ended: Promise<void>): Promise<void> {
+  if (embedder.sendsTextTo) {
+    say(
+      `Pages, sensitive ones too, and queries are sent to ${embedder.sendsTextTo} for embedding.`,
+    );
+  }
   if (embedder.state().kind !== 'absent') {
     return;
   }

@@ -13,8 +13,12 @@ export interface StdioEntry {
   env: Record<string, string | undefined>;
 }
 
-export function secretsOf({ databaseUrl, masterKey }: Settings): StdioEntry['env'] {
-  return withoutAbsent({ HOLDALL_DATABASE_URL: databaseUrl, HOLDALL_MASTER_KEY: masterKey });
+export function secretsOf(settings: Settings): StdioEntry['env'] {
+  return withoutAbsent({
+    HOLDALL_DATABASE_URL: settings.databaseUrl,
+    HOLDALL_MASTER_KEY: settings.masterKey,
+    HOLDALL_EMBEDDER_KEY: settings.embeddingEndpoint?.key,
+  });
 }
 
 /**
@@ -22,7 +26,8 @@ export function secretsOf({ databaseUrl, masterKey }: Settings): StdioEntry['env
  * no shell's PATH, settings or working folder, so all is spelt out.
  */
 export function stdioEntry(settings: Settings, client: string, handle?: string): StdioEntry {
-  const { embedder } = settings;
+  const { embedder, embeddingEndpoint: endpoint } = settings;
+  const isFolder = embedder && !endpoint && existsSync(embedder);
   const main = fileURLToPath(new URL('main.js', import.meta.url));
   const secrets = Object.keys(secretsOf(settings)).map((name) => [name, SECRET_PLACEHOLDER]);
   return {
@@ -31,7 +36,9 @@ export function stdioEntry(settings: Settings, client: string, handle?: string):
     env: withoutAbsent({
       HOLDALL_DATA: settings.dataFolder,
       ...Object.fromEntries(secrets),
-      HOLDALL_EMBEDDER: embedder && existsSync(embedder) ? resolve(embedder) : embedder,
+      HOLDALL_EMBEDDER: isFolder ? resolve(embedder) : embedder,
+      HOLDALL_EMBEDDER_URL: endpoint?.url,
+      HOLDALL_EMBEDDER_DIMENSIONS: endpoint?.dimensions.toString(),
       HOLDALL_MODELS: settings.modelsFolder,
     }),
   };

@@ -46,10 +46,14 @@ export interface Host {
 
 export async function openHost(settings: Settings, clock: Clock = Date.now): Promise<Host> {
   const log = createLog(settings.logLevel);
-  const embedder = createEmbedder({
-    choice: settings.embedder,
-    modelsFolder: settings.modelsFolder ?? defaultModelsFolder(),
-  });
+  const embedder = createEmbedder(
+    {
+      choice: settings.embedder,
+      modelsFolder: settings.modelsFolder ?? defaultModelsFolder(),
+      endpoint: settings.embeddingEndpoint,
+    },
+    clock,
+  );
   const store = await Store.open(locate(settings), clock(), (backup) => {
     log.warn({ backup }, 'upgraded the database after backing it up');
   });

@@ -3,10 +3,12 @@ import { hasUserKeys } from '../access/custody.ts';
 import { archiveFaded, findFaded } from '../graph/retention/faded.ts';
 import { HOUR } from '../pcp/time.ts';
 import { hasOverdue, RETENTION_SERVICE, sweep } from '../portability/erasure/retention.ts';
+import { dropOldVectors } from '../search/vectors/old-models.ts';
 import type { Host } from './host.ts';
 
 /** Removes what has expired, and archives what has faded. Several processes may do so at once. */
 export async function sweepContexts(host: Host): Promise<void> {
+  await dropOldVectors(host);
   for (const context of await host.store.host.contexts.all()) {
     if (hasUserKeys(context)) {
       await host.store.writeHost((records) =>

@@ -2,6 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SetupError } from '../pcp/errors.ts';
+import type { EmbeddingEndpoint } from '../search/embedder/endpoint-embedder.ts';
+import { readEmbeddingEndpoint } from './embedder-settings.ts';
 import { type NetworkSettings, toAddressRanges, toListenAddress } from './network-settings.ts';
 
 export interface Settings extends NetworkSettings {
@@ -9,6 +11,7 @@ export interface Settings extends NetworkSettings {
   databaseUrl?: string;
   masterKey?: string;
   embedder?: string;
+  embeddingEndpoint?: EmbeddingEndpoint;
   modelsFolder?: string;
   /** Picks the grant that `holdall stdio` runs under. */
   token?: string;
@@ -46,6 +49,7 @@ export function readSettings(environment: Environment): Settings {
     tlsCertFile: setting('HOLDALL_TLS_CERT', toPath),
     tlsKeyFile: setting('HOLDALL_TLS_KEY', toPath),
     embedder: setting('HOLDALL_EMBEDDER', expandHome),
+    embeddingEndpoint: readEmbeddingEndpoint((name) => setting(name, String)),
     modelsFolder: setting('HOLDALL_MODELS', toPath),
     token: setting('HOLDALL_TOKEN', String),
     backupDays: setting('HOLDALL_BACKUP_DAYS', toDays),

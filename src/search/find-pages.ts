@@ -91,7 +91,7 @@ export async function findPages(
   const { vector, notes } = await waitFor(
     call,
     'Loading the embedding model and embedding new text',
-    prepareMeaning(open, search.embedder, request.query, selection),
+    prepareMeaning(open, open.embedder, request.query, selection),
   );
   const { found, hits, hasMore, isWeak } = await readIndexed(call, open, () =>
     rank(open.index, { text, vector, selection, includeStale, offset, limit }),

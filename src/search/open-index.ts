@@ -21,6 +21,7 @@ export interface IndexParts {
 
 /** One context's index with what feeds it. It starts empty, and loads when asked to catch up. */
 export class OpenIndex {
+  readonly embedder: Embedder;
   readonly index: ContextIndex;
   readonly storage: IndexStorage;
   readonly keeper: IndexKeeper;
@@ -30,6 +31,7 @@ export class OpenIndex {
   constructor(parts: IndexParts, context: Context, keys: Keyring) {
     const { embedder } = parts;
     const { model } = embedder;
+    this.embedder = embedder;
     this.index = new ContextIndex(context.epoch, model && new VectorTable(model.dimensions));
     this.storage = storageOf(parts, context, keys);
     this.keeper = new IndexKeeper(this.index, this.storage);

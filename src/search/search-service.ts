@@ -6,6 +6,7 @@ import { SECOND } from '../pcp/time.ts';
 import type { Context } from '../store/host/contexts.ts';
 import { Chore } from './chore.ts';
 import type { Embedder } from './embedder/embedder.ts';
+import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
@@ -18,7 +19,6 @@ export interface SearchParts extends IndexParts {
 
 /** This process's search indexes, and the background work on them. */
 export class SearchService {
-  readonly embedder: Embedder;
   readonly #indexes = new Map<string, OpenIndex>();
   readonly #upkeeps = new Map<string, Upkeep>();
   readonly #watch: Chore;
@@ -27,8 +27,14 @@ export class SearchService {
   #isClosed = false;
 
   constructor(private readonly parts: SearchParts) {
-    this.embedder = parts.embedder;
     this.#watch = new Chore((err) => parts.log.warn({ err }, 'cannot look for changed pages'));
+  }
+
+  /** People who hold their own keys trust the host inside a request, and nobody beyond it. */
+  embedderFor(context: Context): Embedder {
+    const { embedder, custody } = this.parts;
+    const isWithheld = embedder.sendsTextTo && !custody.allowsUnattendedUse(context);
+    return isWithheld ? WITHHELD_EMBEDDER : embedder;
   }
 
   /** The caller's index, with every write that was acknowledged before its request began. */
@@ -60,7 +66,7 @@ export class SearchService {
 
   /** How many of the pages that the caller can read lack a vector. 0 when the embedder is off. */
   async pendingEmbeddings(call: Call): Promise<number> {
-    if (!this.embedder.model) {
+    if (!this.embedderFor(call.caller.context).model) {
       return 0;
     }
     const open = await this.indexFor(call);
@@ -78,7 +84,7 @@ export class SearchService {
   async close(): Promise<void> {
     this.#isClosed = true;
     const chores = [this.#watch, ...this.#upkeeps.values()];
-    await Promise.all([...chores.map((chore) => chore.stop()), this.embedder.close()]);
+    await Promise.all([...chores.map((chore) => chore.stop()), this.parts.embedder.close()]);
     for (const { keeper } of this.#indexes.values()) {
       await keeper.fold().catch((err: unknown) => {
         this.parts.log.warn({ err }, 'cannot store the search index');
@@ -89,10 +95,11 @@ export class SearchService {
 
   #open(context: Context, keys: Keyring): OpenIndex {
     const kept = this.#indexes.get(context.id);
-    if (kept && kept.index.epoch >= context.epoch) {
+    const embedder = this.embedderFor(context);
+    if (kept && kept.index.epoch >= context.epoch && kept.embedder === embedder) {
       return kept;
     }
-    const open = new OpenIndex(this.parts, context, keys);
+    const open = new OpenIndex({ ...this.parts, embedder }, context, keys);
     if (this.parts.custody.allowsUnattendedUse(context)) {
       this.#indexes.set(context.id, open);
     } else {
@@ -128,7 +135,7 @@ export class SearchService {
       return;
     }
     this.#watch.schedule(WATCH_INTERVAL_MS, () => this.#lookForWork());
-    const model = this.embedder.state().kind;
+    const model = this.parts.embedder.state().kind;
     for (const context of await this.parts.store.host.contexts.all()) {
       const state = `${context.epoch}/${context.lastChange}/${model}`;
       if (this.#lastSeen.get(context.id) !== state) {

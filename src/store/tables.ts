@@ -248,6 +248,7 @@ export interface Tables {
     context_id: string;
     model: string;
     is_full: Flag;
+    used_at: number;
     page_keys: Buffer;
     sealed: Buffer;
   };

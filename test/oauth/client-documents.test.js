@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { internet } from '../../src/oauth/remote/network.ts';
 import { HOUR, MINUTE } from '../../src/pcp/time.ts';
+import { internet } from '../../src/remote/network.ts';
 import { opensslPath } from '../support/parts.js';
 import { startClientSite } from './client-site.js';
 import {

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { fetchJson } from '../../src/oauth/remote/fetch-json.ts';
-import { internet, isPublicAddress } from '../../src/oauth/remote/network.ts';
+import { fetchJson } from '../../src/remote/fetch-json.ts';
+import { internet, isPublicAddress } from '../../src/remote/network.ts';
 import { opensslPath } from '../support/parts.js';
 import { startClientSite } from './client-site.js';
 

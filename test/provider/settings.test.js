@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { providerFetch } from '../../src/oauth/provider/fetch.ts';
 import { setProvider } from '../../src/oauth/provider/set-provider.ts';
-import { internet } from '../../src/oauth/remote/network.ts';
 import { removeMember } from '../../src/people/members.ts';
 import { linkMember } from '../../src/people/provider/links.ts';
 import { setPolicy } from '../../src/people/provider/policy.ts';
 import { showProvider } from '../../src/people/provider/settings.ts';
 import { unsealClientSecret } from '../../src/people/provider/sign-in.ts';
+import { internet } from '../../src/remote/network.ts';
 import { startHoldall } from '../support/holdall.js';
 import { addContext } from '../support/team.js';
 import { addOrganization, MEMBER, SUBJECT, startProvider } from './loopback-provider.js';

@@ -19,13 +19,15 @@ export function addStatusCommand(program: Command): void {
 
 async function showStatus({ host, context, run }: Session, options: JsonOption): Promise<void> {
   const counts = await run(memoryStatus);
-  const state = host.embedder.state();
+  const embedder = host.search.embedderFor(context);
+  const state = embedder.state();
   const status = {
     version: VERSION,
     context: context.handle,
     ...counts,
-    embedder: state.kind === 'available' ? (host.embedder.model?.name ?? null) : null,
+    embedder: state.kind === 'available' ? (embedder.model?.name ?? null) : null,
     embedder_state: state.kind,
+    embedder_endpoint: embedder.sendsTextTo ?? null,
     data_folder: host.settings.dataFolder,
     database: describeDatabase(host.settings),
   };
@@ -38,6 +40,7 @@ async function showStatus({ host, context, run }: Session, options: JsonOption):
     ['Pages', status.pages],
     ['Not yet embedded', status.pending_embeddings],
     ['Embedder', status.embedder ?? `none, so search runs on keywords. ${whyNoModel(state)}`],
+    ...(embedder.sendsTextTo ? [['Text is sent to', embedder.sendsTextTo]] : []),
     ['Data folder', status.data_folder],
     ['Database', status.database],
   ];

@@ -11,9 +11,20 @@ import { withAddedArgs } from './added-args.ts';
 import type { Client } from './clients.ts';
 import { isTable, type Table } from './config-format.ts';
 
-export const SECRET_VARIABLES = ['HOLDALL_DATABASE_URL', 'HOLDALL_MASTER_KEY'];
+export const SECRET_VARIABLES = [
+  'HOLDALL_DATABASE_URL',
+  'HOLDALL_MASTER_KEY',
+  'HOLDALL_EMBEDDER_KEY',
+];
 /** These follow the settings that `connect` runs with. Any other variable is the person's. */
-const OUR_VARIABLES = ['HOLDALL_DATA', 'HOLDALL_EMBEDDER', 'HOLDALL_MODELS', ...SECRET_VARIABLES];
+const OUR_VARIABLES = [
+  'HOLDALL_DATA',
+  'HOLDALL_EMBEDDER',
+  'HOLDALL_EMBEDDER_URL',
+  'HOLDALL_EMBEDDER_DIMENSIONS',
+  'HOLDALL_MODELS',
+  ...SECRET_VARIABLES,
+];
 
 /** What joins one client to one context: an entry in the client's config, and a grant. */
 export class Connection {

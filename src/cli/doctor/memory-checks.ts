@@ -39,7 +39,7 @@ export async function checkMemory(session: Session): Promise<Finding[]> {
 }
 
 async function writeAndSearch(session: Session): Promise<Finding[]> {
-  const { run, host } = session;
+  const { run, host, context } = session;
   let path: string;
   try {
     ({ path } = await run(addPage, TEST_PAGE));
@@ -49,7 +49,7 @@ async function writeAndSearch(session: Session): Promise<Finding[]> {
 
   const findings = [passed('write', 'saved a test page')];
   findings.push(await checkSearch(session, 'search by keyword', KEYWORD, path));
-  if (host.embedder.state().kind === 'available') {
+  if (host.search.embedderFor(context).state().kind === 'available') {
     findings.push(await checkSearch(session, 'search by meaning', PARAPHRASE, path));
   }
   try {
@@ -76,15 +76,26 @@ async function checkSearch(
   }
 }
 
-function checkModel({ host: { embedder } }: Session): Finding {
+function checkModel({ host, context }: Session): Finding {
+  const embedder = host.search.embedderFor(context);
   const state = embedder.state();
+  if (embedder !== host.embedder) {
+    return noted('model', 'none', 'The keys are your own, so no text goes to the endpoint.');
+  }
   switch (state.kind) {
     case 'available':
-      return passed('model', embedder.model?.name ?? '');
+      return passed(
+        'model',
+        [embedder.model?.name, embedder.sendsTextTo].filter(Boolean).join(' at '),
+      );
     case 'off':
       return noted('model', 'none', 'HOLDALL_EMBEDDER is none, so search runs on keywords.');
     case 'failed':
-      return failed('model', state.reason, 'Check HOLDALL_EMBEDDER and HOLDALL_MODELS.');
+      return failed(
+        'model',
+        state.reason,
+        `Check HOLDALL_EMBEDDER and ${embedder.sendsTextTo ? 'HOLDALL_EMBEDDER_URL' : 'HOLDALL_MODELS'}.`,
+      );
     default:
       return noted(
         'model',

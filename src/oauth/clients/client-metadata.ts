@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { isFetchable } from '../../remote/fetch-json.ts';
 import type { ClientKeys, KeySet } from '../../store/host/oauth-clients.ts';
 import { OAuthError } from '../errors.ts';
 import { AUTH_METHODS, type AuthMethod, GRANT_TYPES } from '../metadata.ts';
-import { isFetchable } from '../remote/fetch-json.ts';
 import { isAllowedRedirect } from './redirect-uri.ts';
 
 const MAX_REDIRECT_URIS = 20;

@@ -1,8 +1,8 @@
 import { isJsonObject } from '../../pcp/json.ts';
+import { isFetchable } from '../../remote/fetch-json.ts';
 import type { OAuthClient } from '../../store/host/oauth-clients.ts';
 import { OAuthError } from '../errors.ts';
 import type { DocumentKind } from '../remote/documents.ts';
-import { isFetchable } from '../remote/fetch-json.ts';
 import { type ClientMetadata, readClientMetadata, readKeys } from './client-metadata.ts';
 
 const MAX_URL_LENGTH = 500;

@@ -1,9 +1,9 @@
 import { request as requestHttp } from 'node:http';
 import { Agent, request as requestHttps } from 'node:https';
 import { SECOND } from '../../pcp/time.ts';
+import { checkedLookup, FetchFailure, isFetchable, readAtMost } from '../../remote/fetch-json.ts';
+import { internet } from '../../remote/network.ts';
 import { isLoopback } from '../clients/redirect-uri.ts';
-import { checkedLookup, FetchFailure, isFetchable, readAtMost } from '../remote/fetch-json.ts';
-import { internet } from '../remote/network.ts';
 
 const MAX_BYTES = 256 * 1024;
 const FETCH_TIME = 10 * SECOND;

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Host } from '../../host/host.ts';
 import { HOUR, MINUTE, SECOND } from '../../pcp/time.ts';
+import { FetchFailure, fetchJson } from '../../remote/fetch-json.ts';
+import { internet } from '../../remote/network.ts';
 import { throttle } from '../../web/limits.ts';
 import { OAuthError } from '../errors.ts';
-import { FetchFailure, fetchJson } from './fetch-json.ts';
-import { internet } from './network.ts';
 
 const FETCH_TIME = 5 * SECOND;
 const MAX_CACHED = 500;

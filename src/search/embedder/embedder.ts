@@ -7,6 +7,9 @@ export interface ModelInfo {
   noiseFloor: number;
 }
 
+/** Where nothing is known of a model's cosines, no hit that leans its way is called noise. */
+export const NO_NOISE_FLOOR = 0;
+
 export type EmbedderState =
   | { kind: 'off' }
   /** Not downloaded yet. */
@@ -29,6 +32,8 @@ export interface DownloadProgress {
 export interface Embedder {
   /** Undefined when the embedder is off. */
   readonly model: ModelInfo | undefined;
+  /** The origin of the endpoint, where text leaves this process. */
+  readonly sendsTextTo?: string;
   /** Notices a model that another process has downloaded meanwhile. */
   state(): EmbedderState;
   /**

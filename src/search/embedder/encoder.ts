@@ -5,6 +5,7 @@ import type { ExitGate } from './exit-gate.ts';
 import { type Model, type ModelFile, sha256 } from './models.ts';
 import { loadRuntime, type Runtime, SESSION_OPTIONS } from './runtime.ts';
 import { tokenWindows } from './token-windows.ts';
+import { toUnitLength } from './unit-length.ts';
 
 export type Encode = (text: string) => Promise<Float32Array>;
 
@@ -59,14 +60,6 @@ async function run(runtime: Runtime, session: InferenceSession, ids: number[]) {
     throw new Error('The model has no float32 output called last_hidden_state.');
   }
   return vectors;
-}
-
-function toUnitLength(vector: Float64Array): Float32Array {
-  const length = Math.hypot(...vector);
-  if (!Number.isFinite(length) || length === 0) {
-    throw new Error('The model gave a vector without a direction.');
-  }
-  return Float32Array.from(vector, (value) => value / length);
 }
 
 async function readVerified(file: ModelFile): Promise<Buffer> {

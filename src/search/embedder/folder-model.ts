@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { SetupError } from '../../pcp/errors.ts';
+import { NO_NOISE_FLOOR } from './embedder.ts';
 import { fileSize, type Model, type ModelFile, type Recipe, recipeId, sha256 } from './models.ts';
 
 const Size = z.number().int().min(8);
@@ -9,8 +10,6 @@ const Config = z.object({ hidden_size: Size, max_position_embeddings: Size.optio
 const PoolingConfig = z.object({ pooling_mode_cls_token: z.boolean().optional() });
 
 const WINDOW_TOKENS = 256;
-/** Nothing is known of this model's cosines, so no hit that leans its way is called noise. */
-const NOISE_FLOOR = 0;
 
 /** A sentence encoder that the user supplies, laid out as Hugging Face's ONNX export is. */
 export function folderModel(folder: string): Model {
@@ -27,7 +26,7 @@ export function folderModel(folder: string): Model {
       return recipeId(recipe);
     },
     dimensions: config.hidden_size,
-    noiseFloor: NOISE_FLOOR,
+    noiseFloor: NO_NOISE_FLOOR,
   };
   return { ...recipe, info };
 }

@@ -54,6 +54,25 @@ const HUB_MODELS: Record<string, HubModel> = {
     // Terse queries can score as little as 0.17 against the note that answers them.
     noiseFloor: 0.15,
   },
+  'paraphrase-multilingual-MiniLM-L12-v2': {
+    repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
+    commit: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
+    tokenizer: {
+      path: 'tokenizer.json',
+      bytes: 9_081_518,
+      sha256: '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
+    },
+    // Despite its name, plain ONNX: unsigned 8-bit weights, which any processor runs.
+    weights: {
+      path: 'onnx/model_quint8_avx2.onnx',
+      bytes: 118_453_870,
+      sha256: '98a01d88b7de996cdea58c32ca71208c09968d143798814b2ea09d3439dc334f',
+    },
+    windowTokens: 128,
+    pooling: 'mean',
+    dimensions: 384,
+    noiseFloor: 0.15,
+  },
 };
 
 export const HUB_MODEL_NAMES = Object.keys(HUB_MODELS);

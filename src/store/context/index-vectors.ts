@@ -50,6 +50,7 @@ export class IndexVectors {
           context_id: this.binding.contextId,
           model,
           is_full: block.length === VECTORS_PER_BLOCK ? 1 : 0,
+          used_at: this.binding.now,
           page_keys: packPageKeys(block.map((vector) => vector.pageKey)),
           sealed: this.binding.keys.seal(`vectors/${model}`, Buffer.concat(block.map(encode))),
         })

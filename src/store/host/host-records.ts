@@ -11,6 +11,7 @@ import { CredentialDirectory } from './oauth-credentials.ts';
 import { PageUseChanges } from './page-uses.ts';
 import { PasskeyDirectory } from './passkeys.ts';
 import { ProviderDirectory } from './providers.ts';
+import { VectorModels } from './vector-models.ts';
 
 /** Everything that is looked up before a request has a context. None of it is content. */
 export class HostRecords {
@@ -34,6 +35,10 @@ export class HostRecords {
 
   get admissions(): AdmissionRecords {
     return new AdmissionRecords(this.sql);
+  }
+
+  get vectorModels(): VectorModels {
+    return new VectorModels(this.sql);
   }
 
   get accounts(): AccountDirectory {

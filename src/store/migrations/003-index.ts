@@ -16,6 +16,7 @@ export const searchIndex = ddl(`
     context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
     model      TEXT NOT NULL,
     is_full    INTEGER NOT NULL,
+    used_at    BIGINT NOT NULL,
     page_keys  BYTES NOT NULL,
     sealed     BYTES NOT NULL
   );
