@@ -54,7 +54,7 @@ export async function followScopes(
   grant: Grant,
 ): Promise<void> {
   const hasHealth = needsHealthKey(grant);
-  for (const slot of await keys.slots.find({ grant_id: grant.id })) {
+  for (const slot of await keys.slots.find({ kind: 'grant', grant_id: grant.id })) {
     if (slot.hasHealth !== hasHealth) {
       await keys.slots.rewrap({ ...slot, hasHealth }, caller.keys.all());
     }

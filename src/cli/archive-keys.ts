@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ArchiveKeys } from '../portability/archive/archive-file.ts';
-import { askPassphrase } from './passphrase.ts';
+import { archiveVariable, askPassphrase } from './passphrase.ts';
 import { readText } from './text-input.ts';
 
 export interface KeyOptions {
@@ -25,7 +25,7 @@ export async function readArchiveKeys(options: KeyOptions): Promise<ArchiveKeys>
     fileKeys: keyTexts.flatMap(parseFileKeys),
     identities: identityTexts.flatMap(parseIdentities),
     passphrase() {
-      asked ??= askPassphrase("The archive's passphrase");
+      asked ??= askPassphrase("The archive's passphrase or recovery key", archiveVariable());
       return asked;
     },
   };

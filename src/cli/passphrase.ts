@@ -2,6 +2,12 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { UsageError } from './failure.ts';
 
+/** An archive's secret may differ from that of the context which the same command opens. */
+export function archiveVariable(): string {
+  const own = 'HOLDALL_ARCHIVE_PASSPHRASE';
+  return process.env[own] ? own : 'HOLDALL_PASSPHRASE';
+}
+
 /** From the setting `variable`, or else typed unseen. Undefined with neither that nor a terminal. */
 export async function askPassphrase(
   question: string,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Caller } from '../access/caller.ts';
+import { hasUserKeys } from '../access/custody.ts';
 import type { Operation } from '../access/operation.ts';
 import type { Oversight } from '../access/progress.ts';
 import type { Host, Services } from '../host/host.ts';
@@ -38,6 +39,11 @@ export async function withSession(
   } finally {
     await host.close();
   }
+}
+
+/** False where an operation that needs the keys would find nobody to ask for a passphrase. */
+export function canUnlock(context: Context): boolean {
+  return !hasUserKeys(context) || Boolean(process.env.HOLDALL_PASSPHRASE || process.stdin.isTTY);
 }
 
 async function sessionAt(host: Host, handle: string | undefined): Promise<Session> {

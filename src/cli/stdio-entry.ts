@@ -7,6 +7,13 @@ import { withoutAbsent } from '../pcp/json.ts';
 /** Stands for a secret in text that may end up in a log. */
 export const SECRET_PLACEHOLDER = '<as set for this server>';
 
+export const TOKEN_PLACEHOLDER = '<from: holdall token create NAME>';
+
+/** Under `user` custody only a token opens the context. */
+export function withToken(entry: StdioEntry, token = TOKEN_PLACEHOLDER): StdioEntry {
+  return { ...entry, env: { ...entry.env, HOLDALL_TOKEN: token } };
+}
+
 export interface StdioEntry {
   command: string;
   args: string[];

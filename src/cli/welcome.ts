@@ -1,5 +1,5 @@
 import type { Settings } from '../host/settings.ts';
-import { stdioEntry } from './stdio-entry.ts';
+import { stdioEntry, withToken } from './stdio-entry.ts';
 import { describeDatabase } from './storage.ts';
 
 export interface Started {
@@ -7,12 +7,14 @@ export interface Started {
   sockets: string[];
   /** Absent for the first context. */
   handle?: string;
+  needsToken: boolean;
   enrolmentLink?: string;
   settings: Settings;
 }
 
 /** What `serve` prints: where things are, and what to do next. */
-export function welcome({ origin, sockets, handle, enrolmentLink, settings }: Started): string {
+export function welcome(started: Started): string {
+  const { origin, sockets, handle, needsToken, enrolmentLink, settings } = started;
   const path = `${handle ? `/c/${handle}` : ''}/mcp`;
   const places = [
     `MCP URL      ${origin}${path}`,
@@ -27,7 +29,8 @@ export function welcome({ origin, sockets, handle, enrolmentLink, settings }: St
       : []),
     'Paste the MCP URL into an assistant, and approve it on the page that opens.',
     'For an assistant that starts its own servers, put this in its MCP config, with the\n' +
-      `   assistant's name after --client:\n${indent(stdioConfig(settings, handle))}`,
+      `   ${needsToken ? 'token that is its key' : "assistant's name after --client"}:\n` +
+      indent(stdioConfig(started)),
   ];
   return [
     'Holdall is running.',
@@ -37,9 +40,9 @@ export function welcome({ origin, sockets, handle, enrolmentLink, settings }: St
   ].join('\n\n');
 }
 
-function stdioConfig(settings: Settings, handle: string | undefined): string {
-  const holdall = stdioEntry(settings, 'desktop', handle);
-  const members = Object.entries(holdall).map(
+function stdioConfig({ settings, handle, needsToken }: Started): string {
+  const entry = stdioEntry(settings, 'desktop', handle);
+  const members = Object.entries(needsToken ? withToken(entry) : entry).map(
     ([name, value]) => `  "${name}": ${JSON.stringify(value)}`,
   );
   return `{"mcpServers": {"holdall": {\n${members.join(',\n')}\n}}}`;

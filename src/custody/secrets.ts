@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { hasUserKeys } from '../access/custody.ts';
 import { entrust } from '../access/entrust.ts';
 import { type Admit, defineOperation, inPerson, withoutToken } from '../access/operation.ts';
+import { ageIdentityOf, ageRecipientOf } from '../keys/age-identity.ts';
 import { newStretching, Opener } from '../keys/opener.ts';
 import { readRecoveryKey } from '../keys/recovery-key.ts';
 import { PcpError } from '../pcp/errors.ts';
@@ -36,11 +37,13 @@ export async function slotsFor(
   }
   if (recovery_key !== undefined) {
     const key = readRecoveryKey(recovery_key);
-    if (!key) {
+    const identity = ageIdentityOf(recovery_key);
+    if (!key || !identity) {
       throw invalidInput(['recovery_key: is not one that Holdall made']);
     }
     const { publicKey } = Opener.of(contextId, key);
-    slots.push({ kind: 'recovery', principal, hasHealth: true, publicKey });
+    const ageRecipient = await ageRecipientOf(identity);
+    slots.push({ kind: 'recovery', principal, hasHealth: true, publicKey, ageRecipient });
   }
   return slots;
 }

@@ -13,7 +13,7 @@ import { underUserCustody } from './secrets.ts';
 const slotViewSchema = z.object({
   id: z.string(),
   /** The secret that opens it. */
-  kind: z.enum(['passphrase', 'recovery', 'passkey', 'browser', 'invitation', 'grant']),
+  kind: z.enum(['passphrase', 'recovery', 'passkey', 'browser', 'invitation', 'grant', 'download']),
   principal: z.string(),
   grant: z.string().optional(),
   client: z.string().optional(),

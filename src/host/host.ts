@@ -69,6 +69,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       clock,
       custody,
       scrub: () => scrub(store, settings, clock()),
+      firstContextId,
       countRows: (context) => store.host.contexts.countRows(context.id),
       endContext: (context) => endContext({ store, custody, firstContextId }, context),
       version: VERSION,

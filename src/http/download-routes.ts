@@ -20,12 +20,16 @@ export function downloadRoutes(host: Host): Hono<SiteEnv> {
     await limitAddress(addressOf(c));
     const key = c.req.query('key') ?? '';
     const link = parseLink(key);
-    const caller = link && (await host.gate.byGrant(link.grantId, 'export'));
+    const maker = link && (await host.gate.byGrant(link.grantId, 'export'));
+    const caller = link && maker && (await host.gate.unlock(maker, link.secret));
     // Ahead of the runner, so that a stranger cannot write to the access log.
     if (!link || !caller || !isGenuine(caller, link, key) || link.expiresAt <= host.clock()) {
       throw new PcpError('not_found', 'this link has ended or is incomplete; export again');
     }
-    return attachment(c, await host.runner.run(caller, followExportLink, { id: link.exportId }));
+    const { context } = caller;
+    const keys = context.isLocked ? await host.custody.suspendedKeysOf(context) : caller.keys;
+    const input = { id: link.exportId };
+    return attachment(c, await host.runner.run({ ...caller, keys }, followExportLink, input));
   });
 
   routes.onError(answerFailure);

@@ -41,6 +41,8 @@ const newContextSchema = z
     'no organization can control a personal context; choose the kind work or team',
   );
 
+const foundersSecretsSchema = secretsSchema.partial({ passphrase: true });
+
 export function organizationId(name: string): string {
   return `org:${slugOf(name) || 'controller'}`;
 }
@@ -60,12 +62,12 @@ export const recordCreation = defineOperation({
 export async function createContext(
   hosting: Hosting,
   input: unknown,
-  secrets?: Secrets,
+  secrets?: Pick<Secrets, 'recovery_key'> & Partial<Secrets>,
 ): Promise<Context> {
   const { store, gate, runner } = hosting;
   const { handle, kind, organization, display_name } = validate(newContextSchema, input);
   const id = newId('cx');
-  const slots = secrets && (await slotsFor(id, FOUNDER, validate(secretsSchema, secrets)));
+  const slots = secrets && (await slotsFor(id, FOUNDER, validate(foundersSecretsSchema, secrets)));
   const context = await store.writeHost(async (host) =>
     foundContext(
       hosting,

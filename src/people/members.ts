@@ -135,7 +135,12 @@ export const updateMember = defineOperation({
 export const removeMember = defineOperation({
   action: 'principal.remove',
   input: z.object({ id: memberIdSchema }),
-  output: z.object({ revoked_grants: z.int(), kept_buckets: z.array(z.string()) }),
+  output: z.object({
+    revoked_grants: z.int(),
+    kept_buckets: z.array(z.string()),
+    /** What is stored stays under keys that they could open, until the rotation is finished. */
+    rotation_begun: z.literal(true).optional(),
+  }),
   admit: controllerInPerson,
   endsKeyCopies: true,
   categories: ['principal'],
@@ -146,11 +151,12 @@ export const removeMember = defineOperation({
       await requireReplaceable(records, member);
       const outcome = await offboard(call, records, member);
       // They could unwrap the keys, so what is written from now on gets others (PCP §9.1.7).
-      if (hasUserKeys(context)) {
-        call.trail.category('key');
-        await custody.replaceKeys(records, context, keys.withSuccessors());
+      if (!hasUserKeys(context)) {
+        return outcome;
       }
-      return outcome;
+      call.trail.category('key');
+      await custody.replaceKeys(records, context, keys.withSuccessors());
+      return { ...outcome, rotation_begun: true as const };
     });
   },
 });

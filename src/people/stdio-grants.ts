@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { hasUserKeys } from '../access/custody.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
+import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
@@ -83,6 +85,12 @@ export const allowStdioClient = defineOperation({
   admit: inPerson,
   categories: ['grant'],
   run(call, { name, scopes, toolset, partitions, needs_review: needsReview }) {
+    if (hasUserKeys(call.caller.context)) {
+      throw new PcpError(
+        'unsupported',
+        'only a token opens this context; run: holdall token create NAME',
+      );
+    }
     return call.commit(async (records) => {
       const known = await grantOf(call, records, name);
       if (known && statusOf(known, call.now) === 'active') {

@@ -42,7 +42,7 @@ export interface Tables {
   key_slots: {
     id: string;
     context_id: string;
-    kind: 'passphrase' | 'recovery' | 'passkey' | 'browser' | 'invitation' | 'grant';
+    kind: 'passphrase' | 'recovery' | 'passkey' | 'browser' | 'invitation' | 'grant' | 'download';
     principal: string;
     grant_id: string | null;
     access_token: string | null;
@@ -53,6 +53,7 @@ export interface Tables {
     public_key: string;
     /** JSON: a passphrase's salt and cost. */
     stretching: string | null;
+    age_recipient: string | null;
     has_health: Flag;
     wrapped: Buffer;
     created_at: number;

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { lockContext, unlockContext } from '../../src/custody/lock.ts';
 import { deletePage } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { editGrant } from '../../src/people/grant-changes.ts';
@@ -114,6 +115,26 @@ describe.each(STREAMING)('a stream over $name', (door) => {
     expect(await stream.closed).toBe('graceful');
     await hears();
   });
+});
+
+it('tells nothing while the context is locked, and what changed once it is unlocked', async () => {
+  const [door] = STREAMING;
+  const holdall = await startHoldall({ custody: 'user' });
+  const warn = vi.spyOn(holdall.host.log, 'warn');
+  const looks = vi.spyOn(holdall.host.custody, 'suspendedKeysOf');
+  const { client } = await door.connect(holdall);
+  const heard = [];
+  client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
+    heard.push(params.uri),
+  );
+  await client.listen({ resourceSubscriptions: [TEA] });
+
+  await holdall.asOwner(lockContext);
+  await holdall.asOwner(writePage, { path: 'tea', body: 'b' });
+  await expect.poll(() => looks.mock.calls.length, PATIENTLY).toBeGreaterThan(1);
+  expect([heard, warn.mock.calls]).toEqual([[], []]);
+  await holdall.asOwner(unlockContext);
+  await expect.poll(() => heard, PATIENTLY).toEqual([TEA]);
 });
 
 it.each(STREAMING)(

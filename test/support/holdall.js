@@ -3,7 +3,7 @@ import { openHost } from '../../src/host/host.ts';
 import { readSettings } from '../../src/host/settings.ts';
 import { listen } from '../../src/http/listen.ts';
 import { createToken } from '../../src/people/tokens.ts';
-import { ownerOf } from './custody.js';
+import { CUSTODY, ownerOf, refoundWithUserKeys, SECRETS } from './custody.js';
 import { connectOverHttp } from './mcp-client.js';
 import { emptyPlace } from './places.js';
 
@@ -38,10 +38,14 @@ function movableClock() {
  * A real Holdall in this process, listening on a free port until the test ends.
  * Pass `place` to open the data of another one, as a restart or a second process would.
  */
-export async function startHoldall({ database, settings, place } = {}) {
+export async function startHoldall({ database, settings, place, custody = CUSTODY } = {}) {
   const environment = place ? { ...place, ...settings } : await emptyPlace(database, settings);
   const clock = movableClock();
   const host = await openHost(readSettings(environment), clock);
+  if (custody === 'user' && !place) {
+    await refoundWithUserKeys(host, host.firstContextId);
+    environment.HOLDALL_PASSPHRASE ??= SECRETS.recovery_key;
+  }
   const listener = await listen(host, 0).catch(async (error) => {
     await host.close();
     throw error;

@@ -9,7 +9,10 @@ import { postgresUrl } from './parts.js';
 /** Declares a suite once for each database. `suite` gets 'sqlite' or 'postgres'. */
 export function onEachDatabase(title, suite) {
   describe(`${title} on SQLite`, () => suite('sqlite'));
-  describe.skipIf(!postgresUrl)(`${title} on PostgreSQL`, () => suite('postgres'));
+  // The second run of the behaviour tests is about keys, which both databases store alike.
+  if (process.env.HOLDALL_TEST_CUSTODY !== 'user') {
+    describe.skipIf(!postgresUrl)(`${title} on PostgreSQL`, () => suite('postgres'));
+  }
 }
 
 export function tempFolder() {

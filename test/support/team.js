@@ -1,13 +1,20 @@
 import { createContext } from '../../src/people/contexts.ts';
 import { addMember } from '../../src/people/members.ts';
 import { createToken } from '../../src/people/tokens.ts';
-import { ownerOf } from './custody.js';
+import { CUSTODY, ownerOf, SECRETS } from './custody.js';
 import { connectOverHttp } from './mcp-client.js';
 
-/** A further context on a running Holdall. It takes what `createContext` does. */
-export async function addContext(holdall, { handle = 'team', kind = 'team', ...rest } = {}) {
+/** A further context on a running Holdall. It takes what `createContext` does, and a custody. */
+export async function addContext(
+  holdall,
+  { handle = 'team', kind = 'team', custody = CUSTODY, ...rest } = {},
+) {
   const { host } = holdall;
-  const { id } = await createContext(host, { handle, kind, ...rest });
+  const { id } = await createContext(
+    host,
+    { handle, kind, ...rest },
+    custody === 'user' ? { recovery_key: SECRETS.recovery_key } : undefined,
+  );
   const context = () => host.store.host.contexts.byId(id);
   const url = `${holdall.origin}/c/${handle}/mcp`;
 
@@ -16,13 +23,14 @@ export async function addContext(holdall, { handle = 'team', kind = 'team', ...r
     return host.runner.run(await ownerOf(host, id), operation, input);
   }
 
-  /** Runs an operation as a member who is signed in. Rejects unless they are active. */
+  /** Runs an operation as a member who is signed in and has unlocked. Rejects unless they are active. */
   async function as(principal, operation, input = {}) {
     const caller = await host.gate.byPrincipal(await context(), principal);
     if (!caller) {
       throw new Error(`${principal} is no active member`);
     }
-    return host.runner.run(caller, operation, input);
+    const { keys } = caller.keys.lockedBecause ? await ownerOf(host, id) : caller;
+    return host.runner.run({ ...caller, keys }, operation, input);
   }
 
   let tokens = 0;

@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
+import { hasUserKeys } from '../../access/custody.ts';
 import { roleSchema } from '../../pcp/rights.ts';
 import { addDelegation, removeDelegation } from '../../people/delegations.ts';
 import { inviteMember } from '../../people/invitations.ts';
 import { addMember, listMembers, removeMember, updateMember } from '../../people/members.ts';
 import { confirm } from '../confirm.ts';
 import { addMemberExportCommand } from '../export/command.ts';
+import { sealAnew } from '../keys/rotation.ts';
 import { type PortOption, portOption, printInvitation } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
@@ -53,9 +55,12 @@ export function addMemberCommand(program: Command): void {
     .description('print a one-use link with which a member signs up')
     .addOption(portOption())
     .action((id: string, options: PortOption, command: Command) =>
-      withSession(command, async ({ host, run }) =>
-        printInvitation(await run(inviteMember, { id }), host.settings, options),
-      ),
+      withSession(command, async ({ host, context, run }) => {
+        await printInvitation(await run(inviteMember, { id }), host.settings, options);
+        if (hasUserKeys(context)) {
+          say("It carries the context's keys, until they have chosen a passphrase of their own.");
+        }
+      }),
     );
 
   member
@@ -107,12 +112,17 @@ function addLeavingCommands(member: Command): void {
     .command('remove <id>')
     .description("end a member's access for good; what they wrote stays")
     .action((id: string, _options, command: Command) =>
-      withSession(command, async ({ run }) => {
+      withSession(command, async (session) => {
         await confirm(command, `This removes ${id} for good, and the id cannot be used again.`);
-        const { revoked_grants, kept_buckets } = await run(removeMember, { id });
+        const { revoked_grants, kept_buckets, rotation_begun } = await session.run(removeMember, {
+          id,
+        });
         say(`Removed ${id}. Grants revoked: ${revoked_grants}.`);
         if (kept_buckets.length > 0) {
           say(`Their buckets are now yours to manage: ${kept_buckets.join(', ')}.`);
+        }
+        if (rotation_begun) {
+          await sealAnew(session);
         }
       }),
     );

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hasUserKeys } from '../../access/custody.ts';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
 import { keepSweeping } from '../../host/retention.ts';
 import { downloadModel } from '../model-download.ts';
@@ -38,6 +39,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
         origin: listener.origin,
         sockets: listener.sockets,
         handle: context.id === host.firstContextId ? undefined : context.handle,
+        needsToken: hasUserKeys(context),
         enrolmentLink: await enrolmentLink(host, listener.origin),
         settings: host.settings,
       }),

@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
+import { listKeys } from '../../custody/slots.ts';
 import { VERSION } from '../../host/version.ts';
 import type { EmbedderState } from '../../search/embedder/embedder.ts';
 import { memoryStatus } from '../../search/memory-status.ts';
+import { describeCustody } from '../keys/wording.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { print, printJson, table } from '../output.ts';
-import { type Session, withSession } from '../session.ts';
+import { canUnlock, type Session, withSession } from '../session.ts';
 import { describeDatabase } from '../storage.ts';
+
+const NOT_UNLOCKED = 'unknown without HOLDALL_PASSPHRASE';
 
 export function addStatusCommand(program: Command): void {
   program
@@ -18,13 +22,17 @@ export function addStatusCommand(program: Command): void {
 }
 
 async function showStatus({ host, context, run }: Session, options: JsonOption): Promise<void> {
-  const counts = await run(memoryStatus);
+  const { custody, locked } = await run(listKeys);
+  const counts = canUnlock(context) ? await run(memoryStatus) : undefined;
   const embedder = host.search.embedderFor(context);
   const state = embedder.state();
   const status = {
     version: VERSION,
     context: context.handle,
-    ...counts,
+    custody,
+    locked,
+    pages: counts?.pages ?? null,
+    pending_embeddings: counts?.pending_embeddings ?? null,
     embedder: state.kind === 'available' ? (embedder.model?.name ?? null) : null,
     embedder_state: state.kind,
     embedder_endpoint: embedder.sendsTextTo ?? null,
@@ -37,8 +45,9 @@ async function showStatus({ host, context, run }: Session, options: JsonOption):
   const rows = [
     ['Version', status.version],
     ['Context', status.context],
-    ['Pages', status.pages],
-    ['Not yet embedded', status.pending_embeddings],
+    ['Keys', describeCustody(status)],
+    ['Pages', status.pages ?? NOT_UNLOCKED],
+    ['Not yet embedded', status.pending_embeddings ?? NOT_UNLOCKED],
     ['Embedder', status.embedder ?? `none, so search runs on keywords. ${whyNoModel(state)}`],
     ...(embedder.sendsTextTo ? [['Text is sent to', embedder.sendsTextTo]] : []),
     ['Data folder', status.data_folder],

@@ -22,7 +22,7 @@ async function serve({ host, context }: Session, client: string, command: Comman
     ? asTokenHolder(host, token, command.optsWithGlobals().context ? context : undefined)
     : await asStdioClient(host, context, client);
   // An ended grant is reported now, on stderr, which assistants show when a server does not start.
-  const caller = await authenticate();
+  const { context: served } = await authenticate();
 
   const ended = Promise.race([
     serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
@@ -30,6 +30,6 @@ async function serve({ host, context }: Session, client: string, command: Comman
   ]);
   keepSweeping(host, ended);
   // One pass over any backlog. Dozens of these processes may be idle, so none keeps looking for more.
-  void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(caller.context));
+  void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(served));
   await ended;
 }

@@ -82,7 +82,8 @@ async function connect(
   const old = entryIn(client.format, file.text, name);
   const ours = connection.recognises(old) ? old : undefined;
   const entry = connection.entryToWrite(ours, withSecrets);
-  const text = withEntry(client.format, file.text, name, entry);
+  // A config that cannot take the entry must be refused before any grant is made.
+  withEntry(client.format, file.text, name, entry);
   if (old !== undefined && !ours) {
     await confirm(command, `${path} has another server named ${name}, which this replaces.`);
   } else if (ours && !connection.owns(ours)) {
@@ -93,13 +94,18 @@ async function connect(
   }
 
   // First, or an assistant that watches its config could start under the default grant.
-  const grant = await connection.allow(scopes, limitsOf(limits));
+  const grant = await connection.grant.allow(scopes, limitsOf(limits));
+  const complete = await connection.withWorkingToken(entry, ours);
+  const text = withEntry(client.format, file.text, name, complete);
   if (text === file.text) {
     say(`${path} is up to date.`);
   } else {
     const backup = writeConfig(file, text, { holdsSecrets: connection.hasSecrets });
     say(`Wrote ${name} into ${path}.${mentionOf(backup)}`);
     warnOfSecretsInBackups(path);
+  }
+  if (connection.grant.isToken) {
+    say('That file holds a token, which is a key: with the database, it opens this context.');
   }
   say(
     `${client.name} has ${grant.scopes.join(' ')}.${describeLimits(grant)} Quit it and start it again.`,
@@ -113,10 +119,13 @@ async function show(connection: Connection, path: string, options: Options): Pro
   const { client, name } = connection;
   const limits = limitsOf(options);
   if (options.scopes || setsLimits(limits)) {
-    const grant = await connection.allow(options.scopes, limits);
+    if (connection.grant.isToken) {
+      throw new UsageError('--print makes no token. Give those options to: holdall token create');
+    }
+    const grant = await connection.grant.allow(options.scopes, limits);
     say(`${client.name} has ${grant.scopes.join(' ')}.${describeLimits(grant)}`);
   }
-  if (await connection.isBarred()) {
+  if (await connection.grant.isBarred()) {
     say(
       `The grant of ${client.name} has ended, so this entry cannot start. ` +
         'Add --scopes, or connect without --print, to allow it again.',
@@ -138,7 +147,7 @@ async function disconnect(connection: Connection, path: string, options: Options
     );
   }
   // First, so that access ends even if the config cannot be edited.
-  const wasRevoked = await connection.revoke();
+  const wasRevoked = await connection.grant.revoke();
   say(wasRevoked ? `Revoked the grant of ${client.name}.` : `${client.name} has no grant.`);
 
   const file = readConfig(path);

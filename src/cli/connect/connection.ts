@@ -1,13 +1,17 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { type GrantView, revokeGrant } from '../../people/grants.ts';
-import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
-import { type Limits, setsLimits } from '../grant-limits.ts';
 import type { Session } from '../session.ts';
-import { SECRET_PLACEHOLDER, type StdioEntry, secretsOf, stdioEntry } from '../stdio-entry.ts';
+import {
+  SECRET_PLACEHOLDER,
+  type StdioEntry,
+  secretsOf,
+  stdioEntry,
+  withToken,
+} from '../stdio-entry.ts';
 import { describeDatabase } from '../storage.ts';
 import { withAddedArgs } from './added-args.ts';
+import { ClientGrant } from './client-grant.ts';
 import type { Client } from './clients.ts';
 import { isTable, type Table } from './config-format.ts';
 
@@ -30,6 +34,7 @@ const OUR_VARIABLES = [
 export class Connection {
   /** The entry's name. Each context has its own, so that a client can use several. */
   readonly name: string;
+  readonly grant: ClientGrant;
   readonly #start: StdioEntry;
   readonly #secrets: StdioEntry['env'];
 
@@ -40,12 +45,14 @@ export class Connection {
     const { host, context } = session;
     const handle = context.id === host.firstContextId ? undefined : context.handle;
     this.name = handle ? `holdall-${handle}` : 'holdall';
-    this.#start = stdioEntry(host.settings, client.id, handle);
+    this.grant = new ClientGrant(session, client.id);
+    const start = stdioEntry(host.settings, client.id, handle);
+    this.#start = this.grant.isToken ? withToken(start) : start;
     this.#secrets = secretsOf(host.settings);
   }
 
   get hasSecrets(): boolean {
-    return Object.keys(this.#secrets).length > 0;
+    return this.grant.isToken || Object.keys(this.#secrets).length > 0;
   }
 
   /** A package runner's cache is emptied without warning, and the entry would then lead nowhere. */
@@ -78,6 +85,15 @@ export class Connection {
     );
   }
 
+  /** The same entry with a token that works, where the context needs one. Allow the grant first. */
+  async withWorkingToken(entry: Table, old: Table | undefined): Promise<Table> {
+    if (!this.grant.isToken) {
+      return entry;
+    }
+    const token = await this.grant.token(envOf(old).HOLDALL_TOKEN);
+    return { ...entry, env: { ...envOf(entry), HOLDALL_TOKEN: token } };
+  }
+
   entryToShow(withSecrets: boolean): Table {
     const env = { ...this.#start.env, ...(withSecrets && this.#secrets) };
     return { ...this.client.extras, ...this.#start, env };
@@ -102,35 +118,6 @@ export class Connection {
       );
     }
     return { ...old, ...entry, args: withAddedArgs(this.#start.args, old), env };
-  }
-
-  /** A grant that already has these scopes stays, so that a running assistant is not cut off. */
-  async allow(scopes: string[] | undefined, limits: Limits): Promise<GrantView> {
-    const grant = await this.#grantInForce();
-    const spell = (list: string[]) => [...new Set(list)].sort().join(' ');
-    return grant && !setsLimits(limits) && (!scopes || spell(scopes) === spell(grant.scopes))
-      ? grant
-      : this.session.run(allowStdioClient, { name: this.client.id, scopes, ...limits });
-  }
-
-  /** Gives whether there was a grant to revoke. */
-  async revoke(): Promise<boolean> {
-    const grant = await this.#grantInForce();
-    if (grant) {
-      await this.session.run(revokeGrant, { id: grant.id });
-    }
-    return grant !== undefined;
-  }
-
-  /** With no grant at all, the first start makes one. An ended grant is not made again. */
-  async isBarred(): Promise<boolean> {
-    const { grant } = await this.session.run(findStdioGrant, { name: this.client.id });
-    return grant !== undefined && grant.status !== 'active';
-  }
-
-  async #grantInForce(): Promise<GrantView | undefined> {
-    const { grant } = await this.session.run(findStdioGrant, { name: this.client.id });
-    return grant?.status === 'active' ? grant : undefined;
   }
 }
 

@@ -3,10 +3,11 @@ import { type ClientProgress, listClientProgress } from '../../people/client-pro
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, type Row, table } from '../output.ts';
-import { type Session, withSession } from '../session.ts';
+import { canUnlock, type Session, withSession } from '../session.ts';
 import { checkAddresses } from './addresses.ts';
 import { adviceForClient, STEP_NAMES } from './client-steps.ts';
 import type { Finding } from './finding.ts';
+import { checkKeys, NOT_UNLOCKED } from './key-checks.ts';
 import { checkMemory } from './memory-checks.ts';
 
 interface Options extends JsonOption {
@@ -26,7 +27,8 @@ export function addDoctorCommand(program: Command): void {
 
 async function examine(session: Session, options: Options): Promise<void> {
   const checks = [
-    ...(await checkMemory(session)),
+    await checkKeys(session),
+    ...(canUnlock(session.context) ? await checkMemory(session) : [NOT_UNLOCKED]),
     ...(await checkAddresses(session, options.port)),
   ];
   const clients = (await session.run(listClientProgress)).clients.map((client) => ({

@@ -27,7 +27,7 @@ async function backUp(folder: string, _options: object, command: Command): Promi
     say(
       settings.masterKey
         ? `Backed up to ${folder}. Keep HOLDALL_MASTER_KEY too: without it, this cannot be read.`
-        : `Backed up to ${folder}. It holds the master key: whoever has it can read everything.`,
+        : `Backed up to ${folder}. It holds the master key: whoever has it can read every context whose keys the host holds.`,
     );
     say(
       settings.databaseUrl

@@ -1,6 +1,6 @@
 import { type Locks, lockWith } from '../../portability/export/encryption.ts';
 import { UsageError } from '../failure.ts';
-import { choosePassphrase } from '../passphrase.ts';
+import { archiveVariable, choosePassphrase } from '../passphrase.ts';
 
 export interface LockOptions {
   passphrase?: boolean;
@@ -17,7 +17,9 @@ export async function locksOf(options: LockOptions): Promise<Locks> {
     return {};
   }
   const lock = await lockWith(
-    recipient ? { recipients: recipient } : { passphrase: await choosePassphrase() },
+    recipient
+      ? { recipients: recipient }
+      : { passphrase: await choosePassphrase(archiveVariable()) },
   );
   return encryptHealth ? { healthLock: lock } : { lock };
 }

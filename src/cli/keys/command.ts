@@ -1,18 +1,21 @@
 import type { Command } from 'commander';
 import { convertToUserCustody } from '../../custody/convert.ts';
 import { lockContext, unlockContext } from '../../custody/lock.ts';
-import { beginRotation, finishRotation } from '../../custody/rotate.ts';
+import { beginRotation } from '../../custody/rotate.ts';
 import { setSecrets } from '../../custody/secrets.ts';
 import { listKeys, removeSlot } from '../../custody/slots.ts';
 import { rotateMasterKey } from '../../host/master-key.ts';
+import { ageIdentityOf } from '../../keys/age-identity.ts';
 import { MasterKey } from '../../keys/master-key.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { localTime, printListing, say } from '../output.ts';
-import { choosePassphrase } from '../passphrase.ts';
+import { localTime, print, printListing, say } from '../output.ts';
+import { choosePassphrase, requirePassphrase } from '../passphrase.ts';
 import { type Session, withSession } from '../session.ts';
+import { sealAnew } from './rotation.ts';
 import { chooseSecrets, handOverRecoveryKey } from './secrets.ts';
+import { describeCustody } from './wording.ts';
 
 type Action = (session: Session, command: Command) => Promise<void>;
 
@@ -34,7 +37,7 @@ export function addKeysCommand(program: Command): void {
   });
   add(
     'remove <slot>',
-    "delete a passkey's, browser's or invitation's copy",
+    "delete a passkey's, browser's or link's copy",
     async ({ run }, { args }) => {
       await run(removeSlot, { id: args[0] });
       say('Deleted that copy.');
@@ -50,26 +53,35 @@ export function addKeysCommand(program: Command): void {
   });
   add('rotate', 'seal everything under new keys, or finish doing so', async (session) => {
     await session.run(beginRotation);
-    await finish(session);
+    await sealAnew(session);
   });
   add('rotate-master', "replace the host's master key", replaceMasterKey);
+  keys
+    .command('age-identity')
+    .description('print the age key that a recovery key stands for; needs no data folder')
+    .action(printAgeIdentity);
 }
 
-const CUSTODY_WORDING = {
-  host: "The host's master key opens this context.",
-  converting: 'The conversion is not finished. Run: holdall keys convert',
-  user: 'Only the holders below open this context.',
-};
+async function printAgeIdentity(): Promise<void> {
+  const identity = ageIdentityOf(await requirePassphrase('Your recovery key'));
+  if (!identity) {
+    throw new UsageError('that is no recovery key: one has eight groups of four characters.');
+  }
+  await print(identity);
+  say('Keep it as secret as the recovery key. It opens held exports: age -d -i FILE ARCHIVE');
+}
 
 async function list({ run }: Session, command: Command): Promise<void> {
   const json = await run(listKeys);
-  say(CUSTODY_WORDING[json.custody] + (json.locked ? ' It is locked against assistants.' : ''));
+  say(describeCustody(json));
   await printListing(command.opts<JsonOption>(), {
     json,
     heading: ['ID', 'OPENED BY', 'PRINCIPAL', 'HEALTH KEY', 'CREATED', 'LAST USED'],
     rows: json.slots.map((slot) => [
       slot.id,
-      slot.client === undefined ? slot.kind : `a token of ${slot.client}`,
+      slot.client === undefined
+        ? slot.kind
+        : `${slot.kind === 'grant' ? 'a token' : 'an export link'} of ${slot.client}`,
       slot.principal,
       slot.has_health_key ? 'yes' : 'no',
       localTime(slot.created),
@@ -92,17 +104,8 @@ async function convert(session: Session, command: Command): Promise<void> {
     }
     await session.caller(secrets.passphrase);
   }
-  await finish(session);
+  await sealAnew(session);
   say('The host can no longer read it. Destroy earlier backups: the master key opens those.');
-}
-
-async function finish({ run }: Session): Promise<void> {
-  say('Sealing everything under new keys. If this is cut off, run it again.');
-  const { resealed, damaged, notes } = await run(finishRotation);
-  say(`Sealed ${resealed} rows anew, and destroyed the old keys.`);
-  for (const note of damaged > 0 ? [`${damaged} rows were damaged already.`, ...notes] : notes) {
-    say(note);
-  }
 }
 
 async function changePassphrase(session: Session): Promise<void> {

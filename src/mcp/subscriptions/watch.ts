@@ -111,6 +111,11 @@ export class Watch {
       return audience.end();
     }
 
+    // What changes meanwhile is told once the lock is lifted.
+    if (caller.keys.lockedBecause) {
+      return;
+    }
+
     const standing = this.#standingOf(caller);
     const changes = [];
     for (const seen of this.#seen.values()) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { mayReachWholeContext } from '../../access/caller.ts';
+import { hasUserKeys } from '../../access/custody.ts';
 import {
   type Admit,
   type Call,
@@ -24,6 +25,10 @@ const OUT_OF_REACH =
 
 const FILES_UNSEARCHED =
   'Files that an import or a restore kept are searched only when the owner erases in person.';
+
+const HOST_AGAIN =
+  "An empty context takes the first one's place, and the host holds its keys. Before you save " +
+  'anything there, run: holdall keys convert';
 
 const outcomeSchema = z.object({
   dry_run: z.boolean(),
@@ -107,9 +112,11 @@ export const createContextErasure = defineOperation({
     if (handle !== context.handle) {
       throw invalidInput(["handle: is not this context's"]);
     }
+    const notes =
+      hasUserKeys(context) && context.id === services.firstContextId ? [HOST_AGAIN] : [];
     return dry_run
-      ? { dry_run, would_erase: await services.countRows(context), notes: [] }
-      : { dry_run, receipt: await eraseContext(call, services), notes: [OUT_OF_REACH] };
+      ? { dry_run, would_erase: await services.countRows(context), notes }
+      : { dry_run, receipt: await eraseContext(call, services), notes: [OUT_OF_REACH, ...notes] };
   },
 });
 

@@ -20,6 +20,7 @@ export const sweep = defineOperation({
   output: z.object({ deleted: z.int() }),
   admit: ({ principal }) =>
     principal === RETENTION_SERVICE ? undefined : new PcpError('forbidden', 'this runs by itself'),
+  worksLocked: true,
   categories: ['memory'],
   async run(call, _input, { search }: MemoryServices) {
     let deleted = 0;

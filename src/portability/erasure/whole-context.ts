@@ -8,6 +8,7 @@ import type { Context } from '../../store/host/contexts.ts';
 import { type ErasureServices, statusOf } from './erase.ts';
 
 export interface ContextErasureServices extends ErasureServices {
+  firstContextId: string;
   /** Both count by store: what the context holds, and what is left of it. */
   countRows(context: Context): Promise<StoreCounts>;
   endContext(context: Context): Promise<StoreCounts>;

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { Decrypter } from 'age-encryption';
+import { ageIdentityOf } from '../../keys/age-identity.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { asDamage } from './faults.ts';
 
@@ -10,7 +11,7 @@ const MAX_ARMOR_LINE = 1024;
 export interface AgeKeys {
   /** Secret keys, each `AGE-SECRET-KEY-…`. */
   identities?: readonly string[];
-  /** A function is called only when a file turns out to need a passphrase. */
+  /** Or a recovery key. A function is called only when a file turns out to need one. */
   passphrase?: string | (() => Promise<string | undefined>);
 }
 
@@ -40,15 +41,19 @@ export async function* decryptAge(
     yield* (await decrypter.decrypt(stream)) as unknown as AsyncIterable<Uint8Array>;
   } catch (error) {
     if (error instanceof Error && error.message.startsWith('no identity matched')) {
-      const given = wantsPassphrase ? 'that passphrase' : 'the identity given';
+      const given = wantsPassphrase ? 'that passphrase' : 'the identity or recovery key given';
       throw new PcpError('locked', `${what} does not open with ${given}; give the right one`);
     }
     throw asDamage(what, error);
   }
 }
 
+async function typedSecret({ passphrase }: AgeKeys): Promise<string | undefined> {
+  return typeof passphrase === 'function' ? passphrase() : passphrase;
+}
+
 async function addPassphrase(decrypter: Decrypter, what: string, keys: AgeKeys): Promise<void> {
-  const given = typeof keys.passphrase === 'function' ? await keys.passphrase() : keys.passphrase;
+  const given = await typedSecret(keys);
   if (!given) {
     throw new PcpError('locked', `${what} needs a passphrase; set HOLDALL_PASSPHRASE`);
   }
@@ -56,10 +61,14 @@ async function addPassphrase(decrypter: Decrypter, what: string, keys: AgeKeys):
 }
 
 async function addIdentities(decrypter: Decrypter, what: string, keys: AgeKeys): Promise<void> {
-  if (!keys.identities?.length) {
-    throw new PcpError('locked', `${what} is encrypted to an age key; give --identity FILE`);
+  const identities = keys.identities?.length
+    ? keys.identities
+    : [ageIdentityOf((await typedSecret(keys)) ?? '') ?? []].flat();
+  if (identities.length === 0) {
+    const advice = 'give --identity FILE, or your recovery key in place of a passphrase';
+    throw new PcpError('locked', `${what} is encrypted to an age key; ${advice}`);
   }
-  for (const identity of keys.identities) {
+  for (const identity of identities) {
     try {
       decrypter.addIdentity(identity);
     } catch {

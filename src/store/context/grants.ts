@@ -165,8 +165,9 @@ export class GrantRecords {
   /** The row stays, so that the access log can still name the client. */
   async revoke(grant: Grant): Promise<void> {
     await this.#update(grant).set({ revoked_at: this.binding.now }).execute();
-    await this.sql.deleteFrom('access_tokens').where('grant_id', '=', grant.id).execute();
-    await this.sql.deleteFrom('oauth_credentials').where('grant_id', '=', grant.id).execute();
+    for (const table of ['access_tokens', 'oauth_credentials', 'key_slots'] as const) {
+      await this.sql.deleteFrom(table).where('grant_id', '=', grant.id).execute();
+    }
   }
 
   async markUsed(grant: Grant): Promise<void> {

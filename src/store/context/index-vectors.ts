@@ -68,12 +68,17 @@ export class IndexVectors {
     return numDeletedRows > 0;
   }
 
-  /** Rewrites the pages' blocks without them, for every model. */
+  /**
+   * Rewrites the pages' blocks without them, for every model. Without the keys a block goes whole,
+   * and its other passages are embedded again.
+   */
   async forget(pageKeys: ReadonlySet<number>): Promise<void> {
     const rows = await this.#all().select(['position', 'model', 'page_keys']).execute();
     for (const { position, model, page_keys } of rows) {
       if (holdsAny(page_keys, pageKeys)) {
-        const [block] = await this.after(model, position - 1, 1);
+        const [block] = this.binding.keys.lockedBecause
+          ? []
+          : await this.after(model, position - 1, 1);
         await this.discard(position);
         await this.add(
           model,

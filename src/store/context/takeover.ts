@@ -31,7 +31,7 @@ export class TakeoverRecords {
       .execute();
   }
 
-  /** Leaves only the requester, with their account and their grants, under their new id. */
+  /** Leaves only the requester, with their account, grants and keys, under their new id. */
   async clear({ from, to }: Renaming): Promise<void> {
     const context_id = this.binding.contextId;
     const requester = await this.sql
@@ -48,7 +48,7 @@ export class TakeoverRecords {
       .execute();
 
     // Whatever names another id would otherwise pass to the archive's principal of that id.
-    for (const table of ['grants', 'enrolment_links'] as const) {
+    for (const table of ['grants', 'enrolment_links', 'key_slots'] as const) {
       await this.sql
         .deleteFrom(table)
         .where('context_id', '=', context_id)

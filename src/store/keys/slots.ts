@@ -21,6 +21,8 @@ export interface NewSlot extends Recipient {
   principal: string;
   grantId?: string;
   anchor?: Anchor;
+  /** Of a recovery key: what held exports are encrypted to. */
+  ageRecipient?: string;
   expiresAt?: number;
 }
 
@@ -42,6 +44,7 @@ function toSlot(row: Row): Slot {
     passkey: row.passkey ?? undefined,
     publicKey: row.public_key,
     stretching: row.stretching === null ? undefined : JSON.parse(row.stretching),
+    ageRecipient: row.age_recipient ?? undefined,
     hasHealth: row.has_health === 1,
     wrapped: row.wrapped,
     createdAt: row.created_at,
@@ -88,6 +91,7 @@ export class KeySlots {
         grant_id: slot.grantId,
         public_key: slot.publicKey,
         stretching: slot.stretching && JSON.stringify(slot.stretching),
+        age_recipient: slot.ageRecipient,
         has_health: slot.hasHealth ? 1 : 0,
         wrapped: wrapCopy(this.contextId, slot, keys),
         created_at: this.now,

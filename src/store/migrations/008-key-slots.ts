@@ -15,6 +15,7 @@ export const keySlots = ddl(`
     passkey          TEXT REFERENCES passkeys ON DELETE CASCADE,
     public_key       TEXT NOT NULL UNIQUE,
     stretching       TEXT,
+    age_recipient    TEXT,
     has_health       INTEGER NOT NULL,
     wrapped          BYTES NOT NULL,
     created_at       BIGINT NOT NULL,

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { defineOperation, withScopes } from '../../../access/operation.ts';
+import { entrust } from '../../../access/entrust.ts';
+import { type Call, defineOperation, withScopes } from '../../../access/operation.ts';
+import { newSecret } from '../../../keys/random.ts';
 import { PcpError } from '../../../pcp/errors.ts';
 import { coverageSchema } from '../../../pcp/manifest.ts';
 import { toUtc } from '../../../pcp/time.ts';
@@ -26,7 +28,9 @@ export const requestExport = defineOperation({
   input: z.object({
     encrypt_to: recipientsSchema
       .optional()
-      .describe("The user's age public keys (age1…). Without any, it is not encrypted."),
+      .describe(
+        "The user's age public keys (age1…). Without any, it is encrypted only if the notes say so.",
+      ),
     include_audit: z.boolean().default(true).describe('Include the access log.'),
   }),
   output: z.object({
@@ -43,13 +47,19 @@ export const requestExport = defineOperation({
   }),
   async run(call, { encrypt_to = [], include_audit }, services: ExportServices) {
     const { caller } = call;
-    const { id, name, sha256, bytes, details } = await holdExport(call, {
+    const secret = newSecret('link');
+    const request = {
       version: services.version,
       includeAudit: include_audit,
       lock: encrypt_to.length > 0 ? await lockWith({ recipients: encrypt_to }) : undefined,
+    };
+    let expiresAt = 0;
+    const { id, name, sha256, bytes, details } = await holdExport(call, request, (records) => {
+      expiresAt = services.clock() + LINK_LIFETIME;
+      return entrustToLink(call, records, secret, expiresAt);
     });
-    const expiresAt = services.clock() + LINK_LIFETIME;
-    const key = signLink(caller, { grantId: details.maker, exportId: id, expiresAt });
+    const key = signLink(caller, { grantId: details.maker, exportId: id, expiresAt, secret });
+    const notes = [...(details.notes ?? []), ...(caller.origin ? [] : [WITHOUT_SERVER])];
     return {
       export_id: id,
       status: 'ready' as const,
@@ -60,10 +70,26 @@ export const requestExport = defineOperation({
       sha256,
       bytes,
       page_count: details.page_count,
-      ...(!caller.origin && { notes: [WITHOUT_SERVER] }),
+      ...(notes.length > 0 && { notes }),
     };
   },
 });
+
+async function entrustToLink(
+  call: Call,
+  records: Call['records'],
+  secret: string,
+  expiresAt: number,
+): Promise<void> {
+  const grant = call.caller.grant && (await records.grants.byId(call.caller.grant.id));
+  // An export takes long enough for a revocation to come between.
+  if (!grant || grant.revokedAt !== null) {
+    throw new PcpError('forbidden', 'only a grant that is in force gets a link');
+  }
+  const { principal, id: grantId } = grant;
+  const slot = { kind: 'download', principal, grantId, hasHealth: false, expiresAt } as const;
+  await entrust(call, records, secret, slot);
+}
 
 /** Runs under the grant that made the link, so narrowing or revoking that ends the link too. */
 export const followExportLink = defineOperation({

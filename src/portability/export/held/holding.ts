@@ -8,6 +8,7 @@ import { erasedMeanwhile, type Uploaded, upload } from '../../stored-files.ts';
 import type { ExportRequest } from '../draft.ts';
 import { type ExportSummary, exportSummarySchema, runExport } from '../exporting.ts';
 import { type Reach, reachOf } from './link.ts';
+import { OPENED_BY_RECOVERY_KEY, recoveryLock } from './recovery-lock.ts';
 
 const HELD_FOR = DAY;
 /** Each may be as large as the context, so a further one replaces its maker's oldest. */
@@ -18,6 +19,7 @@ type Details = ExportSummary & {
   client: string;
   maker: string;
   reach: Reach;
+  notes?: string[];
 };
 
 export type HeldExport = Omit<StoredFile, 'details'> & { expiresAt: number; details: Details };
@@ -32,6 +34,7 @@ export const heldExportSchema = exportSummarySchema.extend({
   expires_at: z.string(),
   sha256: z.string(),
   bytes: z.int(),
+  notes: z.array(z.string()).optional(),
 });
 
 export function viewHeld(held: HeldExport): z.infer<typeof heldExportSchema> {
@@ -57,19 +60,37 @@ export async function requireHeld(records: Call['records'], id: string): Promise
 /** The makers for whom this process is writing an export. Each takes a database connection. */
 const underWay = new Set<string>();
 
+/** Runs inside the commit that makes the export exist. */
+type Alongside = (records: Call['records']) => Promise<void>;
+
 /** Exports into the store, sealed like all content, to be downloaded later (PCP §8.1 item 4). */
-export async function holdExport(call: Call, request: ExportRequest): Promise<HeldExport> {
+export async function holdExport(
+  call: Call,
+  request: ExportRequest,
+  alongside?: Alongside,
+): Promise<HeldExport> {
   const maker = makerOf(call.caller);
   if (underWay.has(maker)) {
     throw new PcpError('conflict', 'your last export is still being written; wait for it');
   }
   underWay.add(maker);
   try {
-    const { summary, saved } = await runExport(call, request, {
-      format: 'zip',
-      bytes: (bytes) => upload(call, 'export', bytes),
+    const lock = request.lock ?? (await recoveryLock(call));
+    const { summary, saved } = await runExport(
+      call,
+      { ...request, lock },
+      {
+        format: 'zip',
+        bytes: (bytes) => upload(call, 'export', bytes),
+      },
+    );
+    const notes = lock === request.lock ? undefined : [OPENED_BY_RECOVERY_KEY];
+    const held = describe(call, saved, { ...summary, ...(notes && { notes }) }, Boolean(lock));
+    return await call.commit(async (records) => {
+      await keep(records, held);
+      await alongside?.(records);
+      return held;
     });
-    return await finish(call, saved, summary, Boolean(request.lock));
   } finally {
     underWay.delete(maker);
   }
@@ -79,30 +100,30 @@ function makerOf({ grant, context, principal }: Caller): string {
   return grant?.id ?? `${context.id} ${principal}`;
 }
 
-function finish(
-  call: Call,
+function describe(
+  { caller, now }: Call,
   uploaded: Uploaded,
-  summary: ExportSummary,
+  summary: ExportSummary & Pick<Details, 'notes'>,
   isEncrypted: boolean,
-): Promise<HeldExport> {
-  const { caller, now } = call;
+): HeldExport {
   const maker = makerOf(caller);
   const { principal, client, context } = caller;
-  const held: HeldExport = {
+  return {
     ...uploaded,
     name: `${context.handle}-${toUtc(now).slice(0, 10)}.pcp.zip${isEncrypted ? '.age' : ''}`,
     createdAt: now,
     expiresAt: now + HELD_FOR,
     details: { ...summary, requested_by: principal, client, maker, reach: reachOf(caller) },
   };
-  return call.commit(async (records) => {
-    const earlier = (await heldExports(records)).filter(({ details }) => details.maker === maker);
-    if (!(await records.files.finish(held))) {
-      throw erasedMeanwhile();
-    }
-    for (const { id } of earlier.reverse().slice(HELD_PER_MAKER - 1)) {
-      await records.files.remove({ id });
-    }
-    return held;
-  });
+}
+
+async function keep(records: Call['records'], held: HeldExport): Promise<void> {
+  const { maker } = held.details;
+  const earlier = (await heldExports(records)).filter(({ details }) => details.maker === maker);
+  if (!(await records.files.finish(held))) {
+    throw erasedMeanwhile();
+  }
+  for (const { id } of earlier.reverse().slice(HELD_PER_MAKER - 1)) {
+    await records.files.remove({ id });
+  }
 }

@@ -5,22 +5,27 @@ import { MINUTE } from '../../../pcp/time.ts';
 export const DOWNLOAD_PATH = '/download';
 export const LINK_LIFETIME = 15 * MINUTE;
 
-/** Opens one export under the grant that made it. It is signed, so nothing of it is stored. */
+/** Opens one export under the grant that made it. It is signed, and is not stored. */
 export interface Link {
   grantId: string;
   exportId: string;
   expiresAt: number;
+  /** Under `user` custody it opens a key slot, so the host must not be able to work it out. */
+  secret: string;
 }
 
-export function signLink({ keys }: Caller, { grantId, exportId, expiresAt }: Link): string {
-  const claim = `${grantId}.${exportId}.${expiresAt}`;
+export function signLink({ keys }: Caller, link: Link): string {
+  const claim = `${link.grantId}.${link.exportId}.${link.expiresAt}.${link.secret}`;
   return `${claim}.${keys.digest('export-link', claim).toString('base64url')}`;
 }
 
 /** What a key claims to be. Believe it only after `isGenuine`. */
 export function parseLink(key: string): Link | undefined {
-  const [, grantId, exportId, expiresAt] = /^(\w+)\.(\w+)\.(\d+)\.[\w-]+$/.exec(key) ?? [];
-  return grantId && exportId ? { grantId, exportId, expiresAt: Number(expiresAt) } : undefined;
+  const [, grantId, exportId, expiry, secret] =
+    /^(\w+)\.(\w+)\.(\d+)\.([\w-]+)\.[\w-]+$/.exec(key) ?? [];
+  return grantId && exportId && secret
+    ? { grantId, exportId, expiresAt: Number(expiry), secret }
+    : undefined;
 }
 
 export function isGenuine(caller: Caller, link: Link, key: string): boolean {
