@@ -1,5 +1,6 @@
 import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
+import { precompiled } from '../database/precompiled.ts';
 import type { ContextBinding } from './binding.ts';
 import { type ChangeRange, IndexSegments } from './index-segments.ts';
 import { IndexVectors } from './index-vectors.ts';
@@ -11,6 +12,22 @@ export interface PageChange {
   change: number;
   state: Page | 'deleted' | 'damaged';
 }
+
+function pagesOf(sql: Sql, contextId: string) {
+  return sql
+    .selectFrom('pages')
+    .select(['key', 'last_change as change', 'version', 'deleted_at', 'sealed'])
+    .where('context_id', '=', contextId);
+}
+
+const selectChanges = precompiled(
+  (sql, { contextId, after, last, limit }: ChangeRange & { contextId: string; limit: number }) =>
+    pagesOf(sql, contextId)
+      .where('last_change', '>', after)
+      .where('last_change', '<=', last)
+      .orderBy('last_change')
+      .limit(limit),
+);
 
 /**
  * What the search index is made from and kept in. One index serves all of a context's callers, so
@@ -32,17 +49,17 @@ export class IndexRecords {
 
   /** The change log, oldest first. */
   async changes({ after, last }: ChangeRange, limit: number): Promise<PageChange[]> {
-    const rows = await this.#pages()
-      .where('last_change', '>', after)
-      .where('last_change', '<=', last)
-      .orderBy('last_change')
-      .limit(limit)
-      .execute();
+    const { contextId } = this.binding;
+    const rows = await selectChanges(this.sql, { contextId, after, last, limit });
     return rows.map((row) => this.#toChange(row));
   }
 
   async latestChangeOf(key: number): Promise<PageChange> {
-    return this.#toChange(await this.#pages().where('key', '=', key).executeTakeFirstOrThrow());
+    return this.#toChange(
+      await pagesOf(this.sql, this.binding.contextId)
+        .where('key', '=', key)
+        .executeTakeFirstOrThrow(),
+    );
   }
 
   /** Check it under the lock before storing anything: what was purged must not come back. */
@@ -92,13 +109,6 @@ export class IndexRecords {
       .where('context_id', '=', this.binding.contextId)
       .where('holder', '=', holder)
       .execute();
-  }
-
-  #pages() {
-    return this.sql
-      .selectFrom('pages')
-      .select(['key', 'last_change as change', 'version', 'deleted_at', 'sealed'])
-      .where('context_id', '=', this.binding.contextId);
   }
 
   #toChange(row: PageRow): PageChange {
