@@ -103,16 +103,8 @@ onEachDatabase('authorization', (database) => {
   test('a request and its token are for exactly one context', async () => {
     const { holdall, client } = await startWithClient({ database });
     const { host, origin, url } = holdall;
-    await host.store.writeHost(async ({ contexts }) => {
-      const other = {
-        id: 'cx_other',
-        handle: 'other',
-        kind: 'personal',
-        controller: 'human:other',
-        custody: 'host',
-      };
-      await contexts.create(other, await contexts.hostKeys(host.firstContextId), host.clock());
-    });
+    const other = { id: 'cx_other', handle: 'other', kind: 'personal', controller: 'human:other' };
+    await host.store.writeHost((records) => host.custody.createContext(records, other));
     const otherUrl = `${origin}/c/other/mcp`;
 
     const tokens = await client.connect();

@@ -166,12 +166,17 @@ test('a write-only token gets the same answers whatever is stored', async () => 
   expect(guessedRight.refusal.message).toContain('work.role');
 });
 
-test.each(['pcp.legal', 'pcp.core', 'team', 'health'])('%s takes no data', async (namespace) => {
+test.each([
+  ['pcp.legal', 'pcp.health'],
+  ['pcp.core', 'pcp.health'],
+  ['health', 'pcp.health'],
+  ['team', 'has the core profile'],
+])('%s takes no data', async (namespace, advice) => {
   const { fail, changes } = await start();
   const error = await fail('profile_update', { namespace, patch: { name: 'x' } });
   expect(error).toMatchObject({
     code: 'invalid_input',
-    message: expect.stringContaining('pcp.health'),
+    message: expect.stringContaining(advice),
   });
   expect(await changes()).toEqual([]);
 });

@@ -15,7 +15,7 @@ test("the memory server's entities become pages, with their relations", async ()
   expect(cafe.frontmatter).toMatchObject({
     title: 'Café Nord',
     tags: ['shop'],
-    relations: [{ rel: 'x-holdall:buys_from', target: mill.path }],
+    relations: [{ rel: 'holdall:buys_from', target: mill.path }],
   });
   expect(driver.frontmatter.relations).toEqual([{ rel: 'about', target: mill.path }]);
   expect(passed).toEqual([expect.stringContaining('line 5 is neither an entity')]);
@@ -113,7 +113,7 @@ test("Genesys's edges take PCP's types where it has them", async () => {
     derived_from: ['genesys/n2'],
     relations: [
       { rel: 'supersedes', target: 'genesys/n2', confidence: 0.5 },
-      { rel: 'x-holdall:caused_by', target: 'genesys/n2', confidence: 0.5 },
+      { rel: 'holdall:caused_by', target: 'genesys/n2', confidence: 0.5 },
     ],
   });
   expect(pages['genesys/n2']).toMatchObject({ body: 'Was a baker' });

@@ -1,4 +1,5 @@
 import { type JsonObject, withoutAbsent } from '../../../pcp/json.ts';
+import { OWN_RELATION_PREFIX } from '../../../pcp/links.ts';
 import { slugOf } from '../../../pcp/names.ts';
 
 export interface Edge {
@@ -7,6 +8,12 @@ export interface Edge {
   target: string;
   weight?: unknown;
 }
+
+/** Genesys's names for two of our own. */
+const OWN_TYPES = new Map([
+  ['related_to', 'related'],
+  ['temporal_sequence', 'follows'],
+]);
 
 const PCP_TYPES = ['supersedes', 'contradicts', 'refines', 'about', 'derived_from'];
 
@@ -49,7 +56,7 @@ function relOf({ type }: Edge): string {
   if (PCP_TYPES.includes(name)) {
     return name;
   }
-  return `x-holdall:${/^[a-z]/.test(name) ? name : 'related_to'}`;
+  return OWN_RELATION_PREFIX + (OWN_TYPES.get(name) ?? (/^[a-z]/.test(name) ? name : 'related'));
 }
 
 export function addTo<T>(groups: Map<string, T[]>, key: string, item: T): void {
