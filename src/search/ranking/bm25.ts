@@ -7,6 +7,8 @@ const B = 0.75;
 
 export interface WeighedTerm {
   term: string;
+  /** How many passages of the mask hold it. */
+  holders: number;
   rarity: number;
 }
 
@@ -47,7 +49,7 @@ export function scoreKeywords(
     for (const { part, entries } of lists) {
       best = Math.max(best, addTerm(part, entries, rarity, averageLength));
     }
-    return { term, rarity };
+    return { term, holders, rarity };
   });
   return { best, weighed };
 }

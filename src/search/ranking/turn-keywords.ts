@@ -7,6 +7,9 @@ import { WEIGHTS } from './weights.ts';
 const REACH = (WEIGHTS.nearbyTerms.length - 1) / 2;
 /** Counts are rounded to this, so that their sums do not depend on the order of segments. */
 const GRAIN = 2 ** -10;
+/** A term above both of these is near every turn, so it counts only where it stands. */
+const COMMON_SHARE = 0.1;
+const COMMON_HOLDERS = 100;
 
 /**
  * BM25 for each place, in which the terms of nearby turns count in part: an answer rarely repeats
@@ -16,19 +19,28 @@ export function scoreTurnKeywords(
   conversations: Conversations,
   terms: readonly WeighedTerm[],
 ): Float64Array {
-  const { conversation, starts } = conversations;
+  const { conversation, starts, length, termCount } = conversations;
   const scores = new Float64Array(conversation.length);
   const wholes = new Float64Array(starts.length - 1);
   const nearby = new Float64Array(scores.length);
   const inWhole = new Float64Array(wholes.length);
-  for (const { term, rarity } of terms) {
+  const mostToSpread = Math.max(COMMON_HOLDERS, scores.length * COMMON_SHARE);
+  const averageLength = termCount / length.length;
+  for (const { term, rarity, holders: frequency } of terms) {
+    if (frequency > mostToSpread) {
+      eachPlaceOf(conversations, term, (place, count) => {
+        const damped = count / lengthFactor(uint(length, place), averageLength);
+        scores[place] = cell(scores, place) + rarity * saturated(damped);
+      });
+      continue;
+    }
     const { reached, holders } = countTerm(conversations, term, nearby, inWhole);
     drain(nearby, reached, rarity, scores);
     drain(inWhole, holders, rarityOf(holders.length, wholes.length), wholes);
   }
 
   const share = WEIGHTS.conversationKeywords;
-  const toTurnScale = highestOf(scores) / highestOf(wholes) || 0;
+  const toTurnScale = highestOf(scores) / (highestOf(wholes) || 1);
   for (let place = 0; place < scores.length; place++) {
     const whole = cell(wholes, uint(conversation, place)) * toTurnScale;
     scores[place] = (1 - share) * cell(scores, place) + share * whole;

@@ -7,8 +7,7 @@ export const WEIGHTS = {
   nearbyTerms: [0.125, 0.25, 1, 0.5, 0.25],
   /** The share of a turn's keyword score that comes from its conversation as a whole. */
   conversationKeywords: 0.25,
-  /** The shares of a turn's meaning that come from the question before it, and the best turn. */
-  questionMeaning: 0.25,
+  /** The share of a turn's meaning that comes from the best turn of its conversation. */
   conversationMeaning: 0.5,
 
   /** Factors for a turn. None is above 1, so that a passing remark does not outrank a note. */

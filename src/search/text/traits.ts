@@ -2,9 +2,8 @@
 export const TRAITS = {
   /** Somebody's turn in a conversation. */
   spoken: 1,
-  asks: 2,
   /** Its speaker says more of "I" and "we" than of "you". */
-  aboutSpeaker: 4,
+  aboutSpeaker: 2,
 } as const;
 
 const FIRST_PERSON = /\b(?:i|me|my|we|our)\b/gi;
@@ -14,7 +13,6 @@ export function traitsOf(text: string, isSpoken: boolean): number {
   const countOf = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
   return (
     (isSpoken ? TRAITS.spoken : 0) |
-    (/[?？؟]/.test(text) ? TRAITS.asks : 0) |
     (countOf(FIRST_PERSON) > countOf(SECOND_PERSON) ? TRAITS.aboutSpeaker : 0)
   );
 }
