@@ -6,6 +6,7 @@ import { writePage } from '../../src/memory/write-page.ts';
 import { MAX_PAGE_BYTES } from '../../src/pcp/limits.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { createErasure } from '../../src/portability/erasure/operations.ts';
+import { exportForLeaverTo } from '../../src/portability/export/direct.ts';
 import { openSource } from '../../src/portability/source/open-source.ts';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -109,6 +110,22 @@ onEachDatabase('importing after an erasure', (database) => {
     expect(await paths()).toEqual(['cleaned', 'documents/saved.html', 'kept', 'kept-imported-1']);
     expect(await recoverableText(holdall.place)).not.toContain(CANARY);
   });
+});
+
+it('gives a leaver the original of a document that came in an archive', async () => {
+  const source = await start();
+  await source.files({ 'lease.txt': 'Rent' });
+  const { holdall, from } = await start();
+  await from(await source.archive());
+
+  const names = [];
+  async function files(entries) {
+    for await (const { path } of entries) {
+      names.push(path);
+    }
+  }
+  await holdall.asOwner(exportForLeaverTo({ files }), { id: 'human:owner' });
+  expect(names.filter((name) => name.includes('/originals/'))).toHaveLength(1);
 });
 
 it('erases the original with any part of a long document that came in an archive', async () => {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { Encrypter } from 'age-encryption';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createBucket } from '../../src/people/buckets/create.ts';
-import { lockWith } from '../../src/portability/export/encryption.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { bearer, scriptAt } from '../api/client.js';
 import { commandAt, runCommand } from '../support/command.js';
@@ -119,8 +119,10 @@ it('opens an encrypted archive, and wants its warnings accepted before it merges
   const source = await start();
   await source.holdall.asOwner(createBucket, { name: 'diary' });
   await source.files({ 'a.md': 'Private' }, { partition: 'diary' });
-  const lock = await lockWith({ passphrase: 'très long secret' });
-  const archive = readFileSync(await source.archive({ lock }));
+  const encrypter = new Encrypter();
+  encrypter.setScryptWorkFactor(4);
+  encrypter.setPassphrase('très long secret');
+  const archive = await encrypter.encrypt(readFileSync(await source.archive()));
   const { upload, paths } = await start();
   const key = { 'archive-passphrase': encodeURIComponent('très long secret') };
   const name = 'archive.zip.age';

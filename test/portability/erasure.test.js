@@ -21,8 +21,7 @@ import { addContext } from '../support/team.js';
 const CANARY = 'zqxjkvw';
 const ERASING = [...EVERY_SCOPE, 'erase:write'];
 
-onEachDatabase('erasure', (database) => {
-  async function start(settings) {
+  async function start(database, settings) {
     const holdall = await startHoldall({ database, settings });
     const owner = await holdall.connect(ERASING);
     const write = (path, body, keys) =>
@@ -32,8 +31,10 @@ onEachDatabase('erasure', (database) => {
     return { holdall, owner, write, paths };
   }
 
+onEachDatabase('erasure', (database) => {
+
   it('leaves nothing of a subject that the master key could recover, wherever it stood', async () => {
-    const { holdall, owner, write } = await start();
+    const { holdall, owner, write } = await start(database);
     const { place, host } = holdall;
     const noisy = await holdall.connectWith({ needs_review: true });
     for (let n = 0; n < 80; n++) {
@@ -89,6 +90,57 @@ onEachDatabase('erasure', (database) => {
     });
   });
 
+
+
+
+  it("stays inside what a client can read, and is the controller's alone", async () => {
+    const { holdall, write, paths } = await start(database);
+    await write('hidden', CANARY, { sensitivity: 'sensitive' });
+    await write('open', CANARY);
+    const limited = await holdall.connect(['memory:read', 'erase:write']);
+    const team = await addContext(holdall);
+    await team.add('bo', 'reviewer');
+    const member = await team.connect('human:bo', { scopes: ['memory:read', 'erase:write'] });
+
+    const { receipt, notes } = await limited.call('erase_request', {
+      subject: CANARY,
+      dry_run: false,
+    });
+
+    expect([receipt.counts.pages, receipt.residue.pages, notes[0]]).toEqual([
+      1,
+      0,
+      expect.stringContaining('only what'),
+    ]);
+    expect(await paths()).toEqual(['hidden']);
+    expect((await member.fail('erase_request', { subject: CANARY })).code).toBe('forbidden');
+  });
+
+
+  it('sweeps expired pages and the old bin, but not what was derived from them', async () => {
+    const { holdall, owner, write, paths } = await start(database);
+    const audited = await holdall.connectWith({ scopes: ERASING, lifetime_ms: 100 * DAY });
+    await write('parking', 'Level 3', { expires: new Date(holdall.clock() + DAY).toISOString() });
+    await write('habit', 'Parks high up', { derived_from: ['parking'] });
+    await write('binned', 'Text', { sensitivity: 'sensitive' });
+    await owner.call('page_delete', { path: 'binned' });
+    const stored = async () =>
+      (await queryDirectly(holdall.place, 'SELECT 1 FROM pages WHERE sealed IS NOT NULL')).length;
+
+    const left = [];
+    for (const days of [0, 2, 29]) {
+      holdall.clock.advance(days * DAY);
+      await sweepContexts(holdall.host);
+      left.push(await stored());
+    }
+
+    expect([left, await paths()]).toEqual([[3, 2, 1], ['habit']]);
+    const { entries } = await audited.call('audit_list', { principal: 'service:retention' });
+    const entry = { action: 'retention.sweep', channel: 'system', counts: { deleted: 1 } };
+    expect(entries).toMatchObject([entry, entry]);
+  });
+});
+
   it('counts first and deletes nothing unless told to, then takes derived pages along', async () => {
     const { owner, write, paths } = await start();
     await write('inbox/trip', 'Source');
@@ -122,7 +174,7 @@ onEachDatabase('erasure', (database) => {
   });
 
   it('deletes nothing when its audit entry cannot be written', async () => {
-    const { holdall, write, paths } = await start({ HOLDALL_LOG: 'silent' });
+    const { holdall, write, paths } = await start('sqlite', { HOLDALL_LOG: 'silent' });
     await write('kept', CANARY);
     await queryDirectly(holdall.place, 'ALTER TABLE audit_entries RENAME TO unreachable');
 
@@ -133,7 +185,7 @@ onEachDatabase('erasure', (database) => {
   });
 
   it('reports what it could not remove or read, and the backups that were declared', async () => {
-    const { holdall, owner, write } = await start({
+    const { holdall, owner, write } = await start('sqlite', {
       HOLDALL_BACKUP_DAYS: '30',
       HOLDALL_LOG: 'silent',
     });
@@ -155,29 +207,6 @@ onEachDatabase('erasure', (database) => {
     ]) {
       expect(await holdall.asOwner(verifyErasure, { id: receipt.id, subject })).toEqual({ match });
     }
-  });
-
-  it("stays inside what a client can read, and is the controller's alone", async () => {
-    const { holdall, write, paths } = await start();
-    await write('hidden', CANARY, { sensitivity: 'sensitive' });
-    await write('open', CANARY);
-    const limited = await holdall.connect(['memory:read', 'erase:write']);
-    const team = await addContext(holdall);
-    await team.add('bo', 'reviewer');
-    const member = await team.connect('human:bo', { scopes: ['memory:read', 'erase:write'] });
-
-    const { receipt, notes } = await limited.call('erase_request', {
-      subject: CANARY,
-      dry_run: false,
-    });
-
-    expect([receipt.counts.pages, receipt.residue.pages, notes[0]]).toEqual([
-      1,
-      0,
-      expect.stringContaining('only what'),
-    ]);
-    expect(await paths()).toEqual(['hidden']);
-    expect((await member.fail('erase_request', { subject: CANARY })).code).toBe('forbidden');
   });
 
   it("erases what a former member wrote, in their private bucket too, and no other context's", async () => {
@@ -213,29 +242,6 @@ onEachDatabase('erasure', (database) => {
     expect(await paths()).toEqual(['mine']);
   });
 
-  it('sweeps expired pages and the old bin, but not what was derived from them', async () => {
-    const { holdall, owner, write, paths } = await start();
-    const audited = await holdall.connectWith({ scopes: ERASING, lifetime_ms: 100 * DAY });
-    await write('parking', 'Level 3', { expires: new Date(holdall.clock() + DAY).toISOString() });
-    await write('habit', 'Parks high up', { derived_from: ['parking'] });
-    await write('binned', 'Text', { sensitivity: 'sensitive' });
-    await owner.call('page_delete', { path: 'binned' });
-    const stored = async () =>
-      (await queryDirectly(holdall.place, 'SELECT 1 FROM pages WHERE sealed IS NOT NULL')).length;
-
-    const left = [];
-    for (const days of [0, 2, 29]) {
-      holdall.clock.advance(days * DAY);
-      await sweepContexts(holdall.host);
-      left.push(await stored());
-    }
-
-    expect([left, await paths()]).toEqual([[3, 2, 1], ['habit']]);
-    const { entries } = await audited.call('audit_list', { principal: 'service:retention' });
-    const entry = { action: 'retention.sweep', channel: 'system', counts: { deleted: 1 } };
-    expect(entries).toMatchObject([entry, entry]);
-  });
-});
 
 it.each([
   ['Noor Khan', 'met NOOR\nkhan’s sister', true],

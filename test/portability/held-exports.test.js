@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { writePage } from '../../src/memory/write-page.ts';
@@ -6,6 +5,7 @@ import { DAY, MINUTE } from '../../src/pcp/time.ts';
 import { requestErasure } from '../../src/portability/erasure/operations.ts';
 import { createExport } from '../../src/portability/export/held/for-controller.ts';
 import { bearer, scriptAt } from '../api/client.js';
+import { importerFor } from '../import/samples.js';
 import { commandAt } from '../support/command.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
@@ -172,9 +172,7 @@ it("gives a leaver their own pages, and a member none of the controller's export
 it('carries an uploaded original, though not for a grant that reads only its text', async () => {
   const holdall = await startHoldall();
   const original = '<html><body><p>Larch boards.</p><!-- unseen --></body></html>';
-  const file = join(tempFolder(), "Größe 'x'.html");
-  writeFileSync(file, original);
-  await commandAt(holdall.place).ok('import', file);
+  await importerFor(holdall.asOwner).files({ "Größe 'x'.html": original });
 
   const { ok, token } = await scriptAt(holdall);
   const base = `${holdall.origin}/api/contexts/me`;

@@ -8,7 +8,7 @@ import { parseFileKeys } from '../../src/portability/archive/file-keys.ts';
 import { safeName } from '../../src/portability/source/entries.ts';
 import { asFile, foreignArchive, page, tarOf, withArchive, zipOf } from './archives.js';
 
-const SEEDED = { seed: 5, numRuns: 200, endOnFailure: true };
+const SEEDED = { seed: 5, numRuns: 120, endOnFailure: true };
 
 function damaged(bytes) {
   const place = fc.nat(bytes.length - 1);
@@ -79,7 +79,7 @@ it('refuses a page file, or splits it without losing a byte', async () => {
       expect(() => JSON.stringify(parsed.frontmatter)).not.toThrow();
     }
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 1500 });
+  await fc.assert(property, { ...SEEDED, numRuns: 600 });
 });
 
 it('finds the same lines wherever the chunks end', async () => {

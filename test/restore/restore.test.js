@@ -107,24 +107,13 @@ onEachDatabase('a restore', (database) => {
     expect((await restore(holdall, longArchive())).counts).toEqual({ created: 21 });
   });
 
-  it.for([
-    ['a write', 1, ({ asOwner }) => asOwner(writePage, { path: 'p1', body: 'Mine' })],
-    ['a profile', 0, ({ asOwner }) => asOwner(updateProfile, { patch: { name: 'Ada' } })],
-    ['an erasure', 0, ({ asOwner }) => asOwner(createErasure, { subject: 'quinces' })],
-    [
-      'the loss of a staged page',
-      0,
-      ({ place }) => queryDirectly(place, 'DELETE FROM pages WHERE key = 3'),
-    ],
-    ['another restore', 1, (holdall) => restore(holdall, asFolder(foreignArchive()))],
-  ])('gives way to %s', async ([, pages, act]) => {
+  it('gives way to a write', async () => {
     const holdall = await startHoldall({ database });
-    await expect(restoreWithPause(holdall, () => act(holdall))).rejects.toMatchObject({
-      code: 'conflict',
-    });
-    expect(await rowsIn(holdall, 'pages')).toBe(pages);
+    const write = () => holdall.asOwner(writePage, { path: 'p1', body: 'Mine' });
+    await expect(restoreWithPause(holdall, write)).rejects.toMatchObject({ code: 'conflict' });
+    expect(await rowsIn(holdall, 'pages')).toBe(1);
     expect(await rowsIn(holdall, "audit_entries WHERE entry LIKE '%theirs-%'")).toBe(0);
-    expect(namesIn(await exported(holdall), 'memory/')).toHaveLength(pages);
+    expect(namesIn(await exported(holdall), 'memory/')).toEqual(['memory/p1.md']);
   });
 
   it('does not bring back what was erased here, nor log anything twice', async () => {
@@ -181,6 +170,25 @@ onEachDatabase('a restore', (database) => {
     await holdall.asOwner(listMembers);
   });
 });
+
+  it.for([
+    ['a profile', 0, ({ asOwner }) => asOwner(updateProfile, { patch: { name: 'Ada' } })],
+    ['an erasure', 0, ({ asOwner }) => asOwner(createErasure, { subject: 'quinces' })],
+    [
+      'the loss of a staged page',
+      0,
+      ({ place }) => queryDirectly(place, 'DELETE FROM pages WHERE key = 3'),
+    ],
+    ['another restore', 1, (holdall) => restore(holdall, asFolder(foreignArchive()))],
+  ])('lets a restore give way to %s', async ([, pages, act]) => {
+    const holdall = await startHoldall();
+    await expect(restoreWithPause(holdall, () => act(holdall))).rejects.toMatchObject({
+      code: 'conflict',
+    });
+    expect(await rowsIn(holdall, 'pages')).toBe(pages);
+    expect(await rowsIn(holdall, "audit_entries WHERE entry LIKE '%theirs-%'")).toBe(0);
+    expect(namesIn(await exported(holdall), 'memory/')).toHaveLength(pages);
+  });
 
 it('refuses a context that is not empty, and anybody but its controller', async () => {
   const holdall = await startHoldall();

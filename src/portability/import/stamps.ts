@@ -23,11 +23,12 @@ export function stamp(
 ): PageContent {
   // `compose` checks whatever of this is kept.
   const given = withoutAbsent(page.frontmatter) as Partial<Frontmatter>;
-  const { id, source, review, partition, recorded_at, x_import, ...kept } = given;
+  const { id, source, review, partition, recorded_at, x_import, x_edited_by, ...kept } = given;
   const now = toUtc(call.now);
   const target = targetPartition(terms, partitionOf(given));
   const author = authorFor(call, terms, source);
-  const fields = withoutAbsent({ x_import, ...page.fields });
+  // Its editors are the source's word, and in place would pass for this server's stamp.
+  const fields = withoutAbsent({ x_import, x_edited_by, ...page.fields });
 
   const frontmatter = withoutAbsent({
     ...kept,

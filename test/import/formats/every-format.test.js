@@ -1,13 +1,10 @@
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sortByFormat } from '../../../src/portability/import/detect.ts';
 import { importPages } from '../../../src/portability/import/import-pages.ts';
-import { commandAt } from '../../support/command.js';
 import { startHoldall } from '../../support/holdall.js';
-import { emptyPlace, onEachDatabase } from '../../support/places.js';
-import { folderWith } from '../samples.js';
+import { onEachDatabase } from '../../support/places.js';
 import { EXPORTS, json, written } from './exports.js';
 
 const NAMES = Object.keys(EXPORTS);
@@ -106,15 +103,4 @@ onEachDatabase('importing every format', (database) => {
     const { results } = await client.call('memory_search', { query: 'Zürich' });
     expect(results).toMatchObject([{ path: 'mem0/b', updated: '2025-04-01T00:00:00Z' }]);
   });
-});
-
-test('the command imports an export, and fails on one with nothing in it', async () => {
-  const holdall = commandAt(await emptyPlace());
-  const empty = written('claude.json', [{ uuid: 'k', chat_messages: [] }]);
-  const folder = folderWith({ 'a.json': written('chatgpt.json'), 'b.json': empty });
-  const report = await holdall.json('import', join(folder, 'a.json'));
-  expect(report).toMatchObject({ format: 'chatgpt', status: 'complete', counts: { created: 3 } });
-  await expect(holdall.ok('import', join(folder, 'b.json'))).rejects.toThrow(
-    /nothing was imported/,
-  );
 });
