@@ -32,15 +32,14 @@ function contentsThat(midway) {
   return () => ({ formats: ['text'], notes: [], pages });
 }
 
-  async function start(database) {
-    const holdall = await startHoldall({ database });
-    const count = async (table) =>
-      (await queryDirectly(holdall.place, `SELECT 1 FROM ${table}`)).length;
-    return { holdall, count, ...importerFor(holdall.asOwner) };
-  }
+async function start(database) {
+  const holdall = await startHoldall({ database });
+  const count = async (table) =>
+    (await queryDirectly(holdall.place, `SELECT 1 FROM ${table}`)).length;
+  return { holdall, count, ...importerFor(holdall.asOwner) };
+}
 
 onEachDatabase('the importer', (database) => {
-
   it('foretells an import in a dry run, and changes nothing the second time', async () => {
     const { holdall, files, count } = await start(database);
     const given = {
@@ -63,7 +62,6 @@ onEachDatabase('the importer', (database) => {
     const { results } = await client.call('memory_search', { query: 'oolong' });
     expect(results.map(({ path }) => path)).toEqual(['tea']);
   });
-
 
   it('proposes pages and revisions in a team, and keeps members to their rights', async () => {
     const { holdall } = await start(database);
@@ -102,66 +100,61 @@ onEachDatabase('the importer', (database) => {
     }
     expect((await team.asOwner(listProposals)).items).toHaveLength(2);
   });
-
-
 });
 
-  it('skips, renames or replaces where a path is taken, each only once', async () => {
-    const { files, page, paths } = await start();
-    await files({ 'a.md': 'First' });
-    const outcome = async (text, on_conflict) =>
-      (await files({ 'a.md': text }, { on_conflict })).items[0].outcome;
+it('skips, renames or replaces where a path is taken, each only once', async () => {
+  const { files, page, paths } = await start();
+  await files({ 'a.md': 'First' });
+  const outcome = async (text, on_conflict) =>
+    (await files({ 'a.md': text }, { on_conflict })).items[0].outcome;
 
-    expect(await outcome('Second')).toBe('skipped_conflict');
-    expect(await outcome('Second', 'rename')).toBe('renamed');
-    expect(await outcome('Second', 'rename')).toBe('skipped_duplicate');
-    expect((await page('a')).body).toBe('First');
-    expect((await page('a-imported-1')).frontmatter.x_import.path).toBe('a');
+  expect(await outcome('Second')).toBe('skipped_conflict');
+  expect(await outcome('Second', 'rename')).toBe('renamed');
+  expect(await outcome('Second', 'rename')).toBe('skipped_duplicate');
+  expect((await page('a')).body).toBe('First');
+  expect((await page('a-imported-1')).frontmatter.x_import.path).toBe('a');
 
-    const older = '---\nupdated: 2020-01-01\n---\nThird';
-    expect(await outcome(older, 'replace')).toBe('replaced');
-    expect(await outcome(older, 'replace')).toBe('skipped_duplicate');
-    expect((await page('a')).body).toBe('Third');
-    expect(await paths()).toEqual(['a', 'a-imported-1']);
-    await expect(outcome('Fourth', 'revise')).rejects.toThrow(/does not use review/);
-  });
+  const older = '---\nupdated: 2020-01-01\n---\nThird';
+  expect(await outcome(older, 'replace')).toBe('replaced');
+  expect(await outcome(older, 'replace')).toBe('skipped_duplicate');
+  expect((await page('a')).body).toBe('Third');
+  expect(await paths()).toEqual(['a', 'a-imported-1']);
+  await expect(outcome('Fourth', 'revise')).rejects.toThrow(/does not use review/);
+});
 
-  it('keeps what it had when it is interrupted, and goes on from there', async () => {
-    const { holdall, count } = await start();
-    const { gate, runner, store, firstContextId } = holdall.host;
-    const caller = await gate.asOperator(await store.host.contexts.byId(firstContextId));
-    const stop = new AbortController();
-    const said = [];
-    const oversight = { signal: stop.signal, progress: (message) => said.push(message) };
-    const contents = contentsThat(() => stop.abort());
+it('keeps what it had when it is interrupted, and goes on from there', async () => {
+  const { holdall, count } = await start();
+  const { gate, runner, store, firstContextId } = holdall.host;
+  const caller = await gate.asOperator(await store.host.contexts.byId(firstContextId));
+  const stop = new AbortController();
+  const said = [];
+  const oversight = { signal: stop.signal, progress: (message) => said.push(message) };
+  const contents = contentsThat(() => stop.abort());
 
-    await expect(runner.run(caller, importPages, { contents }, oversight)).rejects.toThrow(
-      Cancelled,
-    );
-    expect(said).toEqual(['40 pages read']);
-    const { counts } = await holdall.asOwner(importPages, { contents });
-    expect(counts).toEqual({ skipped_duplicate: 40, created: 60 });
-    expect(await count('pages')).toBe(100);
-  });
+  await expect(runner.run(caller, importPages, { contents }, oversight)).rejects.toThrow(Cancelled);
+  expect(said).toEqual(['40 pages read']);
+  const { counts } = await holdall.asOwner(importPages, { contents });
+  expect(counts).toEqual({ skipped_duplicate: 40, created: 60 });
+  expect(await count('pages')).toBe(100);
+});
 
-  it('stops when its member or its bucket is removed meanwhile', async () => {
-    const { holdall, count } = await start();
-    const team = await addContext(holdall);
-    await team.add('human:kim', 'editor');
-    const leaving = contentsThat(() => team.asOwner(removeMember, { id: 'human:kim' }));
-    await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(
-      /access ended/,
-    );
-    expect(await count('pages')).toBe(40);
+it('stops when its member or its bucket is removed meanwhile', async () => {
+  const { holdall, count } = await start();
+  const team = await addContext(holdall);
+  await team.add('human:kim', 'editor');
+  const leaving = contentsThat(() => team.asOwner(removeMember, { id: 'human:kim' }));
+  await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(
+    /access ended/,
+  );
+  expect(await count('pages')).toBe(40);
 
-    await team.asOwner(createBucket, { name: 'brief' });
-    const contents = contentsThat(() => team.asOwner(removeBucket, { name: 'brief' }));
-    await expect(team.asOwner(importPages, { contents, partition: 'brief' })).rejects.toThrow(
-      /was removed/,
-    );
-    expect(await count('pages')).toBe(40);
-  });
-
+  await team.asOwner(createBucket, { name: 'brief' });
+  const contents = contentsThat(() => team.asOwner(removeBucket, { name: 'brief' }));
+  await expect(team.asOwner(importPages, { contents, partition: 'brief' })).rejects.toThrow(
+    /was removed/,
+  );
+  expect(await count('pages')).toBe(40);
+});
 
 it('never makes a sensitive page plain, and hides one that holds a credential', async () => {
   const holdall = await startHoldall();

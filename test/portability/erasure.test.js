@@ -21,18 +21,17 @@ import { addContext } from '../support/team.js';
 const CANARY = 'zqxjkvw';
 const ERASING = [...EVERY_SCOPE, 'erase:write'];
 
-  async function start(database, settings) {
-    const holdall = await startHoldall({ database, settings });
-    const owner = await holdall.connect(ERASING);
-    const write = (path, body, keys) =>
-      owner.call('memory_write', { path, body, frontmatter: { title: 'T', ...keys } });
-    const paths = async () =>
-      (await owner.call('memory_list', { limit: 100 })).pages.map(({ path }) => path);
-    return { holdall, owner, write, paths };
-  }
+async function start(database, settings) {
+  const holdall = await startHoldall({ database, settings });
+  const owner = await holdall.connect(ERASING);
+  const write = (path, body, keys) =>
+    owner.call('memory_write', { path, body, frontmatter: { title: 'T', ...keys } });
+  const paths = async () =>
+    (await owner.call('memory_list', { limit: 100 })).pages.map(({ path }) => path);
+  return { holdall, owner, write, paths };
+}
 
 onEachDatabase('erasure', (database) => {
-
   it('leaves nothing of a subject that the master key could recover, wherever it stood', async () => {
     const { holdall, owner, write } = await start(database);
     const { place, host } = holdall;
@@ -90,9 +89,6 @@ onEachDatabase('erasure', (database) => {
     });
   });
 
-
-
-
   it("stays inside what a client can read, and is the controller's alone", async () => {
     const { holdall, write, paths } = await start(database);
     await write('hidden', CANARY, { sensitivity: 'sensitive' });
@@ -115,7 +111,6 @@ onEachDatabase('erasure', (database) => {
     expect(await paths()).toEqual(['hidden']);
     expect((await member.fail('erase_request', { subject: CANARY })).code).toBe('forbidden');
   });
-
 
   it('sweeps expired pages and the old bin, but not what was derived from them', async () => {
     const { holdall, owner, write, paths } = await start(database);
@@ -141,107 +136,104 @@ onEachDatabase('erasure', (database) => {
   });
 });
 
-  it('counts first and deletes nothing unless told to, then takes derived pages along', async () => {
-    const { owner, write, paths } = await start();
-    await write('inbox/trip', 'Source');
-    await write('summary', 'Made from it', { derived_from: ['inbox/trip'] });
-    await write('digest', 'Made from that', { derived_from: ['summary'] });
-    await write('other', 'Unrelated');
-    await owner.call('page_move', { path: 'inbox/trip', to: 'trip' });
+it('counts first and deletes nothing unless told to, then takes derived pages along', async () => {
+  const { owner, write, paths } = await start();
+  await write('inbox/trip', 'Source');
+  await write('summary', 'Made from it', { derived_from: ['inbox/trip'] });
+  await write('digest', 'Made from that', { derived_from: ['summary'] });
+  await write('other', 'Unrelated');
+  await owner.call('page_move', { path: 'inbox/trip', to: 'trip' });
 
-    const { would_erase } = await owner.call('erase_request', { paths: ['trip'] });
-    expect(would_erase).toMatchObject({ pages: 1, derived: 2, history: 1 });
-    expect(
-      (await owner.call('erase_request', { paths: ['trip'], include_derived: false })).would_erase
-        .derived,
-    ).toBe(0);
-    expect((await owner.fail('erase_request', { paths: ['trip'], subject: 'x' })).code).toBe(
-      'invalid_input',
-    );
-    expect(await paths()).toHaveLength(4);
+  const { would_erase } = await owner.call('erase_request', { paths: ['trip'] });
+  expect(would_erase).toMatchObject({ pages: 1, derived: 2, history: 1 });
+  expect(
+    (await owner.call('erase_request', { paths: ['trip'], include_derived: false })).would_erase
+      .derived,
+  ).toBe(0);
+  expect((await owner.fail('erase_request', { paths: ['trip'], subject: 'x' })).code).toBe(
+    'invalid_input',
+  );
+  expect(await paths()).toHaveLength(4);
 
-    const result = await owner.call('erase_request', { paths: ['trip'], dry_run: false });
+  const result = await owner.call('erase_request', { paths: ['trip'], dry_run: false });
 
-    expectValidPcp('tools.schema.json#/$defs/erase_request_output', result);
-    expect(await paths()).toEqual(['other']);
-    const { entries } = await owner.call('audit_list', { category: 'erasure', limit: 3 });
-    expect(entries.map(({ action }) => action)).toEqual([
-      'erase_request',
-      'erase.complete',
-      'erase.request',
-    ]);
-    expect(result.receipt.audit_ids).toEqual([entries[2].id, entries[1].id]);
+  expectValidPcp('tools.schema.json#/$defs/erase_request_output', result);
+  expect(await paths()).toEqual(['other']);
+  const { entries } = await owner.call('audit_list', { category: 'erasure', limit: 3 });
+  expect(entries.map(({ action }) => action)).toEqual([
+    'erase_request',
+    'erase.complete',
+    'erase.request',
+  ]);
+  expect(result.receipt.audit_ids).toEqual([entries[2].id, entries[1].id]);
+});
+
+it('deletes nothing when its audit entry cannot be written', async () => {
+  const { holdall, write, paths } = await start('sqlite', { HOLDALL_LOG: 'silent' });
+  await write('kept', CANARY);
+  await queryDirectly(holdall.place, 'ALTER TABLE audit_entries RENAME TO unreachable');
+
+  await expect(holdall.asOwner(createErasure, { subject: CANARY })).rejects.toThrow();
+
+  await queryDirectly(holdall.place, 'ALTER TABLE unreachable RENAME TO audit_entries');
+  expect(await paths()).toEqual(['kept']);
+});
+
+it('reports what it could not remove or read, and the backups that were declared', async () => {
+  const { holdall, owner, write } = await start('sqlite', {
+    HOLDALL_BACKUP_DAYS: '30',
+    HOLDALL_LOG: 'silent',
   });
+  await owner.call('profile_update', { patch: { name: 'Ada Quill' } });
+  await write('damaged', 'Text');
+  await queryDirectly(holdall.place, 'UPDATE pages SET version = 9');
 
-  it('deletes nothing when its audit entry cannot be written', async () => {
-    const { holdall, write, paths } = await start('sqlite', { HOLDALL_LOG: 'silent' });
-    await write('kept', CANARY);
-    await queryDirectly(holdall.place, 'ALTER TABLE audit_entries RENAME TO unreachable');
+  const { receipt } = await holdall.asOwner(createErasure, { subject: 'Ada  Quill' });
 
-    await expect(holdall.asOwner(createErasure, { subject: CANARY })).rejects.toThrow();
+  expect(receipt).toMatchObject({ status: 'residue_found', residue: { profile: 1, damaged: 1 } });
+  expect(Date.parse(receipt.propagation.at(-1).due_by) - holdall.clock()).toBeGreaterThan(29 * DAY);
+  expect((await holdall.asOwner(listErasures)).receipts).toEqual([receipt]);
+  expect(JSON.stringify(receipt)).not.toMatch(/quill/i);
+  for (const [subject, match] of [
+    ['ada quill', true],
+    ['ada', false],
+  ]) {
+    expect(await holdall.asOwner(verifyErasure, { id: receipt.id, subject })).toEqual({ match });
+  }
+});
 
-    await queryDirectly(holdall.place, 'ALTER TABLE unreachable RENAME TO audit_entries');
-    expect(await paths()).toEqual(['kept']);
+it("erases what a former member wrote, in their private bucket too, and no other context's", async () => {
+  const { holdall, write, paths } = await start();
+  await write('mine', CANARY);
+  const team = await addContext(holdall);
+  await team.add('bo', 'editor', { display_name: 'Bo' });
+  const { name: partition } = await team.as('human:bo', createBucket, { label: 'Drafts' });
+  const scopes = ['memory:read', 'memory:write'];
+  const [bo, lead] = [
+    await team.connect('human:bo', { scopes }),
+    await team.connect(undefined, { scopes }),
+  ];
+  await lead.call('memory_write', { path: 'plan', body: 'Ours' });
+  await bo.call('memory_propose', { path: 'plan', body: CANARY });
+  await bo.call('memory_write', {
+    path: 'draft',
+    body: CANARY,
+    frontmatter: { title: 'T', partition },
   });
+  await expect(team.asOwner(createErasure, { principal: 'human:bo' })).rejects.toThrow(/remove/);
+  await team.asOwner(removeMember, { id: 'bo' });
 
-  it('reports what it could not remove or read, and the backups that were declared', async () => {
-    const { holdall, owner, write } = await start('sqlite', {
-      HOLDALL_BACKUP_DAYS: '30',
-      HOLDALL_LOG: 'silent',
-    });
-    await owner.call('profile_update', { patch: { name: 'Ada Quill' } });
-    await write('damaged', 'Text');
-    await queryDirectly(holdall.place, 'UPDATE pages SET version = 9');
+  const { receipt } = await team.asOwner(createErasure, { principal: 'human:bo' });
 
-    const { receipt } = await holdall.asOwner(createErasure, { subject: 'Ada  Quill' });
-
-    expect(receipt).toMatchObject({ status: 'residue_found', residue: { profile: 1, damaged: 1 } });
-    expect(Date.parse(receipt.propagation.at(-1).due_by) - holdall.clock()).toBeGreaterThan(
-      29 * DAY,
-    );
-    expect((await holdall.asOwner(listErasures)).receipts).toEqual([receipt]);
-    expect(JSON.stringify(receipt)).not.toMatch(/quill/i);
-    for (const [subject, match] of [
-      ['ada quill', true],
-      ['ada', false],
-    ]) {
-      expect(await holdall.asOwner(verifyErasure, { id: receipt.id, subject })).toEqual({ match });
-    }
+  expect(receipt).toMatchObject({ kind: 'principal', counts: { pages: 1, revisions: 1 } });
+  expect(await lead.call('memory_read', { path: 'plan' })).toMatchObject({
+    pending_revisions: 0,
   });
-
-  it("erases what a former member wrote, in their private bucket too, and no other context's", async () => {
-    const { holdall, write, paths } = await start();
-    await write('mine', CANARY);
-    const team = await addContext(holdall);
-    await team.add('bo', 'editor', { display_name: 'Bo' });
-    const { name: partition } = await team.as('human:bo', createBucket, { label: 'Drafts' });
-    const scopes = ['memory:read', 'memory:write'];
-    const [bo, lead] = [
-      await team.connect('human:bo', { scopes }),
-      await team.connect(undefined, { scopes }),
-    ];
-    await lead.call('memory_write', { path: 'plan', body: 'Ours' });
-    await bo.call('memory_propose', { path: 'plan', body: CANARY });
-    await bo.call('memory_write', {
-      path: 'draft',
-      body: CANARY,
-      frontmatter: { title: 'T', partition },
-    });
-    await expect(team.asOwner(createErasure, { principal: 'human:bo' })).rejects.toThrow(/remove/);
-    await team.asOwner(removeMember, { id: 'bo' });
-
-    const { receipt } = await team.asOwner(createErasure, { principal: 'human:bo' });
-
-    expect(receipt).toMatchObject({ kind: 'principal', counts: { pages: 1, revisions: 1 } });
-    expect(await lead.call('memory_read', { path: 'plan' })).toMatchObject({
-      pending_revisions: 0,
-    });
-    expect(
-      JSON.stringify(await team.asOwner(listMembers, { include_removed: true })),
-    ).not.toContain('Bo');
-    expect(await paths()).toEqual(['mine']);
-  });
-
+  expect(JSON.stringify(await team.asOwner(listMembers, { include_removed: true }))).not.toContain(
+    'Bo',
+  );
+  expect(await paths()).toEqual(['mine']);
+});
 
 it.each([
   ['Noor Khan', 'met NOOR\nkhan’s sister', true],

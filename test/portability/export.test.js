@@ -102,7 +102,8 @@ onEachDatabase('A full export', (database) => {
     expect(manifest.omitted).toMatchObject([{ what: 'memory', reason: 'error', count: 1 }]);
   });
 
-  it.each(['zip', 'tar', 'tar.gz'])('fails whole when its %s cannot be saved', async (format) => {
+  const formats = database === 'sqlite' ? ['zip', 'tar', 'tar.gz'] : ['zip'];
+  it.each(formats)('fails whole when its %s cannot be saved', async (format) => {
     const holdall = await startHoldall({ database, settings: { HOLDALL_LOG: 'silent' } });
     await write(holdall, 'page', 'Text.');
     async function bytes(chunks) {

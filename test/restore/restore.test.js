@@ -171,24 +171,24 @@ onEachDatabase('a restore', (database) => {
   });
 });
 
-  it.for([
-    ['a profile', 0, ({ asOwner }) => asOwner(updateProfile, { patch: { name: 'Ada' } })],
-    ['an erasure', 0, ({ asOwner }) => asOwner(createErasure, { subject: 'quinces' })],
-    [
-      'the loss of a staged page',
-      0,
-      ({ place }) => queryDirectly(place, 'DELETE FROM pages WHERE key = 3'),
-    ],
-    ['another restore', 1, (holdall) => restore(holdall, asFolder(foreignArchive()))],
-  ])('lets a restore give way to %s', async ([, pages, act]) => {
-    const holdall = await startHoldall();
-    await expect(restoreWithPause(holdall, () => act(holdall))).rejects.toMatchObject({
-      code: 'conflict',
-    });
-    expect(await rowsIn(holdall, 'pages')).toBe(pages);
-    expect(await rowsIn(holdall, "audit_entries WHERE entry LIKE '%theirs-%'")).toBe(0);
-    expect(namesIn(await exported(holdall), 'memory/')).toHaveLength(pages);
+it.for([
+  ['a profile', 0, ({ asOwner }) => asOwner(updateProfile, { patch: { name: 'Ada' } })],
+  ['an erasure', 0, ({ asOwner }) => asOwner(createErasure, { subject: 'quinces' })],
+  [
+    'the loss of a staged page',
+    0,
+    ({ place }) => queryDirectly(place, 'DELETE FROM pages WHERE key = 3'),
+  ],
+  ['another restore', 1, (holdall) => restore(holdall, asFolder(foreignArchive()))],
+])('lets a restore give way to %s', async ([, pages, act]) => {
+  const holdall = await startHoldall();
+  await expect(restoreWithPause(holdall, () => act(holdall))).rejects.toMatchObject({
+    code: 'conflict',
   });
+  expect(await rowsIn(holdall, 'pages')).toBe(pages);
+  expect(await rowsIn(holdall, "audit_entries WHERE entry LIKE '%theirs-%'")).toBe(0);
+  expect(namesIn(await exported(holdall), 'memory/')).toHaveLength(pages);
+});
 
 it('refuses a context that is not empty, and anybody but its controller', async () => {
   const holdall = await startHoldall();
@@ -234,7 +234,6 @@ it('exports again what only the manifest said', async () => {
   const holdall = await startHoldall();
   const said = {
     connections: [{ id: 'mail', credentials_included: false }],
-    extensions: [{ id: 'org.example.empty', path: 'extensions/org.example.empty/', items: 0 }],
   };
   const archive = foreignArchive({}, (manifest) => {
     Object.assign(manifest, said).audit.truncated = true;

@@ -21,7 +21,6 @@ export interface KeptFile {
 /** What a restored manifest said that no file of its archive does. */
 export interface ManifestFacts {
   isLogTruncated?: boolean;
-  extensions?: ManifestExtension[];
   connections?: ManifestConnection[];
 }
 
@@ -56,9 +55,8 @@ export async function storedEntry(
 }
 
 export async function* foreignEntries(draft: Draft): AsyncGenerator<Entry> {
-  const fileless = restoredFacts(draft);
-  const extensions = new Map(fileless.extensions?.map((extension) => [extension.id, extension]));
-  const connections = [...(fileless.connections ?? [])];
+  const extensions = new Map<string, ManifestExtension>();
+  const connections = [...(restoredFacts(draft).connections ?? [])];
   const files = [...draft.kept.values()].filter(({ name }) => isForeign(name));
   for (const file of files.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const [folder = '', id = ''] = file.name.split('/');

@@ -1,6 +1,5 @@
 import { DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import { FILES_EXTENSION } from '../../pcp/files-extension.ts';
 import type { JsonObject } from '../../pcp/json.ts';
 import { MANIFEST_PATH } from '../../pcp/manifest.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
@@ -36,11 +35,9 @@ export class Keeper {
       await this.keep(path, file.stored(), { manifest, encryption });
     }
 
-    const listed = new Set(this.#files.map(({ details }) => details.manifest));
     const facts: ManifestFacts = {
       isLogTruncated: audit.truncated,
-      extensions: extensions.filter((one) => !listed.has(one) && one.id !== FILES_EXTENSION),
-      connections: connections.filter((one) => !listed.has(one)),
+      connections: connections.filter(({ path }) => path === undefined),
     };
     await this.keep(MANIFEST_PATH, [], { ...facts });
   }

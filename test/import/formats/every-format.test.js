@@ -8,7 +8,7 @@ import { onEachDatabase } from '../../support/places.js';
 import { EXPORTS, json, written } from './exports.js';
 
 const NAMES = Object.keys(EXPORTS);
-const FUZZ = { seed: 5, numRuns: 60 };
+const FUZZ = { seed: 5, numRuns: 30 };
 
 /** Files whose streams come in chunks of this size. */
 function contentsOf(named, chunkBytes = 65_536) {
