@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Decrypter, generateIdentity, identityToRecipient } from 'age-encryption';
 import { expect, it } from 'vitest';
 import { deletePage } from '../../src/memory/delete-page.ts';
@@ -108,6 +109,8 @@ onEachDatabase('A full export', (database) => {
     await write(holdall, 'page', 'Text.');
     async function bytes(chunks) {
       for await (const _ of chunks) {
+        // Lets the streams fill up, as they do before a slow disk.
+        await sleep(20);
         throw Object.assign(new Error('full'), { code: 'ENOSPC' });
       }
     }

@@ -20,7 +20,7 @@ export async function* pack(
   date: Date,
 ): AsyncGenerator<Uint8Array> {
   const packer = await (format === 'zip' ? zipPacker(date) : tarPacker(date));
-  const output = format === 'tar.gz' ? packer.output.compose(createGzip()) : packer.output;
+  const output = format === 'tar.gz' ? gzipped(packer.output) : packer.output;
 
   async function fill(): Promise<void> {
     for await (const file of files) {
@@ -31,6 +31,14 @@ export async function* pack(
 
   fill().catch((error) => output.destroy(error));
   yield* output;
+}
+
+/** Not `compose`, whose streams throw uncaught when their reader gives up. */
+function gzipped(plain: Readable): Readable {
+  const gzip = createGzip();
+  // A failure reaches whoever reads the last stream.
+  pipeline(plain, gzip).catch(() => {});
+  return gzip;
 }
 
 export function streamOf({ content }: ArchiveFile): Readable {
