@@ -22,6 +22,7 @@ import { addServeCommand } from './commands/serve.ts';
 import { addShowCommand } from './commands/show.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addStdioCommand } from './commands/stdio.ts';
+import { addSyncCommand } from './commands/sync.ts';
 import { addTokenCommand } from './commands/token.ts';
 import { addUndeleteCommand } from './commands/undelete.ts';
 import { addVerifyCommand } from './commands/verify.ts';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addDoctorCommand,
   addAddCommand,
   addImportCommand,
+  addSyncCommand,
   addSearchCommand,
   addListCommand,
   addShowCommand,

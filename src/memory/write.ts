@@ -34,7 +34,12 @@ export function draftOf(page: Page, write: Write): Draft {
 }
 
 /** Names the draft's author. An earlier approval was of the earlier text, so it goes. */
-export function signed(draft: Draft, page: Page, { mode }: Write, author: Author): Draft {
+export function signed(
+  draft: Draft,
+  page: Page,
+  { mode }: Pick<Write, 'mode'>,
+  author: Author,
+): Draft {
   const { review: _, ...frontmatter } = draft.frontmatter;
   const replacesText = mode === 'replace' && draft.body !== page.body;
   return { ...draft, frontmatter: withEditor(frontmatter, page, author, replacesText) };

@@ -23,6 +23,7 @@ const UNROUTED = {
     'convertToUserCustody setSecrets addPasskeySlot recordUnlock',
   'The server runs it by itself': 'sweep',
   'It reads the files of this machine, and another operation takes an upload': 'importPages',
+  'It keeps a folder of this machine in step': 'syncFolder',
   'It is for the operator, at the command line': 'recordCreation',
 };
 

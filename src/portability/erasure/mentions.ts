@@ -99,7 +99,7 @@ export async function removeMentions(
 
   const originals = files.length > 0 ? await records.files.list({ kind: 'original' }) : [];
   for (const { sha256 } of originals.filter(({ id }) => files.includes(id))) {
-    await records.erasures.bury({ sha256s: [sha256], path: '', body: '' });
+    await records.erasures.bury({ sha256s: [sha256] });
   }
   for (const id of files) {
     await records.files.remove({ id });

@@ -11,6 +11,7 @@ export async function buryPage(records: ContextRecords, key: number): Promise<vo
   const page = await records.holdings.page(key);
   if (page && page !== DAMAGED) {
     await bury(records, key, page);
+    await records.erasures.bury({ sha256s: [], id: page.frontmatter.id });
   }
 }
 

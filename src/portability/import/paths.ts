@@ -36,7 +36,11 @@ function isPath(text: string): boolean {
 
 /** PCP §8.7.3 item 5. */
 export function renamedPath(path: string, number: number): string {
-  const suffix = `-imported-${number}`;
+  return suffixedPath(path, `-imported-${number}`);
+}
+
+/** Shortens the path as far as the suffix needs. */
+export function suffixedPath(path: string, suffix: string): string {
   const end = Math.min(path.lastIndexOf('/') + 1 + MAX_SEGMENT_LENGTH, MAX_PATH_LENGTH);
   return path.slice(0, end - suffix.length).replace(/\/$/, '') + suffix;
 }

@@ -5,8 +5,10 @@ import type { ContextBinding } from './binding.ts';
 export interface Remains {
   /** Of the page's file, or of the record that it was imported from. */
   sha256s: readonly string[];
-  path: string;
-  body: string;
+  path?: string;
+  body?: string;
+  /** Only of a page that goes whole. An edited copy of its file still carries it. */
+  id?: string;
 }
 
 /** Receipts (PCP §8.9.3) and tombstones (§8.9.5). Neither holds content. */
@@ -37,9 +39,13 @@ export class ErasureRecords {
 
   async bury(remains: Remains): Promise<void> {
     const { contextId } = this.binding;
+    const digests = this.#digestsOf(remains);
+    if (digests.length === 0) {
+      return;
+    }
     await this.sql
       .insertInto('tombstones')
-      .values(this.#digestsOf(remains).map((digest) => ({ context_id: contextId, digest })))
+      .values(digests.map((digest) => ({ context_id: contextId, digest })))
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
@@ -54,10 +60,11 @@ export class ErasureRecords {
     return row !== undefined;
   }
 
-  #digestsOf({ sha256s, path, body }: Remains): Buffer[] {
+  #digestsOf({ sha256s, path, body, id }: Remains): Buffer[] {
     const { keys } = this.binding;
     return [
-      keys.digest('erased-text', `${path.toLowerCase()}\n${body}`),
+      ...(path ? [keys.digest('erased-text', `${path.toLowerCase()}\n${body}`)] : []),
+      ...(id ? [keys.digest('erased-id', id)] : []),
       ...sha256s.map((sha256) => keys.digest('erased-file', sha256)),
     ];
   }

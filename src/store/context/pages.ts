@@ -134,6 +134,18 @@ export class PageRecords {
     return rows.map((row) => openPage(this.binding.keys, row));
   }
 
+  /** When each approved page of a partition was updated, in the order of their keys. It opens none. */
+  times({ partition, sensitive }: { partition: string; sensitive: boolean }) {
+    return current(this.sql, this.#view)
+      .where((eb) =>
+        eb.and({ partition, review_state: 'approved', sensitive: sensitive ? undefined : 0 }),
+      )
+      .clearSelect()
+      .select(['key', 'id', 'updated_at'])
+      .orderBy('key')
+      .execute();
+  }
+
   async countByPartition(): Promise<Map<string, number>> {
     const rows = await current(this.sql, this.#view)
       .where('review_state', '=', 'approved')

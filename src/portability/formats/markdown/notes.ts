@@ -12,7 +12,7 @@ import { readFrontmatter } from './loose-frontmatter.ts';
 import { mapFrontmatter } from './mapping.ts';
 import { NoteNames } from './note-names.ts';
 
-const EXTENSION = /\.(md|markdown)$/i;
+export const NOTE_EXTENSION = /\.(md|markdown)$/i;
 const SAMPLED_FILES = 20;
 /** What is left of a page's frontmatter. Further links stay in its text. */
 const MAX_LINK_BYTES = 6000;
@@ -40,7 +40,7 @@ export const basicMemory: Format = {
 };
 
 function notesAmong(files: readonly SourceFile[]): SourceFile[] {
-  return files.filter(({ name }) => EXTENSION.test(name) && !isHidden(name));
+  return files.filter(({ name }) => NOTE_EXTENSION.test(name) && !isHidden(name));
 }
 
 async function* readNotes(
@@ -52,7 +52,7 @@ async function* readNotes(
     // A file that cannot be read is reported in the second pass.
     const note = await readNote(file, isBasicMemory).catch(() => undefined);
     if (note) {
-      const stem = file.name.replace(EXTENSION, '');
+      const stem = file.name.replace(NOTE_EXTENSION, '');
       const aliases = [note.frontmatter.title, note.fields?.aliases ?? []].flat().map(String);
       names.add(note.path, [stem, note.path, posix.basename(stem), ...aliases]);
     }
@@ -71,16 +71,14 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
   const text = decodeText(bytes);
   const { data, body } = readFrontmatter(text);
   const { frontmatter, fields, notes } = mapFrontmatter(data);
-  const stem = file.name.replace(EXTENSION, '').normalize('NFC');
+  const stem = stemOf(file.name);
   const permalink = isBasicMemory && typeof data.permalink === 'string' ? data.permalink : '';
   const path = pathFor(permalink || stem);
 
   if (path === permalink) {
     delete fields.permalink;
   }
-  // In Obsidian a file's name is its title. Where the path keeps the name, a heading says more.
-  const heading = path === stem ? /^\s*# +(\S.{0,250})$/my.exec(body)?.[1] : undefined;
-  frontmatter.title ??= heading?.trim() ?? posix.basename(stem).slice(0, 300).toWellFormed();
+  frontmatter.title ??= defaultTitle(file.name, body, path);
   frontmatter.updated ??= file.modified === undefined ? undefined : toUtc(file.modified);
   if (isBasicMemory) {
     frontmatter.type ??= 'semantic';
@@ -94,6 +92,21 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
     fields: path === stem ? fields : { file: file.name, ...fields },
     note: text.trim() === '' ? 'is empty' : notes.join('. ') || undefined,
   };
+}
+
+function stemOf(name: string): string {
+  return name.replace(NOTE_EXTENSION, '').normalize('NFC');
+}
+
+export function pathOfNote(name: string): string {
+  return pathFor(stemOf(name));
+}
+
+/** In Obsidian a file's name is its title. Where the path keeps the name, a heading says more. */
+export function defaultTitle(name: string, body: string, path = pathOfNote(name)): string {
+  const stem = stemOf(name);
+  const heading = path === stem ? /^\s*# +(\S.{0,250})$/my.exec(body)?.[1] : undefined;
+  return heading?.trim() ?? posix.basename(stem).slice(0, 300).toWellFormed();
 }
 
 function relationsOf(note: IncomingPage, names: NoteNames, isBasicMemory: boolean): unknown[] {
