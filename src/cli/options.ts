@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { splitScopes } from '../pcp/scopes.ts';
-import { DAY, HOUR, MINUTE } from '../pcp/time.ts';
+import { DAY, dateOrTimeSchema, endOf, HOUR, MINUTE, toUtc } from '../pcp/time.ts';
 import { TOOLSET_NAMES } from '../pcp/toolsets.ts';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
@@ -21,6 +21,16 @@ export function scopesOption(description: string, flag = '--scopes'): Option {
 
 export function bucketOption(description: string): Option {
   return new Option('--bucket <name>', description);
+}
+
+export function asOfOption(): Option {
+  const description = 'as things stood then: a time, or the end of a day in UTC';
+  return new Option('--as-of <time>', description).argParser((text) => {
+    if (!dateOrTimeSchema.safeParse(text).success) {
+      throw new InvalidArgumentError('Give 2026-03-01, or 2026-03-01T09:30:00+01:00.');
+    }
+    return toUtc(endOf(text));
+  });
 }
 
 export function toolsOption(): Option {

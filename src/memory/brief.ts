@@ -15,10 +15,8 @@ import {
   viewPartition,
 } from '../people/buckets/views.ts';
 import { documentSchema, readProfile } from '../profile/get-profile.ts';
-import { findPages } from '../search/find-pages.ts';
-import { listPages } from '../search/list-pages.ts';
 import type { SearchService } from '../search/search-service.ts';
-import type { Page } from '../store/context/page-sealing.ts';
+import { type Candidate, choosePages, REASONS } from './brief-pages.ts';
 
 const DEFAULT_TOKEN_BUDGET = 2500;
 const EXCERPT_BYTES = 300;
@@ -30,12 +28,7 @@ const RESERVED_BYTES = 480;
 /** About what a page's summary takes, with the element that frames it. */
 const SUMMARY_BYTES = 250;
 
-const entrySchema = pageSummarySchema.extend({ excerpt: z.string() });
-
-interface Candidate {
-  page: Page;
-  text: string;
-}
+const entrySchema = pageSummarySchema.extend({ reason: z.enum(REASONS), excerpt: z.string() });
 
 export const contextBrief = defineOperation({
   action: 'context_brief',
@@ -129,26 +122,6 @@ function fitPartitions(partitions: readonly PartitionView[], bytes: number): Par
   });
 }
 
-/** What bears on the focus, or else what changed last. */
-async function choosePages(
-  call: Call,
-  search: SearchService,
-  focus: string | undefined,
-  limit: number,
-): Promise<{ candidates: Candidate[]; hasMore: boolean }> {
-  call.trail.category('memory');
-  if (focus) {
-    const { found, next_cursor } = await findPages(call, search, { query: focus, limit });
-    if (found.length > 0) {
-      const candidates = found.map(({ page, result }) => ({ page, text: result.snippet }));
-      return { candidates, hasMore: next_cursor !== undefined };
-    }
-  }
-  const recent = await listPages(call, search, { order: 'recent', include_stale: false, limit });
-  const candidates = recent.pages.map((page) => ({ page, text: page.body }));
-  return { candidates, hasMore: recent.next_cursor !== undefined };
-}
-
 function fitPages(
   call: Call,
   candidates: readonly Candidate[],
@@ -156,9 +129,9 @@ function fitPages(
 ): z.infer<typeof entrySchema>[] {
   const entries = [];
   let room = bytes;
-  for (const { page, text } of candidates) {
-    const summary = summarize(page);
-    const summarySize = sizeOfItem(summary, pageItem(summary, summary.title));
+  for (const { page, text, reason } of candidates) {
+    const summary = { ...summarize(page), reason };
+    const summarySize = sizeOfItem(summary, pageItem(summary, summary.title, { reason }));
     if (summarySize > room) {
       break;
     }
@@ -168,7 +141,7 @@ function fitPages(
     call.trail.page(page);
   }
   call.trail.count({ returned: entries.length });
-  return entries;
+  return entries.sort((a, b) => REASONS.indexOf(a.reason) - REASONS.indexOf(b.reason));
 }
 
 /** In the larger of a result's two forms. */

@@ -1,6 +1,8 @@
 import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema, pathSchema } from '../pcp/names.ts';
+import { isApproved } from '../pcp/page-summary.ts';
+import { startOf } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
@@ -56,6 +58,22 @@ export async function requirePage(
   const page = await findPage(records, address);
   if (!page) {
     throw noSuchPage();
+  }
+  call.trail.page(page);
+  return page;
+}
+
+/** By the path that it had then. */
+export async function requirePageAsOf(
+  call: Call,
+  address: PageAddress,
+  asOf: string,
+): Promise<Page> {
+  const history = call.records.asOf(startOf(asOf));
+  const one = oneOf(address);
+  const page = await ('path' in one ? history.byPath(one.path) : history.byId(one.id));
+  if (!page || !isApproved(page.frontmatter)) {
+    throw new PcpError('not_found', 'no page had that path or id then; search or list with as_of');
   }
   call.trail.page(page);
   return page;

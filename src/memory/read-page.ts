@@ -13,12 +13,19 @@ import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_RESULT_BYTES } from '../pcp/limits.ts';
 import { objectIdSchema } from '../pcp/names.ts';
 import { startWithin } from '../pcp/text-size.ts';
-import { toUtc } from '../pcp/time.ts';
+import { startOf, toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
+import { asOfSchema } from '../search/filters.ts';
 import { ResultRoom } from '../search/result-room.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import type { Version } from '../store/context/versions.ts';
-import { addressKeys, requirePage, requireProposal, requireVersion } from './locate.ts';
+import {
+  addressKeys,
+  requirePage,
+  requirePageAsOf,
+  requireProposal,
+  requireVersion,
+} from './locate.ts';
 import { usesReview } from './permissions.ts';
 
 const LISTED_VERSIONS = 50;
@@ -39,6 +46,7 @@ export const readPage = defineOperation({
     offset: z.int().min(0).default(0).describe('To continue a long page: its next_offset.'),
     history: z.boolean().default(false).describe("Also list the page's earlier versions."),
     version: z.int().min(1).optional().describe('Read this earlier version; 1 is the oldest.'),
+    as_of: asOfSchema,
     revision: objectIdSchema.optional().describe('Read this proposal, from review_list.'),
     links: z.int().min(1).max(MAX_DEPTH).optional().describe('Also follow its links, this far.'),
     explain: z.boolean().default(false).describe('Also say why it is kept, and what rests on it.'),
@@ -50,6 +58,7 @@ export const readPage = defineOperation({
     next_offset: z.int().optional(),
     total_characters: z.int().optional(),
     version: z.int().optional(),
+    as_of_exact: z.boolean().optional(),
     pending_revisions: z.int().optional(),
     versions: z.array(versionSchema).optional(),
     graph: neighbourhoodSchema.optional(),
@@ -60,6 +69,15 @@ export const readPage = defineOperation({
   categories: ['memory'],
   async run(call, input, services: GraphServices) {
     const { records } = call;
+    if (input.as_of !== undefined) {
+      if (input.history || input.version || input.revision || input.links || input.explain) {
+        throw invalidInput(['as_of: goes only with path or id, and offset']);
+      }
+      const { path, frontmatter, body } = await requirePageAsOf(call, input, input.as_of);
+      const as_of_exact = startOf(frontmatter.updated) <= startOf(input.as_of);
+      call.trail.count({ returned: 1 });
+      return { path, frontmatter, ...partOf(body, input.offset), as_of_exact };
+    }
     if (input.revision !== undefined) {
       const { page, revision } = await requireProposal(call, records, input, input.revision);
       const { frontmatter, body } = revision?.content ?? page;

@@ -3,11 +3,15 @@ import { visibilityOf } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { pageTypeSchema } from '../pcp/frontmatter.ts';
 import { cursorSchema } from '../pcp/names.ts';
-import { dateOrTimeSchema, endOf, startOf } from '../pcp/time.ts';
+import { dateOrTimeSchema, endOf, startOf, utcSchema } from '../pcp/time.ts';
 import { FLAGS, label } from './index/page-facts.ts';
 import { everything, type Selection } from './ranking/mask.ts';
 
 const MAX_TAGS = 100;
+
+export const asOfSchema = utcSchema
+  .optional()
+  .describe('Answer as the memory stood at this UTC time, before later edits and deletions.');
 
 /** What searching and listing have in common. */
 export const filterSchema = z.object({
@@ -30,6 +34,7 @@ export const filterSchema = z.object({
     .array(z.enum(['proposed', 'rejected']))
     .optional()
     .describe('Also pages in these review states, if you wrote them or may review them.'),
+  as_of: asOfSchema,
   cursor: cursorSchema
     .optional()
     .describe('The next_cursor of the previous result, with the same other arguments.'),
@@ -39,13 +44,14 @@ export type Filters = z.infer<typeof filterSchema> & { partitions?: readonly str
 
 /** The pages that this caller may read and has asked for. */
 export function selectionFor({ caller, now }: Call, filters: Filters): Selection {
-  const { type, tags = [], client, since, until, include_review = [] } = filters;
+  const { type, tags = [], client, since, until, as_of, include_review = [] } = filters;
   const visibility = visibilityOf(caller);
   const asked = filters.partitions?.length ? filters.partitions : visibility.partitions;
   const partitions = visibility.partitions.filter((name) => asked.includes(name));
   const reviewed = partitions.filter((name) => visibility.reviewed.includes(name));
   return {
     ...everything(now),
+    ...(as_of && { recordedBy: startOf(as_of), validAt: startOf(as_of) }),
     without:
       (visibility.sensitive ? 0 : FLAGS.sensitive) |
       (filters.include_archived ? 0 : FLAGS.archived) |

@@ -6,15 +6,13 @@ import { withoutAbsent } from '../pcp/json.ts';
 import { CHARACTERS_PER_TOKEN } from '../pcp/limits.ts';
 import { limitSchema, partitionSchema } from '../pcp/names.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
-import { startOf, utcSchema } from '../pcp/time.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { choosePassages, excerptOf } from './excerpts.ts';
 import { filterSchema, selectionFor } from './filters.ts';
 import { prepareMeaning } from './meaning.ts';
-import type { Selection } from './ranking/mask.ts';
+import { readAsOf } from './past/read-as-of.ts';
 import { type Hit, rank } from './ranking/rank.ts';
-import { readIndexed } from './read-indexed.ts';
 import { ResultRoom } from './result-room.ts';
 import type { SearchService } from './search-service.ts';
 import { readQuery } from './text/query.ts';
@@ -42,9 +40,6 @@ const requestSchema = z.object({
     .boolean()
     .optional()
     .describe('Also pages that are stale or outside their validity, after the others.'),
-  as_of: utcSchema
-    .optional()
-    .describe('Only pages that were recorded by this UTC time, and valid at it.'),
   ...filterSchema.shape,
 });
 
@@ -83,9 +78,10 @@ export async function findPages(
   const { limit = DEFAULT_LIMIT, token_budget = DEFAULT_TOKEN_BUDGET, cursor } = request;
   const offset = cursor ? readCursor(positionSchema, cursor)[1] : 0;
   const includeStale = request.include_stale ?? false;
-  const text = readQuery(request.query, call.now);
+  const onlyValid = request.as_of !== undefined && !includeStale;
+  const selection = { ...selectionFor(call, request), onlyValid };
+  const text = readQuery(request.query, selection.validAt);
   const { terms } = text;
-  const selection = selectionAsOf(call, request);
 
   const open = await search.indexFor(call);
   const { vector, notes } = await waitFor(
@@ -93,9 +89,11 @@ export async function findPages(
     'Loading the embedding model and embedding new text',
     prepareMeaning(open, open.embedder, request.query, selection),
   );
-  const { found, hits, hasMore, isWeak } = await readIndexed(call, open, () =>
-    rank(open.index, { text, vector, selection, includeStale, offset, limit }),
-  );
+  const { found, hits, hasMore, isWeak, past } = await readAsOf(call, open, {
+    selection,
+    byMeaning: vector !== undefined,
+    choose: (index) => rank(index, { text, vector, selection, includeStale, offset, limit }),
+  });
 
   const room = new ResultRoom();
   const described = found.map((hit) => ({ hit, result: describe(hit, terms, isWeak) }));
@@ -114,6 +112,9 @@ export async function findPages(
   if (isWeak && found.length > 0) {
     notes.push('Even the best match is weak. Perhaps nothing is stored about this.');
   }
+  if (past?.unembedded) {
+    notes.push(`Passages of earlier versions that only keywords could find: ${past.unembedded}.`);
+  }
   if (isCut) {
     notes.push('More pages match than fit in one result. Continue with next_cursor.');
   }
@@ -130,18 +131,9 @@ export async function findPages(
     })),
     mode: vector ? ('hybrid' as const) : ('keywords' as const),
     notes,
-    as_of_exact: request.as_of ? false : undefined,
+    as_of_exact: past?.as_of_exact,
     next_cursor: hasMore || isCut ? writeCursor(['search', next]) : undefined,
   });
-}
-
-function selectionAsOf(call: Call, request: SearchRequest): Selection {
-  const selection = selectionFor(call, request);
-  if (!request.as_of) {
-    return selection;
-  }
-  const asOf = startOf(request.as_of);
-  return { ...selection, recordedBy: asOf, validAt: asOf, onlyValid: !request.include_stale };
 }
 
 function describe(

@@ -6,10 +6,10 @@ import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { filterSchema, selectionFor } from './filters.ts';
-import { FLAGS } from './index/page-facts.ts';
+import { FLAGS, label } from './index/page-facts.ts';
+import { readAsOf } from './past/read-as-of.ts';
 import { firstEntries, type Order, type Position } from './ranking/listing.ts';
 import { buildMask, type Selection } from './ranking/mask.ts';
-import { readIndexed } from './read-indexed.ts';
 import { ResultRoom } from './result-room.ts';
 import type { SearchService } from './search-service.ts';
 
@@ -37,6 +37,7 @@ const requestSchema = z.object({
 const outputSchema = z.object({
   pages: z.array(pageSummarySchema),
   total: z.int(),
+  as_of_exact: z.boolean().optional(),
   next_cursor: z.string().optional(),
 });
 
@@ -45,7 +46,7 @@ const positionSchemas = {
   recent: z.tuple([z.literal('recent'), z.number(), z.string()]),
 };
 
-export type ListRequest = z.infer<typeof requestSchema>;
+export type ListRequest = z.infer<typeof requestSchema> & { onlyPinned?: boolean };
 
 export interface ListedPages extends Omit<z.infer<typeof outputSchema>, 'pages'> {
   pages: Page[];
@@ -62,10 +63,14 @@ export async function listPages(
   const selection = selectionOf(call, request);
 
   const open = await search.indexFor(call);
-  const { found, hits, total, hasMore } = await readIndexed(call, open, () => {
-    const mask = buildMask(open.index, selection);
-    const first = firstEntries(mask, order, after, limit + 1);
-    return { hits: first.slice(0, limit), hasMore: first.length > limit, total: mask.pageCount };
+  const { found, hits, total, hasMore, past } = await readAsOf(call, open, {
+    selection,
+    byMeaning: false,
+    choose(index) {
+      const mask = buildMask(index, selection);
+      const first = firstEntries(mask, order, after, limit + 1);
+      return { hits: first.slice(0, limit), hasMore: first.length > limit, total: mask.pageCount };
+    },
   });
 
   const shown = new ResultRoom().takeLeading(found, ({ page }) => summarize(page));
@@ -74,6 +79,7 @@ export async function listPages(
   return withoutAbsent({
     pages: shown.map(({ page }) => page),
     total,
+    as_of_exact: past?.as_of_exact,
     next_cursor:
       last && (hasMore || isCut) ? writeCursor([order, last.updated, last.path]) : undefined,
   });
@@ -99,7 +105,8 @@ function selectionOf(call: Call, request: ListRequest): Selection {
   const { prefix, partition, include_stale = true } = request;
   const selection = selectionFor(call, { ...request, partitions: partition ? [partition] : [] });
   const without = selection.without | (include_stale ? 0 : FLAGS.stale);
-  return { ...selection, prefix, without, onlyValid: !include_stale };
+  const labels = [...selection.labels, ...(request.onlyPinned ? [[label.pinned]] : [])];
+  return { ...selection, labels, prefix, without, onlyValid: !include_stale };
 }
 
 export const listMemory = defineOperation({

@@ -5,11 +5,13 @@ import type { OpenIndex } from './open-index.ts';
 
 const MAX_ATTEMPTS = 3;
 
-interface Chosen {
+export interface Chosen {
   hits: { key: number; version: number }[];
 }
 
-type WithPage<Hit> = Hit & { page: Page };
+export type Found<Choice extends Chosen> = Choice & {
+  found: (Choice['hits'][number] & { page: Page })[];
+};
 
 /**
  * Chooses pages from the index, then reads them as the caller, so that the store checks their
@@ -19,20 +21,27 @@ export async function readIndexed<Choice extends Chosen>(
   call: Call,
   open: OpenIndex,
   choose: () => Choice,
-): Promise<Choice & { found: WithPage<Choice['hits'][number]>[] }> {
+): Promise<Found<Choice>> {
   for (let attempt = 1; ; attempt++) {
     const choice = choose();
     const keys = choice.hits.map(({ key }) => key);
     const pages = await readUndamaged(call, open, keys);
-    const found = choice.hits.flatMap((hit) => {
-      const page = pages.find(({ key, version }) => key === hit.key && version === hit.version);
-      return page ? { ...hit, page } : [];
-    });
+    const found = withPages(choice.hits, pages);
     if (found.length === keys.length || attempt === MAX_ATTEMPTS) {
       return { ...choice, found };
     }
     await open.keeper.catchUp();
   }
+}
+
+export function withPages<Hit extends Chosen['hits'][number]>(
+  hits: readonly Hit[],
+  pages: readonly Page[],
+): (Hit & { page: Page })[] {
+  return hits.flatMap((hit) => {
+    const page = pages.find(({ key, version }) => key === hit.key && version === hit.version);
+    return page ? { ...hit, page } : [];
+  });
 }
 
 async function readUndamaged(call: Call, open: OpenIndex, keys: number[]): Promise<Page[]> {

@@ -16,7 +16,7 @@ it('briefs on an empty context', async () => {
   });
 });
 
-it('gives the profile and what bears on the focus, or else what is recent and current', async () => {
+it('gives the profile and what bears on the focus, and then what is recent and current', async () => {
   const holdall = await startHoldall();
   const owner = await holdall.connect(EVERY_SCOPE);
   await owner.call('profile_update', { patch: { name: 'Ada' } });
@@ -40,11 +40,41 @@ it('gives the profile and what bears on the focus, or else what is recent and cu
 
   expect(await call('context_brief', { focus: 'suggest a dinner' })).toMatchObject({
     profile: { name: 'Ada' },
-    memory: [{ path: 'dinner', excerpt: 'On dinner' }],
+    memory: [
+      { path: 'dinner', excerpt: 'On dinner', reason: 'relevant' },
+      { path: 'garden', reason: 'recent' },
+    ],
   });
   expect(await paths()).toEqual(['garden', 'dinner']);
   expect(await paths({ focus: 'nothing stored' })).toEqual(['garden', 'dinner']);
   expect(JSON.stringify(await owner.call('context_brief'))).not.toContain('blood_type');
+});
+
+it('shares a small budget among pinned, relevant and recent pages, each once', async () => {
+  const holdall = await startHoldall();
+  const owner = await holdall.connect(EVERY_SCOPE);
+  const write = (path, body, more) =>
+    owner.call('memory_write', { path, body, frontmatter: { title: 'T', ...more } });
+  for (const [kind, body, more] of [
+    ['pin', 'No nuts at dinner', { x_pinned: true }],
+    ['meal', 'Dinner'],
+    ['news', 'Rain'],
+  ]) {
+    for (let n = 0; n < 12; n++) {
+      holdall.clock.advance(1000);
+      await write(`${kind}/${n}`, body, more);
+    }
+  }
+  await write('hidden', 'Dinner', { x_pinned: true, sensitivity: 'sensitive' });
+  await write('lapsed', 'Dinner', { x_pinned: true, valid_until: '2001-01-01' });
+  const { call } = await holdall.connect();
+
+  for (const token_budget of [1200, 20_000]) {
+    const { memory, truncated } = await call('context_brief', { focus: 'dinner', token_budget });
+    const kinds = memory.map(({ reason, path }) => `${reason} ${path.split('/')[0]}`);
+    expect([...new Set(kinds)]).toEqual(['pinned pin', 'relevant meal', 'recent news']);
+    expect(memory.length === 36).toBe(!truncated);
+  }
 });
 
 it('never fails for scopes, and names what it left out', async () => {

@@ -78,7 +78,7 @@ test('archived pages come only when asked for, and expired ones never', async ()
   expect((await call('memory_list', { include_archived: true })).total).toBe(1);
 });
 
-test('as_of gives what was recorded and valid then, and says that it is not exact', async () => {
+test('as_of gives what was recorded and valid then, and is not exact without history', async () => {
   const recorded_at = '2020-01-01T00:00:00Z';
   const { search } = await holding([
     { path: 'then', recorded_at, valid_until: '2021-12-31' },

@@ -2,7 +2,14 @@ import { type Command, Option } from 'commander';
 import { listDeletedPages } from '../../memory/delete-page.ts';
 import { listMemory } from '../../search/list-pages.ts';
 import { requireBucket } from '../buckets/views.ts';
-import { bucketOption, commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import {
+  asOfOption,
+  bucketOption,
+  commaList,
+  type JsonOption,
+  jsonOption,
+  wholeNumber,
+} from '../options.ts';
 import { localTime, printListing, say } from '../output.ts';
 import { collect } from '../paging.ts';
 import { type Session, withSession } from '../session.ts';
@@ -16,6 +23,7 @@ interface Options extends JsonOption {
   bucket?: string;
   recent?: boolean;
   all?: boolean;
+  asOf?: string;
   deleted?: boolean;
 }
 
@@ -30,6 +38,7 @@ export function addListCommand(program: Command): void {
     .option('--recent', 'the most recently changed first')
     .option('--all', 'include archived pages')
     .addOption(deleted.conflicts('tags'))
+    .addOption(asOfOption().conflicts('deleted'))
     .addOption(jsonOption())
     .action((prefix: string | undefined, options: Options, command: Command) =>
       withSession(command, async (session) => {
@@ -51,7 +60,7 @@ async function listCurrent({ run }: Session, options: Options): Promise<void> {
     limit = Number.POSITIVE_INFINITY,
   } = options;
   const order = recent ? 'recent' : 'path';
-  const filter = { prefix, partition, tags, include_archived: all, order };
+  const filter = { prefix, partition, tags, include_archived: all, order, as_of: options.asOf };
   const { items: pages, hasMore } = await collect(limit, async (position) => {
     const found = await run(listMemory, { ...filter, ...position });
     return { items: found.pages, cursor: found.next_cursor };

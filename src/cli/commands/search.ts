@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { type SearchResult, searchMemory } from '../../search/find-pages.ts';
 import { requireBucket } from '../buckets/views.ts';
-import { bucketOption, commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import {
+  asOfOption,
+  bucketOption,
+  commaList,
+  type JsonOption,
+  jsonOption,
+  wholeNumber,
+} from '../options.ts';
 import { oneLine, print, printJson, say } from '../output.ts';
 import { withSession } from '../session.ts';
 
@@ -10,6 +17,7 @@ interface Options extends JsonOption {
   tags?: string[];
   bucket?: string;
   all?: boolean;
+  asOf?: string;
 }
 
 export function addSearchCommand(program: Command): void {
@@ -20,6 +28,7 @@ export function addSearchCommand(program: Command): void {
     .option('--tags <tags>', 'only pages with these tags, separated by commas', commaList)
     .addOption(bucketOption('only pages in this bucket'))
     .option('--all', 'include stale and archived pages')
+    .addOption(asOfOption())
     .addOption(jsonOption())
     .action(search);
 }
@@ -33,6 +42,7 @@ function search(words: string[], options: Options, command: Command): Promise<vo
     partitions: bucket === undefined ? undefined : [bucket],
     include_stale: all,
     include_archived: all,
+    as_of: options.asOf,
   };
   return withSession(command, async (session) => {
     if (bucket !== undefined) {

@@ -6,7 +6,7 @@ import type { PageAddress } from '../../memory/locate.ts';
 import { readPage } from '../../memory/read-page.ts';
 import { readOriginal } from '../../portability/import/original.ts';
 import { UsageError } from '../failure.ts';
-import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
+import { asOfOption, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, printListing, say } from '../output.ts';
 import { atPage, readWhole } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
@@ -14,6 +14,7 @@ import { type Session, withSession } from '../session.ts';
 interface Options extends JsonOption {
   version?: number;
   history?: boolean;
+  asOf?: string;
   original?: string;
 }
 
@@ -30,6 +31,7 @@ export function addShowCommand(program: Command): void {
         'json',
       ]),
     )
+    .addOption(asOfOption().conflicts(['version', 'history', 'original']))
     .addOption(jsonOption())
     .action((reference: string, options: Options, command: Command) =>
       withSession(command, (session) =>
@@ -43,7 +45,11 @@ export function addShowCommand(program: Command): void {
 }
 
 async function show(session: Session, address: PageAddress, options: Options): Promise<void> {
-  const page = await readWhole(session, { ...address, version: options.version });
+  const page = await readWhole(session, {
+    ...address,
+    version: options.version,
+    as_of: options.asOf,
+  });
   await (options.json
     ? printJson(page)
     : print(`---\n${stringify(page.frontmatter)}---\n${page.body}`));

@@ -6,9 +6,9 @@ export const contextBriefTool = defineTool({
   title: 'Get context brief',
   description:
     'Call this once at the start of every conversation, before your first answer. It tells you ' +
-    'who the user is and how they like to be helped, with the start of their most relevant ' +
-    'memory pages, within a small token budget. Pass what they asked about as focus; without ' +
-    'one you get what changed last.',
+    'who the user is and how they like to be helped, with the start of their pinned, ' +
+    'relevant and recent memory pages, within a small token budget. Pass what they asked about ' +
+    'as focus.',
   hints: READS,
   operation: contextBrief,
   present: ({ profile, partitions = [], memory, ...facts }) => ({
@@ -16,7 +16,9 @@ export const contextBriefTool = defineTool({
     stored: [
       ...(profile ? [profileItem(facts.profile_type, profile)] : []),
       ...partitions.map(partitionItem),
-      ...memory.map((page) => pageItem(page, `${page.title}\n\n${page.excerpt}`)),
+      ...memory.map((page) =>
+        pageItem(page, `${page.title}\n\n${page.excerpt}`, { reason: page.reason }),
+      ),
     ],
   }),
 });

@@ -66,6 +66,7 @@ export function sessionOf({ source }: Frontmatter): number | undefined {
 
 /** What filters look up by name. */
 export const label = {
+  pinned: 'pinned',
   partition: (name: string): string => `partition:${name}`,
   type: (type: string): string => `type:${type}`,
   tag: (tag: string): string => `tag:${tag.normalize().toLowerCase()}`,
@@ -77,6 +78,7 @@ export function labelsOf(frontmatter: Frontmatter): string[] {
   const { type, tags = [], source } = frontmatter;
   return [
     label.partition(partitionOf(frontmatter)),
+    isPinned(frontmatter) && label.pinned,
     type && label.type(type),
     source?.client && label.client(source.client),
     source && label.author(authorKeyOf(source)),

@@ -10,6 +10,7 @@ import { ErasureRecords } from './erasures.ts';
 import { FeatureRecords } from './features.ts';
 import { FileRecords } from './files.ts';
 import { GrantRecords } from './grants.ts';
+import { HistoryRecords } from './history.ts';
 import { Holdings } from './holdings.ts';
 import { IndexRecords } from './index-records.ts';
 import { InventoryRecords } from './inventory.ts';
@@ -52,6 +53,10 @@ export class ContextRecords {
 
   get versions(): VersionRecords {
     return new VersionRecords(this.sql, this.binding);
+  }
+
+  asOf(instant: number): HistoryRecords {
+    return new HistoryRecords(this.sql, this.binding, instant);
   }
 
   get index(): IndexRecords {

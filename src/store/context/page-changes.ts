@@ -82,7 +82,8 @@ export class PageChanges {
     const columns = columnsOf(this.binding.keys, page);
     // History is for everyone who reads the page, so it holds nothing that was never approved.
     if (isApproved(previous.frontmatter)) {
-      await this.#keepAsVersion(previous, columns.updated_at);
+      // An import brings an `updated` of its own, which can lie long before the change.
+      await this.#keepAsVersion(previous, Math.max(columns.updated_at, this.binding.now));
     }
     await this.#update(page.key, { ...columns, deleted_at: null });
     return page;

@@ -38,7 +38,7 @@ function stored(sql: Sql, view: View) {
     .$narrowType<{ sealed: Buffer }>();
 }
 
-function unexpired(sql: Sql, view: View) {
+export function unexpired(sql: Sql, view: View) {
   return stored(sql, view).where((eb) =>
     eb('expires_at', 'is', null).or('expires_at', '>', view.now),
   );
