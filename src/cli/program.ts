@@ -4,6 +4,7 @@ import { addBucketCommand } from './buckets/command.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
+import { addConsolidateCommand } from './commands/consolidate.ts';
 import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addEraseCommand } from './commands/erase.ts';
@@ -60,6 +61,7 @@ const COMMANDS = [
   addTidyingCommands,
   addBucketCommand,
   addReviewCommand,
+  addConsolidateCommand,
   addEraseCommand,
   addProfileCommand,
   addTokenCommand,

@@ -256,6 +256,15 @@ export interface Tables {
 
   page_uses: { context_id: string; page_key: number; uses: number; last_used_at: number };
 
+  chat_endpoints: { context_id: string; sealed: Buffer };
+
+  consolidation_marks: {
+    context_id: string;
+    partition: string;
+    sensitive: Flag;
+    last_change: number;
+  };
+
   index_leases: { context_id: string; model: string; holder: string; expires_at: number };
 
   partitions: {

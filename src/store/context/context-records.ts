@@ -4,6 +4,7 @@ import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
+import { ConsolidationRecords } from './consolidation.ts';
 import { ControlRecords } from './control.ts';
 import { EnrolmentRecords } from './enrolments.ts';
 import { ErasureRecords } from './erasures.ts';
@@ -57,6 +58,10 @@ export class ContextRecords {
 
   asOf(instant: number): HistoryRecords {
     return new HistoryRecords(this.sql, this.binding, instant);
+  }
+
+  get consolidation(): ConsolidationRecords {
+    return new ConsolidationRecords(this.sql, this.binding);
   }
 
   get index(): IndexRecords {

@@ -1,6 +1,7 @@
 import { sql as raw, type Selectable } from 'kysely';
 import { DamagedDataError, HEADER_BYTES, KEY_ID_BYTES, keyIdPrefix } from '../../keys/cipher.ts';
 import type { ContextBinding } from '../context/binding.ts';
+import { CHAT_ENDPOINT_IDENTITY } from '../context/consolidation.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 
@@ -57,6 +58,11 @@ const LAYOUTS: { [Table in SealedTable]: Layout<Table> } = {
     column: 'sealed',
     primaryKey: ['position'],
     identity: (row) => `profile-change/${row.position}`,
+  },
+  chat_endpoints: {
+    column: 'sealed',
+    primaryKey: ['context_id'],
+    identity: () => CHAT_ENDPOINT_IDENTITY,
   },
   files: { column: 'sealed', primaryKey: ['id'], identity: (row) => `file/${row.id}` },
   file_chunks: {

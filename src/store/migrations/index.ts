@@ -7,6 +7,7 @@ import { teams } from './005-teams.ts';
 import { providers } from './006-providers.ts';
 import { portability } from './007-portability.ts';
 import { keySlots } from './008-key-slots.ts';
+import { consolidation } from './009-consolidation.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -18,4 +19,5 @@ export const MIGRATIONS: readonly Migration[] = [
   providers,
   portability,
   keySlots,
+  consolidation,
 ];

@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
+import { CONSOLIDATION_ROUTES } from './consolidation.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
 import { GRAPH_ROUTES } from './graph.ts';
@@ -14,6 +15,7 @@ const TABLE = [
   ...PROFILE_ROUTES,
   ...MEMORY_ROUTES,
   ...GRAPH_ROUTES,
+  ...CONSOLIDATION_ROUTES,
   ...IMPORT_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
