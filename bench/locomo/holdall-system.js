@@ -23,7 +23,7 @@ export async function openHoldall() {
       }
     },
     /** Gives `{path, passages: {text, score}[]}[]`, best first. */
-    search: async (query) => (await call('memory_search', { query })).results,
+    search: async (query, limit) => (await call('memory_search', { query, limit })).results,
     close: holdall.stop,
   };
 }

@@ -1,6 +1,7 @@
 // Measures recall on LoCoMo. docs/recall.md has the method, and says where to get the file.
+
+import { systemNamed } from '../peers/systems.js';
 import { loadConversations } from './dataset.js';
-import { openHoldall } from './holdall-system.js';
 import { MEASURES } from './measures.js';
 import { runConversation } from './run.js';
 
@@ -14,31 +15,40 @@ function printMeans(label, questions) {
   const meanOf = ({ name }) =>
     questions.reduce((sum, { scores }) => sum + scores[name], 0) / questions.length;
   if (questions.length > 0) {
-    printRow([label, questions.length, ...MEASURES.map((measure) => meanOf(measure).toFixed(3))]);
+    printRow([label, questions.length, ...measures.map((measure) => meanOf(measure).toFixed(3))]);
   }
 }
 
-function loadOrExit([file, ...others]) {
+/** The peers give no scored passages. */
+function measuresFor(system) {
+  return MEASURES.filter(({ needsPassages }) => system === 'holdall' || !needsPassages);
+}
+
+function loadOrExit([file, system = 'holdall', ...others]) {
   if (!file || others.length > 0) {
-    console.error('Usage: npm run bench:locomo -- FILE');
+    console.error('Usage: npm run bench:locomo -- FILE [SYSTEM]');
     process.exit(1);
   }
   try {
-    return loadConversations(file);
+    return {
+      conversations: loadConversations(file),
+      openSystem: systemNamed(system),
+      measures: measuresFor(system),
+    };
   } catch (error) {
-    console.error(`Cannot read ${file}. ${error.message}`);
+    console.error(`Cannot measure ${system} on ${file}. ${error.message}`);
     process.exit(1);
   }
 }
 
-const conversations = loadOrExit(process.argv.slice(2));
-const header = ['', 'Questions', ...MEASURES.map(({ name }) => name)];
+const { conversations, openSystem, measures } = loadOrExit(process.argv.slice(2));
+const header = ['', 'Questions', ...measures.map(({ name }) => name)];
 printRow(header);
 printRow(header.map(() => '---'));
 
 const all = [];
 for (const conversation of conversations) {
-  const questions = await runConversation(conversation, openHoldall);
+  const questions = await runConversation(conversation, openSystem, measures);
   printMeans(conversation.name, questions);
   all.push(...questions);
 }

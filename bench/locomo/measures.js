@@ -5,7 +5,12 @@ const PASSAGE_CHARACTERS = 4000;
 
 export const MEASURES = [
   { name: 'Turns in the top 10', layout: pagePerTurn, score: turnsInTop(10) },
-  { name: 'Turns in 4,000 characters', layout: pagePerSitting, score: turnsInBestPassages },
+  {
+    name: 'Turns in 4,000 characters',
+    layout: pagePerSitting,
+    score: turnsInBestPassages,
+    needsPassages: true,
+  },
   { name: 'Sittings in the top 5', layout: pagePerSitting, score: pagesInTop(5) },
 ];
 
