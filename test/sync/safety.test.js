@@ -4,6 +4,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { lockFolder } from '../../src/portability/sync/folder/lock.ts';
 import { syncFolder } from '../../src/portability/sync/sync-folder.ts';
+import { startHoldall } from '../support/holdall.js';
 import { tempFolder } from '../support/places.js';
 import { addContext } from '../support/team.js';
 import { sidesOf, startSynced } from './support.js';
@@ -140,4 +141,21 @@ it('finishes after a crash before any change to the folder', async () => {
     );
     expect(hasCrashed || survived > 15).toBe(true);
   }
+});
+
+it("keeps a file's later text when the database goes back to a backup", async () => {
+  const first = await startSynced();
+  const { place } = first.holdall;
+  await first.write('a', 'Old\n');
+  await first.holdall.stop();
+  const backup = tempFolder();
+  fs.cpSync(place.HOLDALL_DATA, backup, { recursive: true });
+  const later = sidesOf(await startHoldall({ place }), first.folder);
+  await later.write('a', 'Later\n');
+  await later.sync();
+
+  const restored = await startHoldall({ place, settings: { HOLDALL_DATA: backup } });
+  const s = sidesOf(restored, first.folder);
+  await s.sync();
+  expect(Object.values(await s.pages())).toEqual(['Old\n', 'Later\n']);
 });
