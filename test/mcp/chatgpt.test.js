@@ -73,7 +73,8 @@ it('A26: tools are few with short names, and a 300 KB page is fetched in parts',
   const chatgpt = await (await startHoldall()).connect(EVERY_SCOPE, { toolset });
   const names = await namesFor(chatgpt);
   expect(names.length).toBeLessThanOrEqual(15);
-  expect(names.filter((name) => !/^[a-z_]{1,20}$/.test(name))).toEqual([]);
+  // Half of the 60 characters that Cursor allows for a server's name and a tool's together.
+  expect(names.filter((name) => !/^[a-z_]{1,30}$/.test(name))).toEqual([]);
 
   const body = 'tea 杭州 '.repeat(28_000).trim();
   let { id } = await chatgpt.call('memory_write', { path: 'long', body });

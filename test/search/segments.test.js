@@ -173,3 +173,18 @@ onEachDatabase('the stored index', (database) => {
     expect((await storedSegments(first)).some((bytes) => bytes.includes('pword0'))).toBe(false);
   });
 });
+
+test('a search does not follow pages that arrive after it, nor miss one that is edited', async () => {
+  const holdall = await startHoldall();
+  const { host } = holdall;
+  const [first] = await storePages(holdall, orchard(2));
+  const early = await host.gate.asOperator(await host.store.host.contexts.byHandle('me'));
+  await storePages(holdall, orchard(200, 'q'));
+  await inStore(holdall, ({ pageChanges }) =>
+    pageChanges.replace(first, contentOf({ path: first.path, body: 'plum edited' })),
+  );
+  await storePages(holdall, orchard(400, 'r'));
+
+  const found = async (query) => pathsOf(await host.runner.run(early, searchMemory, { query }));
+  expect([await found('edited'), await found('rword399')]).toEqual([[first.path], []]);
+});

@@ -34,7 +34,8 @@ export class IndexKeeper {
   ) {}
 
   /** Resolves once the index has reached `change`. Without one, the end of the log as it is now. */
-  async catchUp(change = END_OF_LOG): Promise<void> {
+  async catchUp(wanted?: number): Promise<void> {
+    const change = wanted ?? (await this.storage.records.lastChange());
     const isBehind = () => !this.#isLoaded || this.index.lastChange < change;
     if (!isBehind()) {
       return;
@@ -44,7 +45,7 @@ export class IndexKeeper {
         if (!this.#isLoaded) {
           await this.#loadSegments();
         }
-        await this.#readLog(END_OF_LOG);
+        await this.#readLog(END_OF_LOG, change);
         this.#isLoaded = true;
       }
     });
@@ -104,8 +105,11 @@ export class IndexKeeper {
     }
   }
 
-  /** Indexes the changes between the index's end and `last`. */
-  async #readLog(last: number): Promise<void> {
+  /**
+   * Indexes the changes between the index's end and `last`. An import can move the end of the log
+   * faster than this follows, so it stops once it has every page that existed at `enough`.
+   */
+  async #readLog(last: number, enough = END_OF_LOG): Promise<void> {
     const { index, storage } = this;
     const pace = new Pace();
     let builder = new SegmentBuilder(pace);
@@ -131,6 +135,9 @@ export class IndexKeeper {
         await builder.add(change);
         keys.add(change.key);
         after = change.change;
+      }
+      if (hasMore && after >= enough) {
+        hasMore = await storage.records.hasChangedSince(after, enough);
       }
     }
     const through = last === END_OF_LOG ? after : last;

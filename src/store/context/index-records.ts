@@ -62,6 +62,29 @@ export class IndexRecords {
     );
   }
 
+  async lastChange(): Promise<number> {
+    const context = await this.sql
+      .selectFrom('contexts')
+      .select('last_change')
+      .where('id', '=', this.binding.contextId)
+      .executeTakeFirst();
+    return context?.last_change ?? 0;
+  }
+
+  /** Whether a page that existed at the change `existedAt` has its place in the log after `change`. */
+  async hasChangedSince(change: number, existedAt: number): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('pages')
+      .select('key')
+      .where('context_id', '=', this.binding.contextId)
+      .where('last_change', '>', change)
+      // A key is the number of the page's first change. `+ 0` keeps the planner on the log's index.
+      .where((eb) => eb(eb('key', '+', 0), '<=', existedAt))
+      .limit(1)
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
   /** Check it under the lock before storing anything: what was purged must not come back. */
   async isAtEpoch(epoch: number): Promise<boolean> {
     const context = await this.sql
