@@ -142,7 +142,14 @@ async function checkNonInterference(holdall, { runs, settle }) {
   let insiderSawChange = false;
 
   await fc.assert(
-    fc.asyncProperty(steps, async ({ visible, hidden, reads }) => {
+    fc.asyncProperty(steps, async ({ visible, hidden, reads: present }) => {
+      // The clock stands still, so each edit lies just after this instant.
+      const as_of = new Date(holdall.clock()).toISOString();
+      const reads = [
+        ...present,
+        ['memory_search', { query: 'tea visa', as_of }],
+        ['memory_list', { as_of }],
+      ];
       for (const content of visible) {
         await observer.call('memory_write', { path: `p/${written++}`, ...content });
       }

@@ -109,7 +109,9 @@ test.skipIf(!modelsFolder)(
   async () => {
     const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
     const { moment, call, write, search } = await open({ settings });
-    await write('pet', 'My dog is terrified of thunderstorms.');
+    await write('pet', 'Ann: We had soup for lunch today. My dog is terrified of thunderstorms.', {
+      source: { session: 'one' },
+    });
     await write('cat', 'The kitten hides from the rain.');
     const query = 'which animal gets scared in bad weather';
     const before = await search(query);

@@ -6,9 +6,9 @@ import { cell } from '../index/segment.ts';
 import type { OpenIndex } from '../open-index.ts';
 import { buildMask, type Selection } from '../ranking/mask.ts';
 import { type Chosen, type Found, readIndexed, withPages } from '../read-indexed.ts';
-import { textToEmbed } from '../text/passages.ts';
 import { backlogOf, type WaitingPassage } from '../vectors/backlog.ts';
-import { type Quantized, quantize } from '../vectors/vector-table.ts';
+import { embedPassages } from '../vectors/embed-passages.ts';
+import type { Quantized } from '../vectors/vector-table.ts';
 import { PastIndex } from './past-index.ts';
 
 /** Former text has no stored vectors, so a search embeds this much of it for itself. */
@@ -89,19 +89,13 @@ async function embed(
   history: HistoryRecords,
   waiting: readonly WaitingPassage[],
 ): Promise<Map<number, Quantized>> {
-  const pages = await history.byKeys(waiting.map(({ pageKey }) => pageKey));
-  const passages = waiting.flatMap(({ pageKey, hash, start, end }) => {
-    const page = pages.find(({ key }) => key === pageKey);
-    return page
-      ? { hash, text: textToEmbed(page.frontmatter.title, page.body.slice(start, end)) }
-      : [];
-  });
-  if (passages.length === 0) {
+  if (waiting.length === 0) {
     return new Map();
   }
+  const pages = await history.byKeys(waiting.map(({ pageKey }) => pageKey));
   try {
-    const vectors = await embedder.embedPassages(passages.map(({ text }) => text));
-    return new Map(passages.map(({ hash }, at) => [hash, quantize(vectors[at] as Float32Array)]));
+    const vectors = await embedPassages(embedder, waiting, pages);
+    return new Map(vectors.map((vector) => [vector.hash, vector]));
   } catch (err) {
     storage.log.warn({ err }, 'cannot embed earlier versions');
     return new Map();

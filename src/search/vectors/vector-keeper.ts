@@ -3,10 +3,8 @@ import type { Page } from '../../store/context/page-sealing.ts';
 import type { Embedder, ModelInfo } from '../embedder/embedder.ts';
 import type { IndexKeeper, IndexStorage } from '../index/index-keeper.ts';
 import { Pace } from '../index/pace.ts';
-import { hashText, textToEmbed } from '../text/passages.ts';
-import { spokenSentencesOf } from '../text/turns.ts';
 import type { WaitingPassage } from './backlog.ts';
-import { quantize } from './vector-table.ts';
+import { embedPassages } from './embed-passages.ts';
 
 const BLOCKS_PER_READ = 16;
 const BLOCKS_PER_MERGE = 16;
@@ -32,12 +30,7 @@ export class VectorKeeper {
 
   /** Embeds passages and stores their vectors. Returns how many it could. */
   async embed(waiting: readonly WaitingPassage[]): Promise<number> {
-    const passages = await this.#withTexts(waiting);
-    const embedded = await this.embedder.embedPassages(passages.flatMap(({ texts }) => texts));
-    const vectors = passages.map(({ pageKey, hash, texts }) => {
-      const values = embedded.splice(0, texts.length).flatMap((vector) => [...vector]);
-      return { pageKey, hash, ...quantize(Float32Array.from(values)) };
-    });
+    const vectors = await embedPassages(this.embedder, waiting, await this.#pagesOf(waiting));
     if (vectors.length > 0) {
       await this.storage.write((records) => records.vectors.add(this.model.id, vectors));
     }
@@ -103,27 +96,16 @@ export class VectorKeeper {
     return new Set(vectors.filter((vector) => this.keeper.index.attach(vector)));
   }
 
-  /** Leaves out passages that have changed since they were indexed. */
-  async #withTexts(
-    waiting: readonly WaitingPassage[],
-  ): Promise<(WaitingPassage & { texts: string[] })[]> {
-    const pages = new Map<number, Page>();
+  async #pagesOf(waiting: readonly WaitingPassage[]): Promise<Page[]> {
+    const pages: Page[] = [];
     for (const key of new Set(waiting.map(({ pageKey }) => pageKey))) {
       const { state } = await this.storage.records.latestChangeOf(key);
       if (state === 'damaged') {
         this.keeper.dropDamaged(key);
       } else if (state !== 'deleted') {
-        pages.set(key, state);
+        pages.push(state);
       }
     }
-    return waiting.flatMap((passage) => {
-      const page = pages.get(passage.pageKey);
-      const text = page?.body.slice(passage.start, passage.end) ?? '';
-      const whole = page && textToEmbed(page.frontmatter.title, text);
-      // A turn often touches several subjects, which one vector would blur.
-      const texts = whole &&
-        hashText(whole) === passage.hash && [whole, ...spokenSentencesOf(text)];
-      return texts ? { ...passage, texts } : [];
-    });
+    return pages;
   }
 }
