@@ -27,11 +27,11 @@ export async function accessListOf(
   return new Map([[DEFAULT_PARTITION, ROLE_RIGHTS[role]]]);
 }
 
-const READS_EXTENSION = /^profile\.(?!core:|team:).+:read$/;
+const FOR_EDITORS = /^(profile\.(?!core:|team:).+:read|conn\..+)$/;
 
 /**
- * A member can grant themselves any scope, so scopes alone would show everyone in a shared context
- * its health data and other profile extensions. Those are for whoever may change the profile.
+ * A member can grant themselves any scope, so scopes alone would give everyone in a shared context
+ * its profile extensions and its connections. Those are for whoever may change the profile.
  */
 export function effectiveScopes(
   {
@@ -46,7 +46,7 @@ export function effectiveScopes(
   if (context.kind === 'personal' || isAdmin || principal === context.controller || isEditor) {
     return scopes;
   }
-  return { ...scopes, has: (scope) => scopes.has(scope) && !READS_EXTENSION.test(scope) };
+  return { ...scopes, has: (scope) => scopes.has(scope) && !FOR_EDITORS.test(scope) };
 }
 
 /**

@@ -60,8 +60,8 @@ export class Runner<Services> {
   }
 
   /**
-   * Looks at the caller's view without an audit entry, only to tell whether it has changed. An
-   * entry for each look would betray changes to hidden pages. Nothing seen may reach the caller.
+   * Looks at the caller's view without an audit entry, to tell whether it has changed or which tools
+   * it has. An entry for each look would betray changes to hidden pages. No content may reach the caller.
    */
   glance<T>(caller: Caller, look: (call: Call, services: Services) => Promise<T>): Promise<T> {
     const { store, clock, services } = this.parts;

@@ -28,6 +28,7 @@ import { addTokenCommand } from './commands/token.ts';
 import { addUndeleteCommand } from './commands/undelete.ts';
 import { addVerifyCommand } from './commands/verify.ts';
 import { addConnectCommand } from './connect/command.ts';
+import { addConnectionCommand } from './connections/command.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { addBackupCommand } from './export/backup.ts';
 import { addExportCommand } from './export/command.ts';
@@ -64,6 +65,7 @@ const COMMANDS = [
   addConsolidateCommand,
   addEraseCommand,
   addProfileCommand,
+  addConnectionCommand,
   addTokenCommand,
   addKeysCommand,
   addGrantsCommand,

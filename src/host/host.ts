@@ -5,6 +5,9 @@ import { Gate } from '../access/gate.ts';
 import { createLog, type Log } from '../access/log.ts';
 import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.ts';
 import { Runner } from '../access/runner.ts';
+import { FolderIndexes } from '../connections/folder/note-index.ts';
+import type { ConnectionServices } from '../connections/services.ts';
+import { Upstreams } from '../connections/upstream/upstreams.ts';
 import type { CustodyServices } from '../custody/rotate.ts';
 import { UseCounter, type UseServices } from '../graph/retention/use-counter.ts';
 import { newId } from '../keys/random.ts';
@@ -25,7 +28,11 @@ import type { Settings } from './settings.ts';
 import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
-export type Services = UseServices & CustodyServices & ContextErasureServices & ExportServices;
+export type Services = UseServices &
+  ConnectionServices &
+  CustodyServices &
+  ContextErasureServices &
+  ExportServices;
 
 /** One process's working parts, wired together. Every door takes this and nothing else. */
 export interface Host {
@@ -63,7 +70,10 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
     const search = new SearchService({ store, custody, embedder, clock, log });
     const uses = new UseCounter(store, log);
+    const upstreams = new Upstreams({ store, custody, clock, version: VERSION });
     const services: Services = {
+      upstreams,
+      folders: new FolderIndexes(custody),
       search,
       uses,
       clock,
@@ -88,6 +98,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       rateLimits,
       firstContextId,
       async close() {
+        await upstreams.close();
         await search.close();
         await uses.close();
         await store.close();

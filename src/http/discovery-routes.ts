@@ -28,7 +28,9 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
       .flatMap((origin) => bases.map((other) => endpointAt(origin, other)))
       .filter((other) => other.mcp !== endpoint.mcp);
     const profileExtensions = await host.store.host.contexts.enabledProfileExtensions(context.id);
-    return c.json(contextDocument({ ...context, profileExtensions }, endpoint, alternates));
+    const connections = await host.store.host.contexts.enabledConnections(context.id);
+    const described = { ...context, profileExtensions, connections };
+    return c.json(contextDocument(described, endpoint, alternates));
   }
 
   async function serveMetadata(c: Context<SiteEnv>): Promise<Response> {

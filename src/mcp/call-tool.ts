@@ -14,7 +14,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import { type Confirmation, confirm } from './confirmation.ts';
 import { readLeniently, unknownArguments } from './lenient-arguments.ts';
 import { jsonErrorResult, markdownErrorResult, successResult } from './results.ts';
-import { findTool, type PublishedTool } from './toolset.ts';
+import { findAnyTool, type PublishedTool } from './toolset.ts';
 
 export interface ToolCall {
   name: string;
@@ -29,7 +29,13 @@ export async function callTool(
   caller: Caller,
   toolCall: ToolCall,
 ): Promise<CallToolResult | InputRequiredResult> {
-  const tool = findTool(caller, toolCall.name);
+  const tool = await findAnyTool(host, caller, toolCall.name);
+  if (!tool && caller.keys.lockedBecause) {
+    // Which tools its connections have is sealed too.
+    const error = new PcpError('locked', caller.keys.lockedBecause);
+    await host.runner.refuse(caller, { action: 'unknown_tool', categories: [] }, error);
+    throw error;
+  }
   if (!tool) {
     // The name is the caller's own text, so the log does not get it.
     const error = new PcpError('unsupported', 'Unknown tool. List the tools for their names.');
@@ -55,6 +61,10 @@ async function runTool(
   tool: PublishedTool,
   { args, oversight, confirmation }: ToolCall,
 ): Promise<CallToolResult | InputRequiredResult> {
+  if (tool.upstreamSchema) {
+    return successResult(tool, await host.runner.run(caller, tool.operation, args, oversight), {});
+  }
+
   // A misspelt option may cost a read some precision, but could make a write do something else.
   const unknown = unknownArguments(tool.inputSchema, args);
   if (unknown.length > 0 && !tool.hints.readOnlyHint) {

@@ -53,19 +53,32 @@ export function jsonErrorResult({ code, message }: PcpError, args: JsonObject): 
 }
 
 export function errorBody({ code, message, details }: PcpError): { error: object } {
-  const { requiredScopes, violations, headings } = details;
+  const { requiredScopes, violations, headings, complaint } = details;
   return {
-    error: withoutAbsent({ code, message, required_scopes: requiredScopes, violations, headings }),
+    error: withoutAbsent({
+      code,
+      message,
+      required_scopes: requiredScopes,
+      violations,
+      headings,
+      complaint,
+    }),
   };
 }
 
 /** PCP §6.3. */
 export function errorResult(error: PcpError): CallToolResult {
   const content = [text(`${error.code}: ${error.message}`)];
-  const { headings } = error.details;
+  const { headings, complaint } = error.details;
   if (headings) {
     content.push(text(frame([{ attributes: { kind: 'page' }, text: headings.join('\n') }])));
   }
-  const structuredContent = { ...errorBody(error), ...(headings && { notice: DATA_NOTICE }) };
+  if (complaint) {
+    content.push(text(frame([{ attributes: { kind: 'connection' }, text: complaint }])));
+  }
+  const structuredContent = {
+    ...errorBody(error),
+    ...(content.length > 1 && { notice: DATA_NOTICE }),
+  };
   return { isError: true, content, structuredContent };
 }

@@ -95,7 +95,7 @@ function serveTools({ server, host, authenticate, canStream, watchList }: Servin
   server.setRequestHandler('tools/list', () =>
     answer(authenticate, async (caller) => {
       await watchList?.(caller, { kind: 'tools_list_changed' });
-      return { tools: listTools(caller) };
+      return { tools: await host.runner.glance(caller, listTools) };
     }),
   );
 

@@ -8,7 +8,7 @@ import { getPrompt } from './prompts/operations.ts';
 import { completePath } from './resources/list.ts';
 import { readResource } from './resources/read.ts';
 import { subscribe } from './subscriptions/topics.ts';
-import { findTool } from './toolset.ts';
+import { findAnyTool } from './toolset.ts';
 
 /**
  * Audits each call in a JSON-RPC message or batch that the token can never make, and gives one
@@ -24,7 +24,7 @@ export async function refuseForScopes(
     if (!isJsonObject(message)) {
       continue;
     }
-    const { operation, input } = intentOf(caller, message);
+    const { operation, input } = await intentOf(host, caller, message);
     const refusal = operation?.admit(caller, input);
     if (operation && refusal?.details.requiredScopes) {
       await host.runner.refuse(caller, operation, refusal);
@@ -41,12 +41,12 @@ interface Intent {
   input?: unknown;
 }
 
-function intentOf(caller: Caller, message: JsonObject): Intent {
+async function intentOf(host: Host, caller: Caller, message: JsonObject): Promise<Intent> {
   const params = isJsonObject(message.params) ? message.params : {};
   switch (message.method) {
     case 'tools/call':
       return {
-        operation: findTool(caller, String(params.name))?.operation,
+        operation: (await findAnyTool(host, caller, String(params.name)))?.operation,
         input: params.arguments,
       };
     case 'resources/read':

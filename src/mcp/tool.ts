@@ -1,11 +1,13 @@
 import type { Operation } from '../access/operation.ts';
 import type { Services } from '../host/host.ts';
 import type { StoredItem } from '../pcp/framing.ts';
+import type { JsonObject } from '../pcp/json.ts';
 
 export interface Hints {
   readOnlyHint: boolean;
   destructiveHint: boolean;
   idempotentHint: boolean;
+  openWorldHint?: boolean;
 }
 
 export const READS: Hints = { readOnlyHint: true, destructiveHint: false, idempotentHint: true };
@@ -23,6 +25,8 @@ export interface Tool<Input = unknown, Output extends object = object> {
   description: string;
   hints: Hints;
   operation: Operation<Input, Output, Services>;
+  /** Another server's input schema. Arguments then go on as they were sent, for it to check. */
+  upstreamSchema?: JsonObject;
   /** Frames stored text. Without it the text block is plain JSON, and any notice is the output's. */
   present?(output: Output): Presentation;
   /** A file to fetch, which goes beside the text as a `resource_link`. */

@@ -1,9 +1,12 @@
 import type { Tool as ToolListing } from '@modelcontextprotocol/server';
 import type { Caller } from '../access/caller.ts';
+import type { Call } from '../access/operation.ts';
+import type { Host } from '../host/host.ts';
 import { DEFAULT_TOOLSET, type ToolsetName } from '../pcp/toolsets.ts';
 import { type ObjectSchema, publishInput, publishOutput } from './published-schema.ts';
 import type { Tool } from './tool.ts';
 import { CHATGPT_TOOLSET } from './tools/chatgpt-toolset.ts';
+import { connectionToolNamed, connectionToolsOf } from './tools/connection-tools.ts';
 import { GENESYS_TOOLSET } from './tools/genesys/toolset.ts';
 import { PCP_TOOLSET } from './tools/pcp-toolset.ts';
 import { PLURALITY_TOOLSET } from './tools/plurality/toolset.ts';
@@ -14,14 +17,14 @@ export interface PublishedTool extends Tool {
 }
 
 function publish(tool: Tool): PublishedTool {
-  const inputSchema = publishInput(tool.operation.input);
+  const inputSchema = (tool.upstreamSchema as ObjectSchema) ?? publishInput(tool.operation.input);
   const listing = {
     name: tool.operation.action,
     title: tool.title,
     description: tool.description,
     inputSchema,
     outputSchema: publishOutput(tool.operation.output),
-    annotations: { title: tool.title, ...tool.hints, openWorldHint: false },
+    annotations: { title: tool.title, openWorldHint: false, ...tool.hints },
   };
   return { ...tool, inputSchema, listing };
 }
@@ -51,8 +54,27 @@ export function findTool(caller: Caller, name: string): PublishedTool | undefine
   return toolsOf(caller).get(name);
 }
 
-export function listTools(caller: Caller): ToolListing[] {
-  return [...toolsOf(caller).values()]
+/** As `findTool`, and then among the connections' tools. */
+export async function findAnyTool(
+  host: Host,
+  caller: Caller,
+  name: string,
+): Promise<PublishedTool | undefined> {
+  const own = findTool(caller, name);
+  if (own) {
+    return own;
+  }
+  const tool = await host.runner.glance(caller, (call) => connectionToolNamed(call, name));
+  return tool && publish(tool);
+}
+
+export async function listTools(call: Call): Promise<ToolListing[]> {
+  const { caller } = call;
+  const own = toolsOf(caller);
+  const connected = (await connectionToolsOf(call)).filter(
+    ({ operation }) => !own.has(operation.action),
+  );
+  return [...own.values(), ...connected.map(publish)]
     .filter((tool) => tool.operation.admit(caller) === undefined)
     .map((tool) => tool.listing);
 }

@@ -45,6 +45,7 @@ export function contextDocument(
     custody: string;
     features: readonly Feature[];
     profileExtensions: readonly string[];
+    connections: readonly string[];
   },
   endpoint: Endpoint,
   alternates: readonly Endpoint[],
@@ -58,6 +59,7 @@ export function contextDocument(
     ...(alternates.length > 0 && { alternate_endpoints: alternates.map(({ mcp }) => mcp) }),
     profile: profileOf(context.kind),
     profile_extensions: context.profileExtensions,
+    connections: context.connections,
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
     export: true,

@@ -17,6 +17,8 @@ export interface ErrorDetails {
   violations?: readonly string[];
   /** Stored text that helps correct the call. Kept out of the message so that doors can frame it. */
   headings?: readonly string[];
+  /** What a connection's server said against the call. Doors frame it too. */
+  complaint?: string;
   cause?: unknown;
 }
 

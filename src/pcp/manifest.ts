@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONNECTION_ID } from './connections.ts';
 import { DESCRIPTOR_PATH, featuresSchema, setOf } from './context-descriptor.ts';
 import {
   contextKindSchema,
@@ -111,7 +112,7 @@ const extensionSchema = z.strictObject({
 });
 
 const connectionSchema = z.strictObject({
-  id: z.string().regex(/^[a-z][a-z0-9]{0,15}$/),
+  id: z.string().regex(CONNECTION_ID),
   path: filePathSchema.optional(),
   credentials_included: z.literal(false),
 });

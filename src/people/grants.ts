@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Caller, isController } from '../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
+import { connectionScopes } from '../pcp/connections.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
@@ -77,7 +78,12 @@ export async function grantableScopes(call: Call, records: ContextRecords): Prom
       profileScope(namespace, 'read'),
       profileScope(namespace, 'write'),
     ]);
-  return [...standardScopes(call.caller.context.kind), ...extensionScopes];
+  const connections = (await records.connections.ids()).filter(({ enabled }) => enabled);
+  return [
+    ...standardScopes(call.caller.context.kind),
+    ...extensionScopes,
+    ...connections.flatMap(({ id }) => connectionScopes(id)),
+  ];
 }
 
 /** Records a grant, by default for the calling person, inside an operation's commit. */

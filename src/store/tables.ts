@@ -318,6 +318,10 @@ export interface Tables {
 
   tombstones: { context_id: string; digest: Buffer };
 
+  connections: { context_id: string; id: string; enabled: Flag; sealed: Buffer };
+
+  connection_credentials: { context_id: string; id: string; sealed: Buffer };
+
   profile_documents: { context_id: string; namespace: string; sealed: Buffer };
 
   profile_extensions: {

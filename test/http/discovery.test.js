@@ -32,6 +32,7 @@ it.each([
       resource_metadata: `${origin}/.well-known/oauth-protected-resource${path}`,
       alternate_endpoints: [origin + other],
       profile_extensions: ['pcp.health'],
+      connections: [],
       encryption: { key_custody: 'host', readable_by: ['principals', 'host'] },
     });
     expect(document).not.toHaveProperty('conformance');

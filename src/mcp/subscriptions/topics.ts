@@ -53,7 +53,7 @@ export async function fingerprintOf(call: Call, services: Services, topic: Topic
 async function stateOf(call: Call, services: Services, topic: Topic): Promise<unknown> {
   switch (topic.kind) {
     case 'tools_list_changed':
-      return listTools(call.caller).map(({ name }) => name);
+      return listTools(call);
     case 'prompts_list_changed':
       return listPrompts(call.caller).map(({ name }) => name);
     case 'resources_list_changed':

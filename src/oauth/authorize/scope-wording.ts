@@ -1,3 +1,4 @@
+import { connectionOfScope } from '../../pcp/connections.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { missingBase } from '../../pcp/scopes.ts';
 
@@ -82,8 +83,12 @@ const WORDING: Readonly<Record<string, ScopeWording>> = {
   },
 };
 
-/** Any other grantable scope belongs to a profile namespace that the owner registered. */
+/** Any other grantable scope belongs to a connection or a profile namespace that the owner added. */
 export function wordingOf(scope: string): ScopeWording {
+  const connection = connectionOfScope(scope);
+  if (connection) {
+    return connectionWording(connection, scope.endsWith(':read'));
+  }
   return (
     WORDING[scope] ?? {
       title: `${scope.endsWith(':read') ? 'Read' : 'Change'} your ${namespaceOf(scope)} profile`,
@@ -91,6 +96,19 @@ export function wordingOf(scope: string): ScopeWording {
       isSensitive: true,
     }
   );
+}
+
+function connectionWording(id: string, onlyReads: boolean): ScopeWording {
+  return onlyReads
+    ? {
+        title: `Read from “${id}”`,
+        detail: 'A connected folder or service. Buckets and sensitive marks do not limit it.',
+      }
+    : {
+        title: `Make changes in “${id}”`,
+        detail: 'Write, send or delete there, as its approved tools allow. Holdall cannot undo it.',
+        isSensitive: true,
+      };
 }
 
 export function inReadingOrder(scopes: readonly string[]): string[] {

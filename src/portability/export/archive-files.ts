@@ -13,6 +13,7 @@ import {
 import { PCP_VERSION } from '../../pcp/names.ts';
 import { SECOND, toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { connectionEntries } from './connections.ts';
 import { coversEverything, NOT_AUTHORIZED } from './coverage.ts';
 import { describeContext, descriptorEntry } from './descriptor.ts';
 import { Draft, type Entry, type ExportRequest, jsonEntry } from './draft.ts';
@@ -66,6 +67,7 @@ async function* entriesOf(draft: Draft, live: ContextDescriptor): AsyncGenerator
   }
   yield* memoryEntries(draft);
   yield* profileEntries(draft);
+  yield* connectionEntries(draft);
   yield* foreignEntries(draft);
   yield* filesExtensionEntries(draft);
   yield* logEntries(draft);

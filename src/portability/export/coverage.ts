@@ -1,4 +1,5 @@
 import { type Caller, mayReachWholeContext } from '../../access/caller.ts';
+import { connectionScope } from '../../pcp/connections.ts';
 import type { Omission } from '../../pcp/manifest.ts';
 import { profileOf } from '../../pcp/scopes.ts';
 import { seesWholeLog } from '../../people/audit.ts';
@@ -28,7 +29,9 @@ async function scopesReachTheRest(caller: Caller, records: ContextRecords): Prom
   const extensions = await records.profiles.extensions();
   const documents = await records.inventory.profileDocuments();
   const kept = await records.inventory.files('kept');
+  const connections = await records.connections.ids();
   return (
+    connections.every(({ id }) => caller.scopes.has(connectionScope(id, 'read'))) &&
     caller.scopes.has('audit:read') &&
     seesWholeLog(caller) &&
     mayRead(caller, profileOf(caller.context.kind)) &&

@@ -57,6 +57,7 @@ export async function storedEntry(
 export async function* foreignEntries(draft: Draft): AsyncGenerator<Entry> {
   const extensions = new Map<string, ManifestExtension>();
   const connections = [...(restoredFacts(draft).connections ?? [])];
+  const live = draft.parts.connections ?? [];
   const files = [...draft.kept.values()].filter(({ name }) => isForeign(name));
   for (const file of files.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const [folder = '', id = ''] = file.name.split('/');
@@ -76,6 +77,7 @@ export async function* foreignEntries(draft: Draft): AsyncGenerator<Entry> {
     draft.parts.extensions = [...extensions.values()];
   }
   if (connections.length > 0) {
-    draft.parts.connections = connections;
+    const unclaimed = connections.filter(({ id }) => !live.some((other) => other.id === id));
+    draft.parts.connections = [...live, ...unclaimed];
   }
 }

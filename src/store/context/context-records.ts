@@ -4,6 +4,7 @@ import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
 import type { ContextBinding } from './binding.ts';
 import { ClientProgressRecords } from './client-progress.ts';
+import { ConnectionRecords } from './connections.ts';
 import { ConsolidationRecords } from './consolidation.ts';
 import { ControlRecords } from './control.ts';
 import { EnrolmentRecords } from './enrolments.ts';
@@ -114,6 +115,10 @@ export class ContextRecords {
 
   get profiles(): ProfileRecords {
     return new ProfileRecords(this.sql, this.binding);
+  }
+
+  get connections(): ConnectionRecords {
+    return new ConnectionRecords(this.sql, this.binding);
   }
 
   get grants(): GrantRecords {

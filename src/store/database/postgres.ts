@@ -111,8 +111,10 @@ class PostgresDatabase implements Database {
     for (const { name } of rows) {
       await this.sql.schema.dropSchema(name).cascade().execute();
     }
-    // These are small enough to rewrite, which drops their dead copies of keys.
-    await raw`VACUUM (FULL, SKIP_LOCKED) context_keys, key_slots`.execute(this.sql);
+    // These are small enough to rewrite, which drops their dead copies of keys and credentials.
+    await raw`VACUUM (FULL, SKIP_LOCKED) context_keys, key_slots, connection_credentials`.execute(
+      this.sql,
+    );
     const detail =
       'PostgreSQL keeps deleted rows, sealed, until it has vacuumed them and recycled its log.';
     return [{ store: 'database', status: 'pending', detail }];

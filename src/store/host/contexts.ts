@@ -157,6 +157,16 @@ export class ContextDirectory {
     return rows.map((row) => row.namespace).sort();
   }
 
+  /** Public for the same reason. */
+  async enabledConnections(contextId: string): Promise<string[]> {
+    const rows = await this.sql
+      .selectFrom('connections')
+      .select('id')
+      .where((eb) => eb.and({ context_id: contextId, enabled: 1 }))
+      .execute();
+    return rows.map((row) => row.id).sort();
+  }
+
   async #find(column: 'id' | 'handle', value: string): Promise<Context | undefined> {
     const row = await this.#served().where(column, '=', value).executeTakeFirst();
     return row && toContext(row);

@@ -64,6 +64,12 @@ const LAYOUTS: { [Table in SealedTable]: Layout<Table> } = {
     primaryKey: ['context_id'],
     identity: () => CHAT_ENDPOINT_IDENTITY,
   },
+  connections: { column: 'sealed', primaryKey: ['id'], identity: (row) => `connection/${row.id}` },
+  connection_credentials: {
+    column: 'sealed',
+    primaryKey: ['id'],
+    identity: (row) => `connection-credentials/${row.id}`,
+  },
   files: { column: 'sealed', primaryKey: ['id'], identity: (row) => `file/${row.id}` },
   file_chunks: {
     column: 'sealed',

@@ -8,6 +8,7 @@ import { providers } from './006-providers.ts';
 import { portability } from './007-portability.ts';
 import { keySlots } from './008-key-slots.ts';
 import { consolidation } from './009-consolidation.ts';
+import { connections } from './010-connections.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -20,4 +21,5 @@ export const MIGRATIONS: readonly Migration[] = [
   portability,
   keySlots,
   consolidation,
+  connections,
 ];

@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts';
 import { CLIENT_ROUTES } from './clients.ts';
+import { CONNECTION_ROUTES } from './connections.ts';
 import { CONSOLIDATION_ROUTES } from './consolidation.ts';
 import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
@@ -19,6 +20,7 @@ const TABLE = [
   ...IMPORT_ROUTES,
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
+  ...CONNECTION_ROUTES,
   ...ERASURE_ROUTES,
   ...KEY_ROUTES,
   ...EXPORT_ROUTES,

@@ -1,0 +1,105 @@
+import type { Stats } from 'node:fs';
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { Custody } from '../../access/custody.ts';
+import { MINUTE } from '../../pcp/time.ts';
+import { termsOf } from '../../search/text/terms.ts';
+import type { Connection } from '../../store/context/connection-shapes.ts';
+import type { Context } from '../../store/host/contexts.ts';
+import { readFound, textOf } from './note-file.ts';
+import { notePaths } from './paths.ts';
+
+const FILES_AT_ONCE = 32;
+const MAX_CACHED_FOLDERS = 16;
+const CACHE_TIME = 30 * MINUTE;
+
+export interface IndexedNote {
+  path: string;
+  stamp: string;
+  /** As " term:count term:count", a tenth of the size of a Map. Absent if it cannot be read. */
+  counts?: string;
+  length: number;
+  nameTerms: string[];
+}
+
+type Index = Map<string, IndexedNote>;
+
+/** Every search looks at every file's times and size, and rereads only those that have changed. */
+export class FolderIndexes {
+  readonly #cache = new LRUCache<string, Index>({
+    max: MAX_CACHED_FOLDERS,
+    ttl: CACHE_TIME,
+    ttlAutopurge: true,
+  });
+
+  constructor(private readonly custody: Custody) {}
+
+  async notesOf(context: Context, connection: Connection, root: string): Promise<IndexedNote[]> {
+    const index: Index = this.#cache.get(connection.key) ?? new Map();
+    if (this.custody.allowsUnattendedUse(context)) {
+      this.#cache.set(connection.key, index);
+    } else {
+      this.forget(connection);
+    }
+
+    const paths = await notePaths(root);
+    const present = new Set(paths);
+    const waiting = paths.values();
+    const work = async () => {
+      for (const path of waiting) {
+        const stats = await lstat(join(root, path)).catch(() => undefined);
+        if (!stats?.isFile()) {
+          present.delete(path);
+        } else if (index.get(path)?.stamp !== stampOf(stats)) {
+          index.set(path, await indexNote(root, path, stampOf(stats)));
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+
+    for (const path of index.keys()) {
+      if (!present.has(path)) {
+        index.delete(path);
+      }
+    }
+    return [...index.values()];
+  }
+
+  forget({ key }: Connection): void {
+    this.#cache.delete(key);
+  }
+}
+
+/** Sync tools set a file's modification time, but nothing can set its change time. */
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+export function textIfReadable(root: string, path: string): Promise<string | undefined> {
+  return readFound(root, path)
+    .then((file) => file && textOf(file))
+    .catch(() => undefined);
+}
+
+async function indexNote(root: string, path: string, stamp: string): Promise<IndexedNote> {
+  const text = await textIfReadable(root, path);
+  const stem = path.replace(/\.\w+$/, '');
+  const nameTerms = termsOf(stem.slice(stem.lastIndexOf('/') + 1));
+  if (text === undefined) {
+    return { path, stamp, length: 0, nameTerms };
+  }
+  const terms = termsOf(`${stem}\n${text}`);
+  const tally = new Map<string, number>();
+  for (const term of terms) {
+    tally.set(term, (tally.get(term) ?? 0) + 1);
+  }
+  const counts = Array.from(tally, ([term, count]) => ` ${term}:${count}`).join('');
+  return { path, stamp, counts, length: terms.length, nameTerms };
+}
+
+export function countIn({ counts = '' }: IndexedNote, term: string): number {
+  const start = counts.indexOf(` ${term}:`);
+  const digits = start + term.length + 2;
+  return start < 0 ? 0 : Number.parseInt(counts.slice(digits, digits + 8), 10);
+}
