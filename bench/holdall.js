@@ -8,8 +8,10 @@ import { fileURLToPath } from 'node:url';
 
 export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
+const TELL_CPU = new URL('tell-cpu.js', import.meta.url).href;
+
 /** `holdall serve` on an empty SQLite folder, with sealing, audit and durability as always. */
-export async function startHoldall(settings) {
+export async function startHoldall(settings, prepare) {
   const data = mkdtempSync(join(tmpdir(), 'holdall-bench-'));
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDALL_'));
   const env = {
@@ -23,14 +25,21 @@ export async function startHoldall(settings) {
     env,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
-  const server = spawn(process.execPath, [COMMAND, 'serve', '--port', '0'], {
+  await prepare?.(env);
+  const server = spawn(process.execPath, ['--import', TELL_CPU, COMMAND, 'serve', '--port', '0'], {
     env,
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   return {
     url: await printedUrl(server.stdout),
     env,
     token: created.toString().trim(),
+    /** What the server has used so far, on all its threads. */
+    async cpuMilliseconds() {
+      server.send('cpu');
+      const [{ user, system }] = await once(server, 'message');
+      return (user + system) / 1000;
+    },
     async stop() {
       server.kill();
       await once(server, 'exit');

@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts';
 import { type Audited, AuditedCall } from './audited-call.ts';
 import type { Caller } from './caller.ts';
 import { hasUserKeys } from './custody.ts';
+import { forgetLastMatch } from './last-match.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
 import { Cancelled, type Oversight } from './progress.ts';
@@ -18,6 +19,8 @@ export interface RunnerParts<Services> {
   rateLimits: RateLimits;
   /** Handed to every operation. The features define what they need of it. */
   services: Services;
+  /** Work that needs a call's keys, and so must end with it. It must not fail. */
+  endCall(call: Call, hasSucceeded: boolean): Promise<void>;
 }
 
 /** The one path from a door to the data, so that no door can skip a check or the access log. */
@@ -37,6 +40,7 @@ export class Runner<Services> {
   ): Promise<Output> {
     const { store, clock, services } = this.parts;
     const call = new AuditedCall(store, caller, operation, clock(), oversight);
+    let hasSucceeded = false;
     try {
       await this.#checkRate(caller);
       const refusal = operation.admit(caller, rawInput);
@@ -51,11 +55,18 @@ export class Runner<Services> {
       if (operation.endsKeyCopies && hasUserKeys(caller.context)) {
         await store.emptyLog();
       }
+      hasSucceeded = true;
       return output;
     } catch (cause) {
       const error = this.#toPcpError(cause, operation.action);
       await this.#auditFailure(call, error);
       throw error;
+    } finally {
+      await this.parts.endCall(call, hasSucceeded);
+      if (hasUserKeys(caller.context)) {
+        // By then the door has worded its answer.
+        setImmediate(forgetLastMatch);
+      }
     }
   }
 

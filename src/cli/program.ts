@@ -21,6 +21,7 @@ import { addReviewCommand } from './commands/review.ts';
 import { addSearchCommand } from './commands/search.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addShowCommand } from './commands/show.ts';
+import { addEmbedCommand } from './commands/embed.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addStdioCommand } from './commands/stdio.ts';
 import { addSyncCommand } from './commands/sync.ts';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addStdioCommand,
   addConnectCommand,
   addStatusCommand,
+  addEmbedCommand,
   addDoctorCommand,
   addAddCommand,
   addImportCommand,

@@ -92,7 +92,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       store,
       custody,
       gate: new Gate(store.host, custody, clock),
-      runner: new Runner({ store, clock, log, rateLimits, services }),
+      runner: new Runner({ store, clock, log, rateLimits, services, endCall: (call, hasSucceeded) => search.endCall(call, hasSucceeded) }),
       search,
       embedder,
       rateLimits,

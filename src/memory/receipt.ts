@@ -49,12 +49,10 @@ export interface MemoryServices {
 }
 
 /** Commits a change to pages, then lets the index get ahead of the next search. */
-export async function commitPages<T>(
+export function commitPages<T>(
   call: Call,
   { search }: MemoryServices,
   work: (records: ContextRecords) => Promise<T>,
 ): Promise<T> {
-  const result = await call.commit(work);
-  search.pagesChanged(call.caller.context);
-  return result;
+  return search.commit(call, work);
 }

@@ -54,7 +54,7 @@ function keywordsOnly(state: EmbedderState): { notes: string[] } {
   return { notes: [`This search used keywords only, so try other words too. ${reasonOf(state)}`] };
 }
 
-function reasonOf(state: EmbedderState): string {
+export function reasonOf(state: EmbedderState): string {
   switch (state.kind) {
     case 'off':
       return 'The embedding model is turned off.';

@@ -10,6 +10,7 @@ import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
+import { Visit } from './visit.ts';
 
 const WATCH_INTERVAL_MS = 2 * SECOND;
 
@@ -21,6 +22,8 @@ export interface SearchParts extends IndexParts {
 export class SearchService {
   readonly #indexes = new Map<string, OpenIndex>();
   readonly #upkeeps = new Map<string, Upkeep>();
+  /** By a call's trail, which its narrowed forms share, and which ends with it. */
+  readonly #visits = new WeakMap<Call['trail'], Visit>();
   readonly #watch: Chore;
   /** Per context: how things stood when `keepUp` last looked. */
   readonly #lastSeen = new Map<string, string>();
@@ -40,7 +43,7 @@ export class SearchService {
   /** The caller's index, with every write that was acknowledged before its request began. */
   async indexFor(call: Call): Promise<OpenIndex> {
     const { context, keys } = call.caller;
-    const open = this.#open(context, keys);
+    const open = this.#visitOf(call)?.open ?? this.#kept(context, keys);
     const before = open.index.lastChange;
     await waitFor(call, 'Building the search index', open.keeper.catchUp(context.lastChange));
     if (open.index.lastChange !== before) {
@@ -54,7 +57,30 @@ export class SearchService {
     this.#upkeepOf(context)?.schedule();
   }
 
-  /** For a context that has ended: this process keeps none of its text. */
+  /** Commits a change to a few pages, and sees to it that they are embedded. */
+  async commit<T>(call: Call, work: (records: Call['records']) => Promise<T>): Promise<T> {
+    const visit = this.#visitOf(call);
+    const result = await call.commit(visit ? (records) => visit.record(records, work) : work);
+    this.pagesChanged(call.caller.context);
+    return result;
+  }
+
+  /** As `pagesChanged`, for a call that has added any number of them. */
+  pagesImported(call: Call): void {
+    this.#visitOf(call)?.expectBacklog();
+    this.pagesChanged(call.caller.context);
+  }
+
+  /** The runner awaits this before any answer leaves. The index is disposable, so it never fails. */
+  async endCall(call: Call, hasSucceeded: boolean): Promise<void> {
+    const visit = this.#visits.get(call.trail);
+    this.#visits.delete(call.trail);
+    await visit?.end(call.now, hasSucceeded).catch((err: unknown) => {
+      this.parts.log.warn({ err }, 'upkeep of the search index failed; a later call goes on');
+    });
+  }
+
+  /** For a context that has ended, or whose keys the host has lost: this process keeps none of its text. */
   forget(context: Context): void {
     this.#indexes.delete(context.id);
   }
@@ -93,18 +119,25 @@ export class SearchService {
     this.#indexes.clear();
   }
 
-  #open(context: Context, keys: Keyring): OpenIndex {
+  /** Undefined where the index may be kept between calls. */
+  #visitOf({ caller: { context, keys }, trail }: Call): Visit | undefined {
+    if (this.parts.custody.allowsUnattendedUse(context)) {
+      return undefined;
+    }
+    this.forget(context);
+    const parts = { ...this.parts, embedder: this.embedderFor(context) };
+    const visit = this.#visits.get(trail) ?? new Visit(new OpenIndex(parts, context, keys));
+    this.#visits.set(trail, visit);
+    return visit;
+  }
+
+  #kept(context: Context, keys: Keyring): OpenIndex {
     const kept = this.#indexes.get(context.id);
-    const embedder = this.embedderFor(context);
-    if (kept && kept.index.epoch >= context.epoch && kept.embedder === embedder) {
+    if (kept && kept.index.epoch >= context.epoch) {
       return kept;
     }
-    const open = new OpenIndex({ ...this.parts, embedder }, context, keys);
-    if (this.parts.custody.allowsUnattendedUse(context)) {
-      this.#indexes.set(context.id, open);
-    } else {
-      this.#indexes.delete(context.id);
-    }
+    const open = new OpenIndex(this.parts, context, keys);
+    this.#indexes.set(context.id, open);
     return open;
   }
 
@@ -125,7 +158,7 @@ export class SearchService {
       this.#indexes.delete(contextId);
       return undefined;
     }
-    const open = this.#open(context, await custody.keysOf(context));
+    const open = this.#kept(context, await custody.keysOf(context));
     await open.keeper.catchUp(context.lastChange);
     return open;
   }
@@ -141,6 +174,10 @@ export class SearchService {
       if (this.#lastSeen.get(context.id) !== state) {
         this.#lastSeen.set(context.id, state);
         this.pagesChanged(context);
+      }
+      // Another process may have converted it.
+      if (!this.parts.custody.allowsUnattendedUse(context)) {
+        this.forget(context);
       }
     }
   }

@@ -6,8 +6,8 @@ import { everything } from './ranking/mask.ts';
 
 /** Long enough for a burst of writes to be handled together. */
 const DELAY_MS = 100;
-const PASSAGES_PER_BATCH = 32;
-const LEASE_MS = 30 * SECOND;
+export const PASSAGES_PER_BATCH = 32;
+export const LEASE_MS = 30 * SECOND;
 
 /** One context's background work. Embedding has a chore of its own, since it can take hours. */
 export class Upkeep {

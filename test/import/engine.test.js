@@ -7,6 +7,7 @@ import { removeBucket } from '../../src/people/buckets/manage.ts';
 import { removeMember } from '../../src/people/members.ts';
 import { importPages } from '../../src/portability/import/import-pages.ts';
 import { Tally } from '../../src/portability/import/tally.ts';
+import { CUSTODY, ownerOf } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
@@ -124,8 +125,8 @@ it('skips, renames or replaces where a path is taken, each only once', async () 
 
 it('keeps what it had when it is interrupted, and goes on from there', async () => {
   const { holdall, count } = await start();
-  const { gate, runner, store, firstContextId } = holdall.host;
-  const caller = await gate.asOperator(await store.host.contexts.byId(firstContextId));
+  const { runner, firstContextId } = holdall.host;
+  const caller = await ownerOf(holdall.host, firstContextId);
   const stop = new AbortController();
   const said = [];
   const oversight = { signal: stop.signal, progress: (message) => said.push(message) };
@@ -144,7 +145,8 @@ it('stops when its member or its bucket is removed meanwhile', async () => {
   await team.add('human:kim', 'editor');
   const leaving = contentsThat(() => team.asOwner(removeMember, { id: 'human:kim' }));
   await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(
-    /access ended/,
+    // Under user custody a removal also changes the keys.
+CUSTODY === 'user' ? /new keys/ : /access ended/,
   );
   expect(await count('pages')).toBe(40);
 

@@ -89,7 +89,7 @@ it('A26: tools are few with short names, and a 300 KB page is fetched in parts',
 });
 
 it('--tools picks the toolset of a token or a stdio client, which keeps it', async () => {
-  const { place, url } = await startHoldall();
+  const { place, url } = await startHoldall({ custody: 'host' });
   const { ok, fails } = commandAt(place);
 
   const token = (await ok('token', 'create', 'research', '--tools', toolset)).trim();

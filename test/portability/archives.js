@@ -5,6 +5,8 @@ import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import yauzl from 'yauzl';
+import { isAge } from '../../src/portability/source/age.ts';
+import { CUSTODY, openHeld } from '../support/custody.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
 
 export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -44,7 +46,8 @@ async function unzip(bytes) {
 
 /** Checks a zip, and gives its `files`, its `manifest`, its `pages` and all of its `text`. */
 export async function checkedArchive(bytes) {
-  const files = await unzip(bytes);
+  const isLocked = CUSTODY === 'user' && isAge(Buffer.from(bytes).subarray(0, 64));
+  const files = await unzip(isLocked ? await openHeld(bytes) : bytes);
   for (const [name, content] of Object.entries(files)) {
     const [, schema, read] = DOCUMENTS.find(([pattern]) => pattern.test(name)) ?? [];
     for (const document of read?.(String(content)) ?? []) {

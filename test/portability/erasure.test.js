@@ -21,8 +21,8 @@ import { addContext } from '../support/team.js';
 const CANARY = 'zqxjkvw';
 const ERASING = [...EVERY_SCOPE, 'erase:write'];
 
-async function start(database, settings) {
-  const holdall = await startHoldall({ database, settings });
+async function start(database, settings, custody) {
+  const holdall = await startHoldall({ database, settings, custody });
   const owner = await holdall.connect(ERASING);
   const write = (path, body, keys) =>
     owner.call('memory_write', { path, body, frontmatter: { title: 'T', ...keys } });
@@ -33,7 +33,7 @@ async function start(database, settings) {
 
 onEachDatabase('erasure', (database) => {
   it('leaves nothing of a subject that the master key could recover, wherever it stood', async () => {
-    const { holdall, owner, write } = await start(database);
+    const { holdall, owner, write } = await start(database, {}, 'host');
     const { place, host } = holdall;
     const noisy = await holdall.connectWith({ needs_review: true });
     for (let n = 0; n < 80; n++) {

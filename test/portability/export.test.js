@@ -168,7 +168,7 @@ it('writes a private file or a folder by command, and replaces nothing unasked',
   const [file, plain] = [join(folder, 'me.pcp.tar.gz.age'), join(folder, 'plain')];
 
   const passphrase = 'a few unrelated words';
-  const place = { ...holdall.place, HOLDALL_PASSPHRASE: passphrase };
+  const place = { ...holdall.place, HOLDALL_ARCHIVE_PASSPHRASE: passphrase };
   expect((await runCommand(place, ['export', file, '--passphrase'])).code).toBe(0);
   expect((await verified(file, { passphrase })).archive_encryption.scheme).toBe('age');
   if (process.platform !== 'win32') {

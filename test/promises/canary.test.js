@@ -1,29 +1,12 @@
-import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { commandAt, connectOverStdio, spawnServe } from '../support/command.js';
 import { EVERY_SCOPE } from '../support/holdall.js';
 import { connectOverHttp } from '../support/mcp-client.js';
 import { modelsFolder } from '../support/parts.js';
 import { emptyPlace, onEachDatabase } from '../support/places.js';
-import { queryDirectly, storedBytes } from '../support/stored-data.js';
+import { encodingsOf, queryDirectly, storedBytes } from '../support/stored-data.js';
 
 const CANARY = 'zqxjkvwpcanary';
-
-/** The ways in which a text could lie about without being encrypted. */
-function encodingsOf(text) {
-  const bytes = Buffer.from(text);
-  const hash = createHash('sha256').update(text).digest();
-  const base64 = [0, 1, 2].map((shift) => bytes.subarray(shift).toString('base64').slice(0, 12));
-  // Without its ending, in case an index holds only the stem.
-  return [
-    text.slice(0, -2),
-    Buffer.from(text, 'utf16le'),
-    bytes.toString('hex'),
-    ...base64,
-    hash,
-    hash.toString('hex'),
-  ];
-}
 
 onEachDatabase('a canary', (database) => {
   it('is nowhere in the stored bytes or the logs, and neither is a token', async () => {

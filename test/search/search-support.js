@@ -1,6 +1,7 @@
 import { bindingOf } from '../../src/access/caller.ts';
 import { purgePage } from '../../src/memory/delete-page.ts';
 import { composePageFile } from '../../src/pcp/page-file.ts';
+import { ownerOf } from '../support/custody.js';
 
 export const pathsOf = (result) => (result.results ?? result.pages).map(({ path }) => path);
 
@@ -22,8 +23,7 @@ export async function connect(holdall, scopes, options) {
 
 /** Runs `work` in a transaction of the owner's, as an import would. No background work follows. */
 export async function inStore({ host, clock }, work) {
-  const context = await host.store.host.contexts.byId(host.firstContextId);
-  return host.store.writeContext(bindingOf(await host.gate.asOperator(context), clock()), work);
+  return host.store.writeContext(bindingOf(await ownerOf(host, host.firstContextId), clock()), work);
 }
 
 export function contentOf({ path, body = '', ...frontmatter }) {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SqliteConnection } from '../../src/store/database/sqlite-connection.ts';
@@ -34,4 +35,20 @@ export async function storedBytes(place) {
     }
   }
   return Buffer.concat(parts);
+}
+
+/** The ways in which a text could lie about without being encrypted. */
+export function encodingsOf(text) {
+  const bytes = Buffer.from(text);
+  const hash = createHash('sha256').update(text).digest();
+  const base64 = [0, 1, 2].map((shift) => bytes.subarray(shift).toString('base64').slice(0, 12));
+  // Without its ending, in case an index holds only the stem.
+  return [
+    text.slice(0, -2),
+    Buffer.from(text, 'utf16le'),
+    bytes.toString('hex'),
+    ...base64,
+    hash,
+    hash.toString('hex'),
+  ];
 }

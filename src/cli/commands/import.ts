@@ -13,6 +13,7 @@ import { oneLine, say } from '../output.ts';
 import { progressLine } from '../progress-line.ts';
 import { type Session, withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
+import { adviseEmbedding } from './embed.ts';
 
 interface Options extends JsonOption, KeyOptions {
   bucket?: string;
@@ -87,6 +88,9 @@ async function importFrom(session: Session, request: Request): Promise<void> {
       throw new UsageError(`${oneLine(report.rejected_reason)}.`);
     }
     const hasProposals = ['created', 'renamed', 'revised'].some((name) => name in report.counts);
+    if (hasProposals && !options.dryRun) {
+      adviseEmbedding(session);
+    }
     if (hasProposals && session.context.features.includes('review') && !options.approve) {
       say('New pages wait for review, so no assistant sees them yet: see "holdall review".');
     }

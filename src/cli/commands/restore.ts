@@ -8,6 +8,7 @@ import { say } from '../output.ts';
 import { progressLine } from '../progress-line.ts';
 import { withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
+import { adviseEmbedding } from './embed.ts';
 
 interface Options extends KeyOptions, JsonOption {
   dryRun?: boolean;
@@ -50,7 +51,8 @@ async function restore(
   const source = await openSource(file, keys);
   try {
     const plan = await planRestore(await openArchive(source, keys, oversight), options.as);
-    await withSession(command, async ({ context, run }) => {
+    await withSession(command, async (session) => {
+      const { context, run } = session;
       say(describeTarget(context));
       plan.archive.notes.forEach(say);
       await warn(command, warningsAbout(plan, context), options);
@@ -58,6 +60,7 @@ async function restore(
       await printReport(report, options);
       if (!options.dryRun) {
         nextSteps(plan).forEach(say);
+        adviseEmbedding(session);
       }
     });
   } finally {

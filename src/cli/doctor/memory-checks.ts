@@ -33,7 +33,7 @@ export async function checkMemory(session: Session): Promise<Finding[]> {
       : noted(
           'pending embeddings',
           String(pending),
-          'Only keywords find these pages for now. "holdall serve" works through them.',
+          'Only keywords find these pages for now. "holdall embed" works through them.',
         ),
   ];
 }

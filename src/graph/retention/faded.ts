@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { hasUserKeys } from '../../access/custody.ts';
 import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
 import { checkMayWriteIn } from '../../memory/permissions.ts';
+import { PcpError } from '../../pcp/errors.ts';
 import { partitionSchema } from '../../pcp/names.ts';
 import { partitionsOf, requireManaged } from '../../people/buckets/views.ts';
 import { factOf, type PageRef } from '../../search/index/segment.ts';
@@ -61,7 +63,7 @@ export const listFaded = defineOperation({
     return {
       pages: standings.map(({ page, retention }) => ({ ...describeNode(page), retention })),
       total: faded.length,
-      auto_archive: optedIn.map(({ name }) => name),
+      auto_archive: hasUserKeys(call.caller.context) ? [] : optedIn.map(({ name }) => name),
     };
   },
 });
@@ -107,6 +109,10 @@ export const setAutoArchive = defineOperation({
   admit: inPerson,
   categories: ['partition'],
   run(call, { name, enabled }) {
+    if (enabled && hasUserKeys(call.caller.context)) {
+      const advice = 'archive the faded pages yourself now and then';
+      throw new PcpError('unsupported', `the host cannot read this context by itself; ${advice}`);
+    }
     return call.commit(async (records) => {
       const partition = await requireManaged(call, records, name);
       if (enabled) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Call } from '../../access/operation.ts';
 import { type MemoryServices, type Receipt, receiptSchema } from '../../memory/receipt.ts';
 import { titleFrom } from '../../memory/titles.ts';
@@ -32,7 +33,9 @@ export async function lookalikesOf(
   services: MemoryServices,
   { path, body, supplied }: NewText,
 ): Promise<Lookalike[]> {
-  const graph = call.caller.scopes.has('memory:read') && (await openInTime(call, services));
+  const { scopes, context } = call.caller;
+  // Under `user` custody each write would have to decrypt the whole index.
+  const graph = scopes.has('memory:read') && !hasUserKeys(context) && (await openInTime(call, services));
   if (!graph) {
     return [];
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { MemoryServices } from '../../memory/receipt.ts';
 import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
@@ -23,7 +24,11 @@ export const importPages = defineOperation({
   output: importReportSchema,
   admit: inPerson,
   categories: ['memory'],
-  run: (call, options) => runImport(call, options.contents(), options),
+  async run(call, options, { search }: MemoryServices) {
+    const report = await runImport(call, options.contents(), options);
+    search.pagesImported(call);
+    return report;
+  },
 });
 
 /** Throws, with nothing written, if the caller may not import on these terms. */

@@ -51,7 +51,7 @@ export const importUpload = defineOperation({
         throw new PcpError('conflict', [...warnings, advice].join(' '));
       }
       const report = await runImport(call, contents, input);
-      search.pagesChanged(context);
+      search.pagesImported(call);
       return { target: describeTarget(context), notes: contents.notes, warnings, report };
     } finally {
       freePlace();

@@ -38,7 +38,7 @@ export function restoreFrom(plan: Plan) {
         await stage.discard().catch(() => {});
         throw error;
       });
-      search.pagesChanged(call.caller.context);
+      search.pagesImported(call);
 
       const { manifest, manifestSha256 } = plan.archive;
       const { exporter, exported_at, extensions = [] } = manifest;

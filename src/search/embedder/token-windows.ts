@@ -7,6 +7,8 @@ import type { Tokenizer } from '@huggingface/tokenizers';
 export function tokenWindows(tokenizer: Tokenizer, text: string, limit: number): number[][] {
   const { opening, closing } = markers(tokenizer);
   const ids = bareIds(tokenizer, text);
+  // A byte-pair tokenizer remembers the words that it has seen.
+  (tokenizer.model as { clear_cache?(): void } | null)?.clear_cache?.();
   const count = Math.max(1, Math.ceil(ids.length / (limit - opening.length - closing.length)));
   const edge = (index: number) => Math.floor((index * ids.length) / count);
   return Array.from({ length: count }, (_, index) => [

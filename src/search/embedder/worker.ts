@@ -1,5 +1,6 @@
 // The embedding thread. It is sent one text at a time, and answers each.
 import { parentPort, workerData } from 'node:worker_threads';
+import { forgetLastMatch } from '../../access/last-match.ts';
 import { type Encode, loadEncoder } from './encoder.ts';
 import { ExitGate } from './exit-gate.ts';
 import type { Model } from './models.ts';
@@ -26,4 +27,8 @@ async function answer(text: string): Promise<Reply> {
   }
 }
 
-parentPort?.on('message', async (text: string) => parentPort?.postMessage(await answer(text)));
+parentPort?.on('message', async (text: string) => {
+  const reply = await answer(text);
+  forgetLastMatch();
+  parentPort?.postMessage(reply);
+});

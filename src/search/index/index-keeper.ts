@@ -26,6 +26,8 @@ export interface IndexStorage {
 export class IndexKeeper {
   #lastTurn: Promise<unknown> = Promise.resolve();
   #isLoaded = false;
+  /** Whether anything has asked it to catch up. */
+  isInUse = false;
   readonly #damaged: ChangeRange[] = [];
 
   constructor(
@@ -35,6 +37,7 @@ export class IndexKeeper {
 
   /** Resolves once the index has reached `change`. Without one, the end of the log as it is now. */
   async catchUp(wanted?: number): Promise<void> {
+    this.isInUse = true;
     const change = wanted ?? (await this.storage.records.lastChange());
     const isBehind = () => !this.#isLoaded || this.index.lastChange < change;
     if (!isBehind()) {
@@ -54,13 +57,13 @@ export class IndexKeeper {
   }
 
   /** Merges small segments and stores large ones. Only one call may run at a time. */
-  async fold(): Promise<void> {
+  async fold(minStoredSize = MIN_STORED_SIZE): Promise<void> {
     await mergeSegments(this.index);
     for (const range of this.#damaged.splice(0)) {
       await this.storage.write(({ segments }) => segments.discard(SEGMENT_FORMAT, range));
     }
     for (const segment of [...this.index.segments]) {
-      if (!segment.isStored && segment.size >= MIN_STORED_SIZE) {
+      if (!segment.isStored && segment.size >= minStoredSize) {
         const content = { pageKeys: segment.data.pages.key, bytes: serialize(segment.data) };
         const { range } = segment;
         await this.storage.write(({ segments }) => segments.save(SEGMENT_FORMAT, range, content));

@@ -1,7 +1,7 @@
 import type { PageChange } from '../../store/context/index-records.ts';
 import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import { cutPassages, hashText, textToEmbed } from '../text/passages.ts';
+import { cutPassages, hashText, type Span, textToEmbed } from '../text/passages.ts';
 import { speakerTermsOf } from '../text/speakers.ts';
 import { termsOf } from '../text/terms.ts';
 import { traitsOf } from '../text/traits.ts';
@@ -24,6 +24,16 @@ import { compareText, packStrings } from './string-table.ts';
 
 /** A page's title, path and tags count in each passage. Beyond this many, only in the first. */
 const MAX_REPEATED_TERMS = 64;
+
+/** A page's passages as `SegmentBuilder` cuts them, each with the hash that finds its vector. */
+export function passagesIn({ frontmatter, body }: Page): (Span & { hash: number })[] {
+  const turns = turnsOf(body, sessionOf(frontmatter) !== undefined);
+  return cutPassages(body, turns).map(({ start, end }) => ({
+    start,
+    end,
+    hash: hashText(textToEmbed(frontmatter.title, body.slice(start, end))),
+  }));
+}
 
 export class SegmentBuilder {
   readonly #pages = new Table<PageColumn>(PAGE_COLUMNS);

@@ -11,7 +11,11 @@ const BLOCKS_PER_MERGE = 16;
 
 /** Gets an index its vectors: from the database if any process has made them, or from the model. */
 export class VectorKeeper {
+  /** Whether anything has asked it to catch up. */
+  isInUse = false;
   #position = 0;
+  /** The first block that was loaded with more vectors of changed text than of current. */
+  #wasteful: number | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -23,6 +27,7 @@ export class VectorKeeper {
 
   /** Loads the blocks that have been stored since the last call. */
   catchUp(): Promise<void> {
+    this.isInUse = true;
     const turn = this.#lastTurn.then(() => this.#readNewBlocks());
     this.#lastTurn = turn.catch(() => {});
     return turn;
@@ -51,7 +56,27 @@ export class VectorKeeper {
       return;
     }
     const blocks = [...small, ...(await this.storage.records.vectors.after(id, 0, 1))];
-    const wanted = await this.#attach(blocks);
+    await this.#rewrite(blocks, await this.#current(blocks));
+  }
+
+  /** Joins small blocks as they are, for a write, which has no index to say what is current. */
+  async join(): Promise<void> {
+    const small = await this.storage.records.vectors.partlyFilled(this.model.id, BLOCKS_PER_MERGE);
+    if (small.length > 0) {
+      await this.#rewrite(small, new Set(small.flatMap((block) => block.vectors ?? [])));
+    }
+  }
+
+  /** Clears one block of what `join` has let pile up. */
+  async sweep(): Promise<void> {
+    if (this.#wasteful !== undefined) {
+      const blocks = await this.storage.records.vectors.after(this.model.id, this.#wasteful - 1, 1);
+      this.#wasteful = undefined;
+      await this.#rewrite(blocks, await this.#current(blocks));
+    }
+  }
+
+  async #rewrite(blocks: readonly VectorBlock[], wanted: ReadonlySet<StoredVector>): Promise<void> {
     await this.storage.write(async ({ vectors }) => {
       const kept = new Map<string, StoredVector>();
       for (const block of blocks) {
@@ -61,21 +86,27 @@ export class VectorKeeper {
           kept.set(`${vector.pageKey}/${vector.hash}`, vector);
         }
       }
-      await vectors.add(id, [...kept.values()]);
+      await vectors.add(this.model.id, [...kept.values()]);
     });
   }
 
   async #readNewBlocks(): Promise<void> {
     const { records, log } = this.storage;
+    const { index } = this.keeper;
+    index.vectors?.expect(index.segments.reduce((sum, { passageCount }) => sum + passageCount, 0));
     const pace = new Pace();
     for (let hasMore = true; hasMore; ) {
       const blocks = await records.vectors.after(this.model.id, this.#position, BLOCKS_PER_READ);
       if (blocks.length === 0) {
         return;
       }
-      await this.#attach(blocks);
+      // Whoever stored a block may have been further along the change log.
+      await this.keeper.catchUp();
       for (const { position, vectors } of blocks) {
         this.#position = position;
+        if (vectors && this.#attach(vectors).length < vectors.length / 2) {
+          this.#wasteful ??= position;
+        }
         if (!vectors) {
           log.warn({ position }, 'a block of vectors is damaged; embedding its passages again');
           await this.storage.write((writable) => writable.vectors.discard(position));
@@ -88,12 +119,14 @@ export class VectorKeeper {
     }
   }
 
-  /** Returns the vectors that belong to a current passage. */
-  async #attach(blocks: readonly VectorBlock[]): Promise<Set<StoredVector>> {
-    // Whoever stored a block may have been further along the change log.
+  async #current(blocks: readonly VectorBlock[]): Promise<Set<StoredVector>> {
     await this.keeper.catchUp();
-    const vectors = blocks.flatMap((block) => block.vectors ?? []);
-    return new Set(vectors.filter((vector) => this.keeper.index.attach(vector)));
+    return new Set(this.#attach(blocks.flatMap((block) => block.vectors ?? [])));
+  }
+
+  /** Returns the vectors that belong to a current passage. */
+  #attach(vectors: readonly StoredVector[]): StoredVector[] {
+    return vectors.filter((vector) => this.keeper.index.attach(vector));
   }
 
   async #pagesOf(waiting: readonly WaitingPassage[]): Promise<Page[]> {

@@ -49,6 +49,11 @@ export class VectorTable {
     this.#dotProducts = exports.dotProducts as Kernel;
   }
 
+  /** Growing once costs far less than growing by steps. */
+  expect(slots: number): void {
+    this.#reserve(this.#addressOf(slots) + slots * Int32Array.BYTES_PER_ELEMENT);
+  }
+
   /** `values` holds all of a passage's vectors, end to end. */
   add({ scale, values }: Quantized): number {
     let slot = END;

@@ -41,6 +41,17 @@ export class IndexVectors {
     return rows.length < count ? [] : rows.map((row) => this.#open(row));
   }
 
+  /** The blocks with a vector of any of these pages. No other is opened. */
+  async holding(model: string, pageKeys: ReadonlySet<number>): Promise<VectorBlock[]> {
+    const listing = this.#all().select(['position', 'page_keys']).where('model', '=', model);
+    const positions = (pageKeys.size > 0 ? await listing.execute() : [])
+      .filter(({ page_keys }) => holdsAny(page_keys, pageKeys))
+      .map(({ position }) => position);
+    const rows =
+      positions.length > 0 ? await this.#blocks(model).where('position', 'in', positions).execute() : [];
+    return rows.map((row) => this.#open(row));
+  }
+
   async add(model: string, vectors: readonly StoredVector[]): Promise<void> {
     for (let start = 0; start < vectors.length; start += VECTORS_PER_BLOCK) {
       const block = vectors.slice(start, start + VECTORS_PER_BLOCK);

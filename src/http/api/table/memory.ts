@@ -20,11 +20,13 @@ import {
 } from '../../../people/buckets/manage.ts';
 import { searchMemory } from '../../../search/find-pages.ts';
 import { listMemory } from '../../../search/list-pages.ts';
+import { embedPending } from '../../../search/embed-pending.ts';
 import { memoryStatus } from '../../../search/memory-status.ts';
 import { CREATES, route } from '../route.ts';
 
 export const MEMORY_ROUTES = [
   route('GET /status', memoryStatus, 'Count pages and pending embeddings'),
+  route('POST /embeddings', embedPending, 'Embed the pages that only keywords find so far'),
   route('GET /pages', listMemory, 'List pages'),
   route('POST /pages', addPage, 'Add a note under a path made from its title', CREATES),
   // A POST keeps the query out of the logs of proxies.
