@@ -27,8 +27,8 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.js'],
     reporters: ['default', './test/support/summary-reporter.js'],
-  // Vitest would leave one core idle, which on two is half the machine.
-  maxWorkers: '100%',
+    // Vitest would leave one core idle, which on two is half the machine.
+    maxWorkers: '100%',
     projects: [under('host', ['test/**/*.test.js']), under('user', UNDER_USER_CUSTODY)],
   },
 });

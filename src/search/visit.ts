@@ -20,7 +20,10 @@ export class Visit {
   constructor(readonly open: OpenIndex) {}
 
   /** Runs a commit's work, and notes its changes. Under the lock they are nobody else's. */
-  async record<T>(records: ContextRecords, work: (records: ContextRecords) => Promise<T>): Promise<T> {
+  async record<T>(
+    records: ContextRecords,
+    work: (records: ContextRecords) => Promise<T>,
+  ): Promise<T> {
     const after = await records.index.lastChange();
     const result = await work(records);
     this.#written.push({ after, last: await records.index.lastChange() });

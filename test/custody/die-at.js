@@ -13,5 +13,7 @@ function passMoment(result) {
 
 const { writeContext } = Store.prototype;
 Store.prototype.writeContext = function (binding, work) {
-  return writeContext.call(this, binding, (records) => work(records).then(passMoment)).then(passMoment);
+  return writeContext
+    .call(this, binding, (records) => work(records).then(passMoment))
+    .then(passMoment);
 };

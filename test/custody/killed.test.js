@@ -28,7 +28,10 @@ it.skipIf(process.platform === 'win32')(
 
     /** The hash of each page and profile, as an export reads them. */
     async function content() {
-      const caller = await host.gate.unlock(await host.gate.asOperator(await context()), recoveryKey);
+      const caller = await host.gate.unlock(
+        await host.gate.asOperator(await context()),
+        recoveryKey,
+      );
       let manifest;
       async function files(all) {
         for await (const file of all) {
@@ -44,7 +47,8 @@ it.skipIf(process.platform === 'win32')(
     async function killUntilDone(command, ...firstMoments) {
       for (let kills = 0; ; kills++) {
         const DIE_AT = String(firstMoments.shift() ?? moments.shift());
-        const HOLDALL_PASSPHRASE = (await context()).custody === 'host' ? SECRETS.passphrase : recoveryKey;
+        const HOLDALL_PASSPHRASE =
+          (await context()).custody === 'host' ? SECRETS.passphrase : recoveryKey;
         const env = { ...place, NODE_OPTIONS, DIE_AT, HOLDALL_PASSPHRASE };
         const { code, signal, stdout, stderr } = await runCommand(env, ['keys', command, '--yes']);
         recoveryKey = readRecoveryKey(stdout) ?? recoveryKey;

@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { profileScope } from '../../src/pcp/scopes.ts';
+import { registerExtension } from '../../src/profile/extensions.ts';
 import { textToEmbed } from '../../src/search/text/passages.ts';
 import { quantize } from '../../src/search/vectors/vector-table.ts';
 import { spawnServe } from '../support/command.js';
@@ -14,7 +16,13 @@ import { addContext } from '../support/team.js';
 import { allThatTheHostOpens } from './thief.js';
 
 const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder, HOLDALL_LOG: 'debug' };
-const SCOPES = [...EVERY_SCOPE, 'erase:write', 'export:read'];
+const PETS = 'example.pets';
+const SCOPES = [
+  ...EVERY_SCOPE,
+  'erase:write',
+  'export:read',
+  ...['read', 'write'].map((access) => profileScope(PETS, access)),
+];
 /** The second lies in a context under `host` custody, to show that each look can find one. */
 const [CANARY, CONTROL] = ['zqxjkvwpcanary', 'wpvkjxqzcontrol'];
 
@@ -30,6 +38,7 @@ async function use({ call, fail }, word) {
     await call('memory_write', { path: `${word}/${n}`, body: `${word} ${n}` });
   }
   await call('profile_update', { patch: { name: word } });
+  await call('profile_update', { namespace: PETS, patch: { [word]: word } });
   await fail('memory_write', { path: `${word}!`, body: word });
   await call('context_brief');
   await call('memory_list');
@@ -42,6 +51,13 @@ async function use({ call, fail }, word) {
 async function serveBoth(database, more) {
   const holdall = await startHoldall({ database, settings, custody: 'user' });
   const other = await addContext(holdall, { kind: 'personal', custody: 'host' });
+  for (const [{ asOwner }, word] of [
+    [holdall, CANARY],
+    [other, CONTROL],
+  ]) {
+    const schema = { type: 'object', properties: { [word]: { type: 'string', pattern: word } } };
+    await asOwner(registerExtension, { namespace: PETS, schema });
+  }
   const server = await spawnServe({ ...holdall.place, HOLDALL_PASSPHRASE: '', ...more });
   const otherToken = await other.newToken(undefined, { scopes: SCOPES });
   await use(await connectOverHttp(`${server.origin}/c/team/mcp`, otherToken), CONTROL);
@@ -62,7 +78,9 @@ onEachDatabase('a holder of the database, the master key and the logs', (databas
       const forms = {
         text: encodingsOf(word),
         path: encodingsOf(path),
-        embedding: [vector, quantize(vector).values].map(({ buffer }) => Buffer.from(buffer, 0, 32)),
+        embedding: [vector, quantize(vector).values].map(({ buffer }) =>
+          Buffer.from(buffer, 0, 32),
+        ),
       };
       return Object.keys(forms).filter((name) => forms[name].some((form) => loot.includes(form)));
     }
@@ -81,7 +99,6 @@ it.skipIf(!modelsFolder || process.platform === 'win32')(
     await server.printed(/Heaps written/, 'stderr');
 
     const [main, worker] = ['main', 'worker'].map((name) => readFileSync(join(HEAP_FOLDER, name)));
-    if (process.env.KEEP) (await import('node:fs')).cpSync(HEAP_FOLDER, process.env.KEEP, { recursive: true });
     const found = (heap, ...texts) => texts.filter((text) => heap.includes(text.slice(0, -2)));
     expect(found(main, CONTROL, CANARY, token)).toEqual([CONTROL]);
     // The first is a word of the model's vocabulary.

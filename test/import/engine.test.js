@@ -146,7 +146,7 @@ it('stops when its member or its bucket is removed meanwhile', async () => {
   const leaving = contentsThat(() => team.asOwner(removeMember, { id: 'human:kim' }));
   await expect(team.as('human:kim', importPages, { contents: leaving })).rejects.toThrow(
     // Under user custody a removal also changes the keys.
-CUSTODY === 'user' ? /new keys/ : /access ended/,
+    CUSTODY === 'user' ? /new keys/ : /access ended/,
   );
   expect(await count('pages')).toBe(40);
 

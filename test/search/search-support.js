@@ -23,7 +23,10 @@ export async function connect(holdall, scopes, options) {
 
 /** Runs `work` in a transaction of the owner's, as an import would. No background work follows. */
 export async function inStore({ host, clock }, work) {
-  return host.store.writeContext(bindingOf(await ownerOf(host, host.firstContextId), clock()), work);
+  return host.store.writeContext(
+    bindingOf(await ownerOf(host, host.firstContextId), clock()),
+    work,
+  );
 }
 
 export function contentOf({ path, body = '', ...frontmatter }) {

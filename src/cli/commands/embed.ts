@@ -12,7 +12,9 @@ export function addEmbedCommand(program: Command): void {
     .action((_options, command: Command) =>
       withSession(command, async ({ run }) => {
         const done = await run(embedPending, {}, { progress: progressLine() });
-        say(`Passages embedded: ${done.embedded}. Pages still waiting: ${done.pending_embeddings}.`);
+        say(
+          `Passages embedded: ${done.embedded}. Pages still waiting: ${done.pending_embeddings}.`,
+        );
       }),
     );
 }

@@ -35,7 +35,8 @@ export async function lookalikesOf(
 ): Promise<Lookalike[]> {
   const { scopes, context } = call.caller;
   // Under `user` custody each write would have to decrypt the whole index.
-  const graph = scopes.has('memory:read') && !hasUserKeys(context) && (await openInTime(call, services));
+  const graph =
+    scopes.has('memory:read') && !hasUserKeys(context) && (await openInTime(call, services));
   if (!graph) {
     return [];
   }

@@ -48,7 +48,9 @@ export class IndexVectors {
       .filter(({ page_keys }) => holdsAny(page_keys, pageKeys))
       .map(({ position }) => position);
     const rows =
-      positions.length > 0 ? await this.#blocks(model).where('position', 'in', positions).execute() : [];
+      positions.length > 0
+        ? await this.#blocks(model).where('position', 'in', positions).execute()
+        : [];
     return rows.map((row) => this.#open(row));
   }
 

@@ -18,9 +18,9 @@ import {
   removeBucket,
   shareBucket,
 } from '../../../people/buckets/manage.ts';
+import { embedPending } from '../../../search/embed-pending.ts';
 import { searchMemory } from '../../../search/find-pages.ts';
 import { listMemory } from '../../../search/list-pages.ts';
-import { embedPending } from '../../../search/embed-pending.ts';
 import { memoryStatus } from '../../../search/memory-status.ts';
 import { CREATES, route } from '../route.ts';
 
