@@ -6,9 +6,9 @@ const UNDER_USER_CUSTODY = [
   'test/search/{conversations,filters,keywords}.test.js',
   'test/profile/*.test.js',
   'test/people/bucket*.test.js',
-  'test/mcp/{chatgpt,confirmation,plurality,tools}.test.js',
+  'test/mcp/{confirmation,tools}.test.js',
   'test/portability/{erasure,export,held-exports}.test.js',
-  'test/import/{archives,engine}.test.js',
+  'test/import/engine.test.js',
 ];
 
 const shared = {
