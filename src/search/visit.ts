@@ -39,7 +39,8 @@ export class Visit {
   async end(now: number, hasSucceeded: boolean): Promise<void> {
     const { keeper, vectors, embedder } = this.open;
     if (keeper.isInUse || this.#expectsBacklog) {
-      await keeper.catchUp();
+      // 0 only waits for a load that is under way, as after a cancellation.
+      await keeper.catchUp(this.#expectsBacklog ? undefined : 0);
       await keeper.fold(MIN_STORED_SIZE);
     }
     if (!hasSucceeded || !vectors || embedder.state().kind !== 'available') {

@@ -54,15 +54,6 @@ export class IndexRecords {
     return rows.map((row) => this.#toChange(row));
   }
 
-  async lastChange(): Promise<number> {
-    const context = await this.sql
-      .selectFrom('contexts')
-      .select('last_change')
-      .where('id', '=', this.binding.contextId)
-      .executeTakeFirstOrThrow();
-    return context.last_change;
-  }
-
   async latestChangeOf(key: number): Promise<PageChange> {
     return this.#toChange(
       await pagesOf(this.sql, this.binding.contextId)
