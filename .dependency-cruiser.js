@@ -39,6 +39,26 @@ export default {
       { path: '^src/' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
     ),
+    forbid(
+      'dashboard-takes-only-types-from-the-server',
+      { path: '^dashboard/' },
+      { path: '^src/', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'dashboard-features-stand-apart',
+      { path: '^dashboard/src/features/([^/]+)/' },
+      { path: '^dashboard/src/(app|features)/', pathNot: '^dashboard/src/features/$1/' },
+    ),
+    forbid(
+      'dashboard-shared-looks-down',
+      { path: '^dashboard/src/shared/' },
+      { path: '^dashboard/src/(app|features)/' },
+    ),
+    forbid(
+      'dashboard-foundation-looks-down',
+      { path: '^dashboard/src/(ui|api|words)/' },
+      { path: '^dashboard/src/(app|features|shared)/' },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

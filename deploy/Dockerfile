@@ -8,6 +8,7 @@ RUN npm ci
 COPY tsconfig.json ./
 COPY scripts scripts
 COPY src src
+COPY dashboard dashboard
 RUN npm run build && npm prune --omit=dev
 
 FROM node:22-bookworm-slim

@@ -1,4 +1,5 @@
 // Compiles src/ into dist/: TypeScript with tsc, WebAssembly text with wabt.
+// Vite then builds dashboard/ into dist/dashboard/.
 import { spawnSync } from 'node:child_process';
 import {
   chmodSync,
@@ -11,6 +12,7 @@ import {
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
 import loadWabt from 'wabt';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -31,6 +33,8 @@ for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
     writeFileSync(target, module.toBinary({}).buffer);
   }
 }
+
+await build({ configFile: join(root, 'dashboard', 'vite.config.js') });
 
 const command = join(root, 'dist', 'cli', 'main.js');
 if (existsSync(command)) {

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const lockFile = readFileSync(join(root, 'package-lock.json'), 'utf8');
 
 function runIfStale({ stamp, inputs, message, command }) {
   const stampFile = join(root, stamp);
@@ -27,9 +28,9 @@ function runIfStale({ stamp, inputs, message, command }) {
   writeFileSync(stampFile, digest);
 }
 
-function sources() {
-  return readdirSync(join(root, 'src'), { recursive: true })
-    .map((name) => join(root, 'src', name))
+function sources(folder) {
+  return readdirSync(join(root, folder), { recursive: true })
+    .map((name) => join(root, folder, name))
     .filter((file) => statSync(file).isFile())
     .sort()
     .map((file) => file + readFileSync(file, 'utf8'));
@@ -38,14 +39,15 @@ function sources() {
 runIfStale({
   stamp: 'node_modules/.holdall-installed',
   // Native modules are built for one Node ABI.
-  inputs: [process.versions.modules, readFileSync(join(root, 'package-lock.json'), 'utf8')],
+  inputs: [process.versions.modules, lockFile],
   message: 'Installing dependencies. On Node 20 SQLite may compile, which takes a minute or two.',
   command: 'npm ci --include=dev',
 });
 
 runIfStale({
   stamp: 'dist/.built',
-  inputs: sources(),
+  // The dashboard's packages are built into it.
+  inputs: [lockFile, ...sources('src'), ...sources('dashboard')],
   message: 'Building.',
   command: 'node scripts/build.js',
 });

@@ -15,6 +15,7 @@ import { SetupError } from '../pcp/errors.ts';
 import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
 import { endContext } from '../people/end-context.ts';
+import type { PreviewServices } from '../people/grant-preview.ts';
 import type { ContextErasureServices } from '../portability/erasure/whole-context.ts';
 import type { ExportServices } from '../portability/export/exporting.ts';
 import { createEmbedder, defaultModelsFolder } from '../search/embedder/create-embedder.ts';
@@ -31,6 +32,7 @@ import { VERSION } from './version.ts';
 export type Services = UseServices &
   ConnectionServices &
   CustodyServices &
+  PreviewServices &
   ContextErasureServices &
   ExportServices;
 
@@ -71,7 +73,9 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const search = new SearchService({ store, custody, embedder, clock, log });
     const uses = new UseCounter(store, log);
     const upstreams = new Upstreams({ store, custody, clock, version: VERSION });
+    const gate = new Gate(store.host, custody, clock);
     const services: Services = {
+      gate,
       upstreams,
       folders: new FolderIndexes(custody),
       search,
@@ -91,7 +95,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       log,
       store,
       custody,
-      gate: new Gate(store.host, custody, clock),
+      gate,
       runner: new Runner({
         store,
         clock,

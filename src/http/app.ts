@@ -11,8 +11,8 @@ import { providerRoutes } from '../web/provider/routes.tsx';
 import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
 import type { SiteEnv } from '../web/site.ts';
-import { transferRoutes } from '../web/transfer-routes.ts';
 import { apiRoutes } from './api/routes.ts';
+import { dashboardRoutes } from './dashboard/routes.tsx';
 import { discoveryRoutes } from './discovery-routes.ts';
 import { downloadRoutes } from './download-routes.ts';
 import { checkHost } from './host-guard.ts';
@@ -39,7 +39,7 @@ export function createApp(host: Host): Hono<SiteEnv> {
   app.route('/', enrolmentRoutes(host));
   app.route('/', recoveryRoutes(host));
   app.route('/', invitationRoutes(host));
-  app.route('/', transferRoutes(host));
+  app.route('/', dashboardRoutes(host));
 
   app.notFound((c) => refuse(c, 404, 'not_found', 'Nothing is served at this path.'));
   app.onError((err, c) => {

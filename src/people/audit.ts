@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Caller, hasRight, isController } from '../access/caller.ts';
-import { defineOperation, withScopes } from '../access/operation.ts';
+import { type Call, defineOperation, withScopes } from '../access/operation.ts';
 import { openCursor, sealCursor } from '../access/sealed-cursor.ts';
 import { type AuditEntry, auditEntrySchema } from '../pcp/audit-entry.ts';
 import { withoutAbsent } from '../pcp/json.ts';
@@ -9,57 +9,71 @@ import { cursorSchema, limitSchema, objectIdSchema, principalSchema } from '../p
 import { utcSchema } from '../pcp/time.ts';
 import type { AuditFilter, LoggedEntry } from '../store/context/audit.ts';
 
+export const auditQuerySchema = z.object({
+  since: utcSchema.optional().describe('From this UTC time, such as 2026-03-01T00:00:00Z.'),
+  until: utcSchema.optional().describe('Up to this UTC time.'),
+  principal: principalSchema.optional().describe('Only calls by this principal.'),
+  grant: objectIdSchema.optional().describe("Only calls under this grant: an entry's grant."),
+  category: z
+    .string()
+    .regex(/^[a-z][a-z0-9_.]{0,127}$/, 'must be one category, such as memory or profile.core')
+    .optional()
+    .describe('Such as memory, memory.sensitive, profile.core, profile.health or grant.'),
+  limit: limitSchema.default(50).describe('At most 100. Default: 50.'),
+  cursor: cursorSchema.optional().describe('next_cursor of the previous result.'),
+});
+
+const foundSchema = z.object({
+  entries: z.array(auditEntrySchema),
+  next_cursor: z.string().optional(),
+});
+
 export const listAudit = defineOperation({
   action: 'audit_list',
-  input: z.object({
-    since: utcSchema.optional().describe('From this UTC time, such as 2026-03-01T00:00:00Z.'),
-    until: utcSchema.optional().describe('Up to this UTC time.'),
-    principal: principalSchema.optional().describe('Only calls by this principal.'),
-    grant: objectIdSchema.optional().describe("Only calls under this grant: an entry's grant."),
-    category: z
-      .string()
-      .regex(/^[a-z][a-z0-9_.]{0,127}$/, 'must be one category, such as memory or profile.core')
-      .optional()
-      .describe('Such as memory, memory.sensitive, profile.core, profile.health or grant.'),
-    limit: limitSchema.default(50).describe('At most 100. Default: 50.'),
-    cursor: cursorSchema.optional().describe('next_cursor of the previous result.'),
-  }),
-  output: z.object({ entries: z.array(auditEntrySchema), next_cursor: z.string().optional() }),
+  input: auditQuerySchema,
+  output: foundSchema,
   admit: withScopes('audit:read'),
   worksLocked: true,
   categories: ['audit'],
-  async run(call, { since, until, principal, grant, category, limit, cursor }) {
-    const { caller } = call;
-    const seesAll = seesWholeLog(caller);
-    const own = ownEntries(caller);
-    // A filter must not find what the entries themselves would hide.
-    const asksForHidden =
-      (principal ?? caller.principal) !== caller.principal ||
-      (own.grant !== undefined && (grant ?? own.grant) !== own.grant) ||
-      (category !== undefined && !mayKnow(caller, category));
-    if (!seesAll && asksForHidden) {
-      return { entries: [] };
-    }
-
-    const found = await call.records.audit.list({
-      since: since === undefined ? undefined : Date.parse(since),
-      until: until === undefined ? undefined : Date.parse(until),
-      principal,
-      grant,
-      ...(!seesAll && own),
-      category,
-      before: cursor === undefined ? undefined : openCursor(caller, 'audit', cursor),
-      limit: limit + 1,
-    });
-    const shown = withinResultSize(found.slice(0, limit));
-    const last = found.length > shown.length ? shown.at(-1) : undefined;
-    call.trail.count({ returned: shown.length });
-    return {
-      entries: shown.map(({ entry }) => (seesAll ? entry : redact(caller, entry))),
-      ...(last && { next_cursor: sealCursor(caller, 'audit', last.position) }),
-    };
-  },
+  run: (call, query) => findEntries(call, query),
 });
+
+export async function findEntries(
+  call: Call,
+  { since, until, principal, grant, category, limit, cursor }: z.infer<typeof auditQuerySchema>,
+  byClient?: boolean,
+): Promise<z.infer<typeof foundSchema>> {
+  const { caller } = call;
+  const seesAll = seesWholeLog(caller);
+  const own = ownEntries(caller);
+  // A filter must not find what the entries themselves would hide.
+  const asksForHidden =
+    (principal ?? caller.principal) !== caller.principal ||
+    (own.grant !== undefined && (grant ?? own.grant) !== own.grant) ||
+    (category !== undefined && !mayKnow(caller, category));
+  if (!seesAll && asksForHidden) {
+    return { entries: [] };
+  }
+
+  const found = await call.records.audit.list({
+    since: since === undefined ? undefined : Date.parse(since),
+    until: until === undefined ? undefined : Date.parse(until),
+    principal,
+    grant,
+    ...(!seesAll && own),
+    category,
+    byClient,
+    before: cursor === undefined ? undefined : openCursor(caller, 'audit', cursor),
+    limit: limit + 1,
+  });
+  const shown = withinResultSize(found.slice(0, limit));
+  const last = found.length > shown.length ? shown.at(-1) : undefined;
+  call.trail.count({ returned: shown.length });
+  return {
+    entries: shown.map(({ entry }) => (seesAll ? entry : redact(caller, entry))),
+    ...(last && { next_cursor: sealCursor(caller, 'audit', last.position) }),
+  };
+}
 
 export function seesWholeLog(caller: Caller): boolean {
   return isController(caller) && !caller.onBehalfOf;

@@ -27,8 +27,8 @@ export interface Hosting {
   firstContextId: string;
 }
 
-const newContextSchema = z
-  .object({
+export const newContextSchema = z
+  .strictObject({
     handle: handleSchema,
     kind: contextKindSchema.default('personal'),
     /** The name of the organization that controls it. Without one, its founder does. */

@@ -43,15 +43,19 @@ export const offerTransfer = defineOperation({
   },
 });
 
+/** The offer that stands, to the two sides of it. */
 export const showTransfer = defineOperation({
   action: 'context.show_transfer',
   input: z.object({}),
-  output: z.object({ to: z.string(), organization: z.string().optional() }),
+  output: z.object({
+    offer: z.object({ to: z.string(), organization: z.string().optional() }).nullable(),
+  }),
   admit: inPerson,
   categories: ['principal'],
   async run({ caller, records }) {
-    const { successor, successorOrganization } = await requireOffer(caller, records);
-    return { to: successor, organization: successorOrganization ?? undefined };
+    const { successor: to, successorOrganization } = await records.control.current();
+    const isParty = to !== null && (isController(caller) || to === caller.principal);
+    return { offer: isParty ? { to, organization: successorOrganization ?? undefined } : null };
   },
 });
 

@@ -1,7 +1,6 @@
 import type { Hono } from 'hono';
 import type { Host } from '../host/host.ts';
 import { hashSecret } from '../keys/random.ts';
-import { endpointAt } from '../pcp/discovery.ts';
 import { labelSchema } from '../pcp/names.ts';
 import { isPassword } from '../people/passwords.ts';
 import { type Account, foldName } from '../store/host/accounts.ts';
@@ -9,10 +8,9 @@ import type { Context } from '../store/host/contexts.ts';
 import { formTokenOf, readForm } from './form.ts';
 import { addressOf, throttle } from './limits.ts';
 import { goOn, ownPath, pageRoutes, render } from './page-routes.tsx';
-import { HomePage } from './pages/home.tsx';
 import { NotEnrolledPage, SignInPage } from './pages/sign-in.tsx';
 import { canUsePasskeys, signInOptions, verifySignIn } from './passkey-ceremonies.ts';
-import { signedInAccount, signIn, signOut } from './session.ts';
+import { signIn, signOut } from './session.ts';
 import type { SiteContext, SiteEnv } from './site.ts';
 
 export function accountRoutes(host: Host): Hono<SiteEnv> {
@@ -20,19 +18,7 @@ export function accountRoutes(host: Host): Hono<SiteEnv> {
   // The tight limit is for one address, so that a stranger cannot lock the owner out.
   const limitNameAtAddress = throttle(host, 10, 120);
   const limitName = throttle(host, 60, 120);
-  const routes = pageRoutes(host, ['/', '/sign-in/*', '/sign-out']);
-
-  routes.get('/', async (c) => {
-    const account = await signedInAccount(host, c);
-    if (!account) {
-      return askToSignIn(host, c, 'Your own memory, for every assistant.');
-    }
-    const contexts = (await host.store.host.accounts.contextsOf(account.id)).map((held) => {
-      const base = held.id === host.firstContextId ? '/mcp' : `/c/${held.handle}`;
-      return { ...held, mcpUrl: endpointAt(c.var.origin, base).mcp };
-    });
-    return render(c, <HomePage account={account} contexts={contexts} formToken={formTokenOf(c)} />);
-  });
+  const routes = pageRoutes(host, ['/sign-in/*', '/sign-out']);
 
   // A browser comes here when it restores a tab that showed a failed attempt.
   routes.on('GET', ['/sign-in', '/sign-in/passkey'], (c) => c.redirect('/', 303));

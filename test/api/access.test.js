@@ -147,8 +147,8 @@ it('invites a member from the browser, and hands the context over to them', asyn
   await owner.ok('PUT /transfer', { to: 'human:a' });
   await team.add('b');
   const other = await scriptAt(holdall, 'team', team, { name: 'other', principal: 'b' });
-  expect(await other.status('GET /transfer')).toBe(404);
-  expect(await member.ok('GET /transfer')).toEqual({ to: 'human:a' });
+  expect(await other.ok('GET /transfer')).toEqual({ offer: null });
+  expect(await member.ok('GET /transfer')).toEqual({ offer: { to: 'human:a' } });
   await member.ok('POST /transfer/accept', {});
   expect(await owner.ok('GET /me')).toMatchObject({ controller: 'human:a', is_controller: false });
 });

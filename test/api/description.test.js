@@ -67,5 +67,5 @@ it('publishes a valid OpenAPI 3.1 description of every route', async () => {
   const ids = Object.values(description.paths)
     .flatMap(Object.values)
     .map(({ operationId }) => operationId);
-  expect(new Set(ids).size).toBe(ROUTES.length + 1);
+  expect(new Set(ids).size).toBe(ROUTES.length + 2);
 });

@@ -13,7 +13,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     const holdall = await startHoldall();
     const page = await openBrowser();
     await enrol(page, await enrolmentLink(holdall.host, holdall.origin));
-    expect(await page.locator('main').innerText()).toContain(holdall.url);
+    expect(await page.content()).toContain(holdall.url);
 
     const { call, saved } = await connectWithOAuth(holdall.url, page);
     await call('memory_write', { path: 'tea', frontmatter: { title: 'Tea' }, body: 'Oolong.' });

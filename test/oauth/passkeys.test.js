@@ -60,6 +60,8 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
       const [{ id, last_used }] = (await holdall.asOwner(listPasskeys)).passkeys;
       expect(last_used).toBeDefined();
       await page.goto(`${site}/account`);
+      // Going back to a client on this machine signed the browser out.
+      await signIn(page);
       await press(page, 'Remove <b>Laptop</b>');
       await press(page, 'Sign out');
       await press(page, 'Use a passkey');

@@ -8,6 +8,7 @@ import { addMember, listMembers, removeMember, updateMember } from '../../src/pe
 import { listContexts, startRecoveryOf } from '../../src/people/operator.ts';
 import { acceptTransfer, offerTransfer, showTransfer } from '../../src/people/transfer.ts';
 import { enrolmentLink } from '../../src/web/enrolment-link.ts';
+import { apiAt } from '../api/client.js';
 import { newClient, startEnrolled, statusWith, Visitor } from '../oauth/flow.js';
 import { OWNER } from '../support/browser.js';
 import { startHoldall } from '../support/holdall.js';
@@ -126,27 +127,29 @@ it('binds the contexts that were made before the operator enrolled', async () =>
 
 it('moves control only when both sides agree', async () => {
   const { holdall, team, ana } = await startWithAna();
-  const answer = { context: 'team', answer: 'accept', organization: 'Example Ltd' };
-  await ana.get('/');
-  expect((await ana.post('/transfer', answer)).status).toBe(404);
+  const answer = { organization: 'Example Ltd' };
+  const hers = apiAt(holdall, 'team', { cookie: ana.cookie, origin: holdall.origin });
+  expect(await hers.status('POST /transfer/accept', answer)).toBe(404);
   await refused(team.as('human:ana', offerTransfer, { to: 'ana' }), 'forbidden');
   await refused(holdall.asOwner(offerTransfer, { to: 'owner', organization: 'X' }), 'unsupported');
 
   const pending = await invite(team, 'ben');
   await team.asOwner(offerTransfer, { to: 'ana', organization: 'Example Ltd' });
   await refused(team.asOwner(acceptTransfer, { organization: 'Example Ltd' }), 'not_found');
-  expect((await holdall.owner.get('/')).text).not.toContain('Take control');
-  expect((await ana.get('/')).text).toContain('Take control');
-  expect((await ana.post('/transfer', { ...answer, organization: '' })).status).toBe(404);
+  expect(await team.as('human:ben', showTransfer)).toEqual({ offer: null });
+  expect(await hers.ok('GET /transfer')).toEqual({ offer: { to: 'human:ana', ...answer } });
+  expect(await hers.status('POST /transfer/accept', {})).toBe(404);
   expect((await team.context()).controller).toBe('human:owner');
 
-  expect((await ana.post('/transfer', answer)).status).toBe(303);
+  await hers.ok('POST /transfer/accept', answer);
   expect((await team.context()).controller).toBe('org:example-ltd');
   await refused(team.asOwner(listMembers), 'forbidden');
   await refused(team.as('human:owner', addMember, { id: 'cy' }), 'forbidden');
   expect((await ana.get(pending)).status).toBe(404);
   const { entries } = await team.as('human:ana', listAudit);
-  const done = entries.filter(({ outcome, action }) => outcome === 'ok' && /transfer/.test(action));
+  const done = entries.filter(
+    ({ outcome, action }) => outcome === 'ok' && /\.(offer_)?transfer/.test(action),
+  );
   expect(done.map(({ principal }) => principal)).toEqual(['human:ana', 'human:owner']);
 });
 
@@ -166,9 +169,9 @@ it.each([
   await firm.add('ben');
   await firm.asOwner(removeMember, { id: 'ben' });
   expect(await linkStatus()).toBe(200);
-  expect(await firm.asOwner(showTransfer)).toEqual({ to: 'human:ana' });
+  expect(await firm.asOwner(showTransfer)).toEqual({ offer: { to: 'human:ana' } });
 
   await firm.asOwner(operation, { id: 'ana', ...change });
   expect(await linkStatus()).toBe(404);
-  await refused(firm.asOwner(showTransfer), 'not_found');
+  expect(await firm.asOwner(showTransfer)).toEqual({ offer: null });
 });

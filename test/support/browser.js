@@ -15,9 +15,13 @@ const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
 ];
 
+export function launchBrowser() {
+  return chromium.launch({ executablePath: chromiumPath, args: FLAGS });
+}
+
 /** A tab in a real Chromium, which closes when the test ends. `options` are Playwright's. */
 export async function openBrowser(options = {}) {
-  const browser = await chromium.launch({ executablePath: chromiumPath, args: FLAGS });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const context = await browser.newContext(options);
   return context.newPage();

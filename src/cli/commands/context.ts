@@ -154,7 +154,10 @@ async function transfer({ run }: Session, to: string | undefined, options: Trans
     await run(cancelTransfer);
     say('Withdrew the offer.');
   } else if (to === undefined) {
-    const offer = await run(showTransfer);
+    const { offer } = await run(showTransfer);
+    if (!offer) {
+      throw new UsageError('Control is on offer to nobody. To offer it, name a member.');
+    }
     const forWhom = offer.organization ? `, for ${oneLine(offer.organization)}` : '';
     await print(`On offer to ${offer.to}${forWhom}.`);
   } else {

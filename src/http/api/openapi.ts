@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { VERSION } from '../../host/version.ts';
 import { ERROR_CODES } from '../../pcp/errors.ts';
 import type { JsonObject } from '../../pcp/json.ts';
+import { newContextSchema } from '../../people/contexts.ts';
 import { standingSchema } from '../../people/me.ts';
 import {
   argumentsOf,
@@ -89,6 +90,12 @@ export function describeApi(): JsonObject {
         operationId: 'context_list',
         summary: 'List the contexts that you are in',
         responses: responsesOf(z.object({ contexts: z.array(standingSchema) })),
+      },
+      post: {
+        operationId: 'context_create',
+        summary: 'Create a context, as the operator in a signed-in browser',
+        requestBody: { required: true, content: asJson(jsonSchemaOf(newContextSchema, 'input')) },
+        responses: responsesOf(z.object({ handle: z.string() }), { status: 201 }),
       },
     },
   };

@@ -39,6 +39,11 @@ async function readBody(c: SiteContext, route: Route): Promise<JsonObject> {
     }
     return {};
   }
+  const body = await readJsonObject(c);
+  return route.bodyIs ? { [route.bodyIs]: body } : body;
+}
+
+export async function readJsonObject(c: SiteContext): Promise<JsonObject> {
   // No form can send these types, and no other site's script without asking first.
   if (!/^application\/(merge-patch\+)?json\s*(;|$)/i.test(c.req.header('content-type') ?? '')) {
     throw invalidInput(['send Content-Type: application/json, and at least {}']);
@@ -50,7 +55,7 @@ async function readBody(c: SiteContext, route: Route): Promise<JsonObject> {
   if ('problem' in body || !isJsonObject(body.value)) {
     throw invalidInput(['the body must be a JSON object, encoded as UTF-8; send at least {}']);
   }
-  return route.bodyIs ? { [route.bodyIs]: body.value } : body.value;
+  return body.value;
 }
 
 /** A misspelt filter or option must not pass as none. */

@@ -12,6 +12,7 @@ import type { SiteContext, SiteEnv } from '../../web/site.ts';
 import { attachment } from '../attachment.ts';
 import { refuse } from '../refuse.ts';
 import { callerAt, callersOf, checkSameOrigin, Unauthenticated } from './authenticate.ts';
+import { createContextAt } from './new-context.ts';
 import { describeApi } from './openapi.ts';
 import { readInput } from './read-input.ts';
 import { CONTEXTS_PATH, JSON_LINES, type Route, STATUS_OF } from './route.ts';
@@ -46,6 +47,8 @@ export function apiRoutes(host: Host): Hono<SiteEnv> {
     checkSameOrigin(c, callers);
     return c.json({ contexts: callers.map(standingOf) });
   });
+
+  routes.post(CONTEXTS_PATH, async (c) => c.json(await createContextAt(host, c), 201));
 
   for (const route of ROUTES) {
     const path = `${CONTEXTS_PATH}/:handle${route.path.replace(/\{(\w+)\}/g, ':$1')}`;

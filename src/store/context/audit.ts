@@ -14,6 +14,8 @@ export interface AuditFilter {
   onBehalfOf?: string | null;
   grant?: string;
   category?: string;
+  /** Whether the call was made under a grant. */
+  byClient?: boolean;
   /** Only entries older than the one at this position. */
   before?: number;
   limit: number;
@@ -88,6 +90,9 @@ export class AuditRecords {
       if (value !== undefined) {
         query = query.where(column, operator, value);
       }
+    }
+    if (filter.byClient !== undefined) {
+      query = query.where('grant_id', filter.byClient ? 'is not' : 'is', null);
     }
     if (filter.category !== undefined) {
       const pattern = `% ${filter.category.replace(/[!%_]/g, '!$&')} %`;

@@ -15,11 +15,7 @@ export interface SignedInAccount extends Account {
 /** A context in which an account is an active member. */
 export interface HeldContext {
   id: string;
-  handle: string;
   kind: ContextKind;
-  principal: string;
-  successor: string | null;
-  successorOrganization: string | null;
 }
 
 /** Names that differ only in case or in Unicode spelling are the same name. */
@@ -85,8 +81,7 @@ export class AccountDirectory {
     return this.sql
       .selectFrom('principals')
       .innerJoin('contexts', 'contexts.id', 'principals.context_id')
-      .select(['contexts.id', 'handle', 'contexts.kind', 'principals.id as principal'])
-      .select(['successor', 'successor_organization as successorOrganization'])
+      .select(['contexts.id', 'contexts.kind'])
       .where('principals.account_id', '=', accountId)
       .where('principals.status', '=', 'active')
       .where('contexts.suspended_at', 'is', null)

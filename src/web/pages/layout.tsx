@@ -6,7 +6,7 @@ const BAG =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke="#2f8f76" ' +
   'stroke-width="2.4" stroke-linecap="round"><rect x="2.5" y="12" width="27" height="15" rx="6"/>' +
   '<path d="M11 27V10a5 5 0 0 1 10 0v17"/></svg>';
-const ICON = `data:image/svg+xml,${encodeURIComponent(BAG)}`;
+export const ICON = `data:image/svg+xml,${encodeURIComponent(BAG)}`;
 
 export const Layout: FC<PropsWithChildren<{ title: string }>> = ({ title, children }) => (
   <html lang="en">

@@ -1,3 +1,4 @@
+import { listScopes } from '../../../oauth/authorize/list-scopes.ts';
 import { addClient, listClients, removeClient } from '../../../oauth/clients/preregistered.ts';
 import { listClientProgress } from '../../../people/client-progress.ts';
 import { editGrant } from '../../../people/grant-changes.ts';
@@ -10,6 +11,7 @@ import { CREATES, route } from '../route.ts';
 
 export const CLIENT_ROUTES = [
   route('GET /grants', listGrants, 'List grants, tokens of both kinds among them'),
+  route('GET /scopes', listScopes, 'List what can be granted, in plain words'),
   route('PATCH /grants/{id}', editGrant, 'Narrow or widen a grant'),
   route('DELETE /grants/{id}', revokeGrant, 'Revoke a grant or a token'),
   route('POST /grants/{id}/rotate', rotateToken, 'Give an MCP token a new secret'),

@@ -9,6 +9,7 @@ import { IMPORT_ROUTES } from './imports.ts';
 import { KEY_ROUTES } from './keys.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
+import { PREVIEW_ROUTES } from './previews.ts';
 import { PROFILE_ROUTES } from './profile.ts';
 
 /** Every route under a context. */
@@ -21,6 +22,7 @@ const TABLE = [
   ...PEOPLE_ROUTES,
   ...CLIENT_ROUTES,
   ...CONNECTION_ROUTES,
+  ...PREVIEW_ROUTES,
   ...ERASURE_ROUTES,
   ...KEY_ROUTES,
   ...EXPORT_ROUTES,

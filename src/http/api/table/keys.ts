@@ -1,9 +1,9 @@
 import { lockContext, unlockContext } from '../../../custody/lock.ts';
 import { beginRotation, finishRotation } from '../../../custody/rotate.ts';
 import { listKeys, removeSlot } from '../../../custody/slots.ts';
-import { type Route, route } from '../route.ts';
+import { route } from '../route.ts';
 
-export const KEY_ROUTES: readonly Route[] = [
+export const KEY_ROUTES = [
   route('GET /keys', listKeys, 'Show the custody, and every copy of the keys with its holder'),
   route('DELETE /keys/slots/{id}', removeSlot, "Delete a passkey's, browser's or link's copy"),
   route('POST /keys/lock', lockContext, "Suspend every grant's copy, and lock every browser"),

@@ -19,6 +19,7 @@ import {
   shareBucket,
 } from '../../../people/buckets/manage.ts';
 import { embedPending } from '../../../search/embed-pending.ts';
+import { listFacets } from '../../../search/facets.ts';
 import { searchMemory } from '../../../search/find-pages.ts';
 import { listMemory } from '../../../search/list-pages.ts';
 import { memoryStatus } from '../../../search/memory-status.ts';
@@ -28,6 +29,7 @@ export const MEMORY_ROUTES = [
   route('GET /status', memoryStatus, 'Count pages and pending embeddings'),
   route('POST /embeddings', embedPending, 'Embed the pages that only keywords find so far'),
   route('GET /pages', listMemory, 'List pages'),
+  route('GET /facets', listFacets, 'Count pages by tag and by the client that made them'),
   route('POST /pages', addPage, 'Add a note under a path made from its title', CREATES),
   // A POST keeps the query out of the logs of proxies.
   route('POST /search', searchMemory, 'Search pages'),

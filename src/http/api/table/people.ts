@@ -1,8 +1,10 @@
 import { setProvider } from '../../../oauth/provider/set-provider.ts';
+import { describeActivity } from '../../../people/activity.ts';
 import { listAudit } from '../../../people/audit.ts';
 import { addDelegation, removeDelegation } from '../../../people/delegations.ts';
 import { inviteMember } from '../../../people/invitations.ts';
 import { addMember, listMembers, removeMember, updateMember } from '../../../people/members.ts';
+import { listNamedAudit } from '../../../people/named-audit.ts';
 import { linkMember, unlinkMember } from '../../../people/provider/links.ts';
 import { setPolicy } from '../../../people/provider/policy.ts';
 import { removeProvider, showProvider } from '../../../people/provider/settings.ts';
@@ -36,4 +38,6 @@ export const PEOPLE_ROUTES = [
   route('DELETE /principals/{id}/bind', unlinkMember, 'Unlink a member from the provider'),
 
   route('GET /audit', listAudit, 'Read the access log, newest first'),
+  route('GET /audit/named', listNamedAudit, 'Read the access log with the titles of its pages'),
+  route('GET /activity', describeActivity, "Count assistants' calls by day"),
 ];

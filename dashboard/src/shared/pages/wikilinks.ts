@@ -1,0 +1,40 @@
+import type { PageSummary } from '../../api/types.ts';
+
+interface MarkdownNode {
+  type: string;
+  value?: string;
+  url?: string;
+  children?: MarkdownNode[];
+}
+
+const WIKILINK = /\[\[([^[\]\n]+)\]\]/;
+
+function nodeFor(inside: string, linked: readonly PageSummary[]): MarkdownNode {
+  const [target = '', label = target] = inside.split('|');
+  const name = target.replace(/#.*/, '').trim().toLowerCase();
+  const page = linked.find(
+    ({ title, path }) =>
+      title.toLowerCase() === name || `/${path.toLowerCase()}`.endsWith(`/${name}`),
+  );
+  return page
+    ? { type: 'link', url: page.path, children: [{ type: 'text', value: label }] }
+    : { type: 'text', value: `[[${inside}]]` };
+}
+
+/** A remark plugin that makes a link of each `[[name]]` that names one of the `linked` pages. */
+export function wikilinks(linked: readonly PageSummary[]) {
+  return function visit(parent: MarkdownNode): void {
+    parent.children &&= parent.children.flatMap((node) => {
+      if (node.type === 'text') {
+        const parts = (node.value ?? '').split(WIKILINK);
+        return parts.map((part, index) =>
+          index % 2 === 1 ? nodeFor(part, linked) : { type: 'text', value: part },
+        );
+      }
+      if (node.type !== 'link') {
+        visit(node);
+      }
+      return node;
+    });
+  };
+}
