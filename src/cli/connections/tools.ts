@@ -51,7 +51,7 @@ export function addToolCommands(connection: Command): void {
         say(`${tools.map(describeTool).join('\n\n')}\n`);
         await confirm(
           command,
-          'Assistants will read these descriptions, and a read-only one can call all that "only reads".',
+          'Assistants will read these descriptions, and read-only ones can call what "only reads".',
         );
         say(nextStep(await run(decideTools, { id, tools })));
       }),

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { constants, type Stats } from 'node:fs';
-import { lstat, open, realpath } from 'node:fs/promises';
+import { constants, fstatSync, realpathSync, type Stats } from 'node:fs';
+import { lstat, open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { PcpError } from '../../pcp/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../pcp/limits.ts';
@@ -29,8 +29,8 @@ export async function readFound(root: string, path: string): Promise<NoteFile | 
   const place = join(root, path);
   const file = await open(place, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(explainFileError);
   try {
-    const [stats, real] = await Promise.all([file.stat(), realpath(place)]);
-    if (!stats.isFile() || !real.startsWith(join(root, sep))) {
+    const stats = fstatSync(file.fd);
+    if (!stats.isFile() || !realpathSync.native(place).startsWith(join(root, sep))) {
       return undefined;
     }
     if (stats.size > MAX_NOTE_BYTES) {

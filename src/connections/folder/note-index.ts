@@ -1,9 +1,9 @@
-import type { Stats } from 'node:fs';
-import { lstat } from 'node:fs/promises';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Custody } from '../../access/custody.ts';
 import { MINUTE } from '../../pcp/time.ts';
+import { Pace } from '../../search/index/pace.ts';
 import { termsOf } from '../../search/text/terms.ts';
 import type { Connection } from '../../store/context/connection-shapes.ts';
 import type { Context } from '../../store/host/contexts.ts';
@@ -17,7 +17,7 @@ const CACHE_TIME = 30 * MINUTE;
 export interface IndexedNote {
   path: string;
   stamp: string;
-  /** As " term:count term:count", a tenth of the size of a Map. Absent if it cannot be read. */
+  /** As " term:count term:count", far smaller than a Map. Absent if it cannot be read. */
   counts?: string;
   length: number;
   nameTerms: string[];
@@ -43,26 +43,7 @@ export class FolderIndexes {
       this.forget(connection);
     }
 
-    const paths = await notePaths(root);
-    const present = new Set(paths);
-    const waiting = paths.values();
-    const work = async () => {
-      for (const path of waiting) {
-        const stats = await lstat(join(root, path)).catch(() => undefined);
-        if (!stats?.isFile()) {
-          present.delete(path);
-        } else if (index.get(path)?.stamp !== stampOf(stats)) {
-          index.set(path, await indexNote(root, path, stampOf(stats)));
-        }
-      }
-    };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
-
-    for (const path of index.keys()) {
-      if (!present.has(path)) {
-        index.delete(path);
-      }
-    }
+    await catchUp(index, root);
     return [...index.values()];
   }
 
@@ -71,9 +52,39 @@ export class FolderIndexes {
   }
 }
 
+async function catchUp(index: Index, root: string): Promise<void> {
+  const stamps = new Map<string, string>();
+  const pace = new Pace();
+  for (const path of await notePaths(root)) {
+    stamps.set(path, stampOf(join(root, path)));
+    if (pace.isDue) {
+      await pace.rest();
+    }
+  }
+  for (const path of index.keys()) {
+    if (!stamps.has(path)) {
+      index.delete(path);
+    }
+  }
+
+  const stale = [...stamps].filter(([path, stamp]) => index.get(path)?.stamp !== stamp).values();
+  async function work(): Promise<void> {
+    for (const [path, stamp] of stale) {
+      index.set(path, await indexNote(root, path, stamp));
+    }
+  }
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+}
+
 /** Sync tools set a file's modification time, but nothing can set its change time. */
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+function stampOf(file: string): string {
+  try {
+    // Directly, since a trip through the thread pool costs several times what the call does.
+    const { ino, size, mtimeMs, ctimeMs } = lstatSync(file);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch {
+    return 'unreadable';
+  }
 }
 
 export function textIfReadable(root: string, path: string): Promise<string | undefined> {
