@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Custody } from '../../access/custody.ts';
 import { MINUTE } from '../../pcp/time.ts';
 import { Pace } from '../../search/index/pace.ts';
-import { termsOf } from '../../search/text/terms.ts';
+import { termsOfMany } from '../../search/text/terms.ts';
 import type { Connection } from '../../store/context/connection-shapes.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import { readFound, textOf } from './note-file.ts';
@@ -68,9 +68,10 @@ async function catchUp(index: Index, root: string): Promise<void> {
   }
 
   const stale = [...stamps].filter(([path, stamp]) => index.get(path)?.stamp !== stamp).values();
+  const termsOf = termsOfMany();
   async function work(): Promise<void> {
     for (const [path, stamp] of stale) {
-      index.set(path, await indexNote(root, path, stamp));
+      index.set(path, { path, stamp, ...analyse(path, await textIfReadable(root, path), termsOf) });
     }
   }
   await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
@@ -93,12 +94,15 @@ export function textIfReadable(root: string, path: string): Promise<string | und
     .catch(() => undefined);
 }
 
-async function indexNote(root: string, path: string, stamp: string): Promise<IndexedNote> {
-  const text = await textIfReadable(root, path);
+function analyse(
+  path: string,
+  text: string | undefined,
+  termsOf: (text: string) => string[],
+): Omit<IndexedNote, 'path' | 'stamp'> {
   const stem = path.replace(/\.\w+$/, '');
   const nameTerms = termsOf(stem.slice(stem.lastIndexOf('/') + 1));
   if (text === undefined) {
-    return { path, stamp, length: 0, nameTerms };
+    return { length: 0, nameTerms };
   }
   const terms = termsOf(`${stem}\n${text}`);
   const tally = new Map<string, number>();
@@ -106,7 +110,7 @@ async function indexNote(root: string, path: string, stamp: string): Promise<Ind
     tally.set(term, (tally.get(term) ?? 0) + 1);
   }
   const counts = Array.from(tally, ([term, count]) => ` ${term}:${count}`).join('');
-  return { path, stamp, counts, length: terms.length, nameTerms };
+  return { counts, length: terms.length, nameTerms };
 }
 
 export function countIn({ counts = '' }: IndexedNote, term: string): number {

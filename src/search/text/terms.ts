@@ -3,6 +3,7 @@ import { BASE_FORMS } from './irregular-forms.ts';
 import { STOP_WORDS } from './stop-words.ts';
 
 const MAX_TERM_LENGTH = 64;
+const MAX_KNOWN_WORDS = 100_000;
 
 const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const UNSPACED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -32,7 +33,23 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** The terms under which a text is indexed, repeats included. */
 export function termsOf(text: string): string[] {
-  return wordsOf(text, (characters) => [...characters, ...pairsOf(characters)]).map(toTerm);
+  return wordsOf(text, splitIndexedRun).map(toTerm);
+}
+
+/** A `termsOf` for one pass over many texts. It keeps the words that it has stemmed. */
+export function termsOfMany(): (text: string) => string[] {
+  const known = new Map<string, string>();
+  function termOf(word: string): string {
+    let term = known.get(word);
+    if (term === undefined) {
+      term = toTerm(word);
+      if (known.size < MAX_KNOWN_WORDS) {
+        known.set(word, term);
+      }
+    }
+    return term;
+  }
+  return (text) => wordsOf(text, splitIndexedRun).map(termOf);
 }
 
 /** Whole words in plain letters, with no stemming. */
@@ -68,6 +85,10 @@ function fold(text: string): string {
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .replace(POSSESSIVE, '')
     .normalize('NFC');
+}
+
+function splitIndexedRun(characters: string[]): string[] {
+  return [...characters, ...pairsOf(characters)];
 }
 
 /** One or two characters are a word. A longer run may also hold words of a single character. */
