@@ -2,6 +2,7 @@ import { copyFileSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { addConnection } from '../../src/connections/add.ts';
+import { setConsolidation } from '../../src/consolidation/settings.ts';
 import { convertToUserCustody } from '../../src/custody/convert.ts';
 import { beginRotation, finishRotation } from '../../src/custody/rotate.ts';
 import { rotateMasterKey } from '../../src/host/master-key.ts';
@@ -42,6 +43,7 @@ async function fill(holdall) {
     namespace: 'example.pets',
     schema: { type: 'object' },
   });
+  await holdall.asOwner(setConsolidation, { url: 'https://models.example/v1', model: CANARY });
   await holdall.asOwner(createBucket, { name: 'work', label: CANARY });
   await holdall.asOwner(addConnection, { id: 'tasks', command: CANARY, env: { KEY: CANARY } });
   await (await holdall.connectWith({ needs_review: true })).call(
