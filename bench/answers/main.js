@@ -1,4 +1,4 @@
-// Has one model answer LoCoMo's questions from a memory, and another judge. See docs/comparison.md.
+// Has one model answer LoCoMo's questions from a memory, and another judge. See docs/recall.md.
 import { parseArgs } from 'node:util';
 import { EndpointFailure, isEndpointUrl } from '../../dist/remote/model-endpoint.js';
 import { loadConversations } from '../locomo/dataset.js';

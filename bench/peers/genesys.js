@@ -4,6 +4,8 @@ import { startPeer } from './stdio-peer.js';
 export async function openGenesys() {
   const { call, close } = await startPeer('python', ['-m', 'papez'], () => ({
     GENESYS_EMBEDDER: 'local',
+    // Its upkeep runs by the clock, which would make results depend on the machine's speed.
+    GENESYS_MAINTENANCE_INTERVAL_S: '0',
     // Never the user's own memories, and no language model.
     GENESYS_PERSIST_PATH: undefined,
     ANTHROPIC_API_KEY: undefined,
