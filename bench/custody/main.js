@@ -49,6 +49,7 @@ async function connect(handle) {
     },
     write: () => client.call('memory_write', text.page(written++)),
     list: () => client.call('memory_list', { limit: 10 }),
+    ping: () => client.ping(),
   };
 }
 
@@ -103,7 +104,7 @@ async function disturbance(sides, bystander) {
 function report(name, [host, user]) {
   for (const measure of Object.keys(host)) {
     const cells = [host[measure], user[measure], user[measure] / host[measure]];
-    console.log(`| ${name}, ${measure} | ${cells.map((cell) => cell.toFixed(1)).join(' | ')} |`);
+    console.log(`| ${name}, ${measure} | ${cells.map((cell) => cell.toFixed(2)).join(' | ')} |`);
   }
 }
 
@@ -114,6 +115,7 @@ try {
   // First, so that the searches meet an index as use leaves it.
   report('Write', await compare(sides, 'write'));
   report('Hybrid search', await compare(sides, 'search'));
+  report('Empty request', await compare(sides, 'ping'));
   report("Another context's list", await disturbance(sides, await connect('bystander')));
   console.log(`\nLoad average: ${loadavg()[0].toFixed(1)}`);
 } finally {

@@ -36,7 +36,7 @@ describe('choosing a model', () => {
 
   test.each(['gpt-5', 'constructor'])('the unknown choice %s is told what is allowed', (choice) => {
     expect(() => open(choice)).toThrow(SetupError);
-    expect(() => open(choice)).toThrow(/all-MiniLM-L6-v2, to none .* folder/);
+    expect(() => open(choice)).toThrow(/all-MiniLM-L6-v2, .*to none .* folder/);
   });
 
   test.each(Object.keys(files))('a folder without %s says what it lacks', (lacking) => {
