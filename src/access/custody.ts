@@ -9,7 +9,7 @@ import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { HostValues } from '../store/host/host-values.ts';
 import type { NewContext } from '../store/host/new-context.ts';
-import type { NewSlot } from '../store/keys/slots.ts';
+import type { NewSlot, SlotKind } from '../store/keys/slots.ts';
 
 const NOT_UNLOCKED = 'this context is locked; unlock it with your passphrase or recovery key';
 const LOCKED_BY_CONTROLLER = 'this context is locked until its controller unlocks it';
@@ -48,10 +48,15 @@ export class Custody {
   }
 
   /** What a secret opens, for one request. Undefined if no slot of that principal is for it. */
-  async unlock(context: Context, principal: string, opener: Opener): Promise<Keyring | undefined> {
+  async unlock(
+    context: Context,
+    principal: string,
+    opener: Opener,
+    kind?: SlotKind,
+  ): Promise<Keyring | undefined> {
     const slots = this.host.keySlots(context.id, this.clock());
     const [slot] = await slots.find({ principal, public_key: opener.publicKey });
-    if (!slot) {
+    if (!slot || (kind && slot.kind !== kind)) {
       return undefined;
     }
     const { keys } = await this.#heldByHost(context);

@@ -8,6 +8,7 @@ import type { Admission } from '../store/host/admissions.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { LinkedMember, Provider } from '../store/host/providers.ts';
+import type { SlotKind } from '../store/keys/slots.ts';
 import { type Caller, COMMAND_LINE, OPERATOR, type Scopes } from './caller.ts';
 import { type Custody, hasUserKeys } from './custody.ts';
 import { accessListOf, effectiveRights, effectiveScopes } from './rights.ts';
@@ -35,14 +36,21 @@ export class Gate {
     return caller && this.#withKeysOfToken(caller, token);
   }
 
-  /** The same caller with the keys that one of their secrets opens. Undefined if it opens none. */
-  async unlock(caller: Caller, secret: string | Opener): Promise<Caller | undefined> {
+  /**
+   * The same caller with the keys that one of their secrets opens. Undefined if it opens none.
+   * Give `kind` where any text can be sent, or an assistant's token would pass for a person's secret.
+   */
+  async unlock(
+    caller: Caller,
+    secret: string | Opener,
+    kind?: SlotKind,
+  ): Promise<Caller | undefined> {
     const { context, principal } = caller;
     if (!hasUserKeys(context)) {
       return caller;
     }
     const opener = typeof secret === 'string' ? Opener.of(context.id, secret) : secret;
-    const keys = await this.custody.unlock(context, principal, opener);
+    const keys = await this.custody.unlock(context, principal, opener, kind);
     return keys && { ...caller, keys };
   }
 

@@ -9,8 +9,11 @@ import { hashSecret } from '../keys/random.ts';
 import { readRecoveryKey } from '../keys/recovery-key.ts';
 import { PcpError } from '../pcp/errors.ts';
 import type { Hosting } from '../people/contexts.ts';
-import type { Slot } from '../store/keys/slots.ts';
+import type { Slot, SlotKind } from '../store/keys/slots.ts';
 import { underUserCustody } from './secrets.ts';
+
+/** A token or a link is for one use, and a lock suspends a token. Neither may unlock a browser. */
+const OWN_SECRETS: readonly SlotKind[] = ['passphrase', 'recovery', 'passkey'];
 
 export class WrongSecret extends PcpError {
   constructor(message: string) {
@@ -35,6 +38,9 @@ export const recordUnlock = defineOperation({
       const [used] = await slots.find({ principal, public_key });
       if (!used) {
         throw new WrongSecret('that secret has just been replaced');
+      }
+      if (!OWN_SECRETS.includes(used.kind)) {
+        throw new WrongSecret('only your passphrase, recovery key or passkey unlocks a browser');
       }
       call.trail.object(used.id);
       await slots.markUsed({ id: used.id });

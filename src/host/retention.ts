@@ -9,12 +9,8 @@ import type { Host } from './host.ts';
 /** Removes what has expired, and archives what has faded. Several processes may do so at once. */
 export async function sweepContexts(host: Host): Promise<void> {
   await dropOldVectors(host);
+  await sweepKeySlots(host);
   for (const context of await host.store.host.contexts.all()) {
-    if (hasUserKeys(context)) {
-      await host.store.writeHost((records) =>
-        records.keySlots(context.id, host.clock()).removeExpired(),
-      );
-    }
     const caller = await host.gate.asService(context, RETENTION_SERVICE);
     if (await host.runner.glance(caller, hasOverdue)) {
       await host.runner.run(caller, sweep, {});
@@ -22,6 +18,18 @@ export async function sweepContexts(host: Host): Promise<void> {
     if (host.custody.allowsUnattendedUse(context)) {
       await archiveFadedPages(host, caller);
     }
+  }
+}
+
+/** Emptying the log also takes the slots of spent refresh tokens and of browsers that signed out. */
+async function sweepKeySlots({ store, clock }: Host): Promise<void> {
+  const hosted = await store.host.contexts.withSuspended();
+  const withSlots = hosted.map(({ context }) => context).filter(hasUserKeys);
+  for (const { id } of withSlots) {
+    await store.writeHost((records) => records.keySlots(id, clock()).removeExpired());
+  }
+  if (withSlots.length > 0) {
+    await store.emptyLog();
   }
 }
 

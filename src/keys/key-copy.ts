@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { PcpError } from '../pcp/errors.ts';
 import { DamagedDataError } from './cipher.ts';
 import type { ContextKey } from './keyring.ts';
 import { Opener, type Stretching } from './opener.ts';
@@ -16,11 +17,16 @@ export interface Recipient {
 export function wrapCopy(contextId: string, to: Recipient, keys: readonly ContextKey[]): Buffer {
   const entries = keys
     .filter(({ purpose }) => purpose !== 'metadata')
-    .map(({ id, purpose, material }) => ({
-      id,
-      purpose,
-      material: purpose === 'health' && !to.hasHealth ? undefined : material?.toString('base64'),
-    }));
+    .map(({ id, purpose, material }) => {
+      if (purpose === 'health' && !to.hasHealth) {
+        return { id, purpose };
+      }
+      // A copy that silently lacked a key would pass the gap on to everyone at the next rotation.
+      if (!material) {
+        throw new PcpError('locked', `this request does not hold the ${purpose} key to hand on`);
+      }
+      return { id, purpose, material: material.toString('base64') };
+    });
   const box = Opener.sealTo(
     to.publicKey,
     identityOf(contextId),

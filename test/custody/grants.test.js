@@ -3,10 +3,13 @@ import { lockContext, unlockContext } from '../../src/custody/lock.ts';
 import { beginRotation, finishRotation } from '../../src/custody/rotate.ts';
 import { listKeys } from '../../src/custody/slots.ts';
 import { sweepContexts } from '../../src/host/retention.ts';
+import { hashSecret } from '../../src/keys/random.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { DAY, MINUTE } from '../../src/pcp/time.ts';
 import { editGrant } from '../../src/people/grant-changes.ts';
 import { revokeGrant } from '../../src/people/grants.ts';
+import { refreshTokens } from '../../src/people/oauth-tokens.ts';
+import { suspendContext } from '../../src/people/operator.ts';
 import { createToken, rotateToken } from '../../src/people/tokens.ts';
 import { scriptAt } from '../api/client.js';
 import { expectRefusal, grantsOf, newClient, startEnrolled, statusWith } from '../oauth/flow.js';
@@ -15,6 +18,7 @@ import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { connectOverHttp } from '../support/mcp-client.js';
 import { onEachDatabase } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
+import { addContext } from '../support/team.js';
 import { keysOpenedBy, lingers } from './thief.js';
 
 const NOTE = { path: 'tea', body: 'Likes oolong', frontmatter: { title: 'Tea' } };
@@ -82,6 +86,38 @@ onEachDatabase('grants under user custody', (database) => {
       await sweepContexts(host);
       expect(await keysOpenedBy(place, ended)).toEqual([]);
     }
+  });
+
+  it("a suspended context's expired copies are swept too, and leave the stored bytes", async () => {
+    const holdall = await startHoldall({ database });
+    const { place, clock, host } = holdall;
+    const team = await addContext(holdall, { custody: 'user' });
+    const token = await team.newToken(undefined, { lifetime_ms: DAY });
+    const [{ wrapped }] = await queryDirectly(
+      place,
+      "SELECT wrapped FROM key_slots WHERE kind = 'grant'",
+    );
+    await suspendContext(host, 'team');
+    clock.advance(2 * DAY);
+    await sweepContexts(host);
+    expect([await keysOpenedBy(place, token), await lingers(place, [wrapped])]).toEqual([
+      [],
+      false,
+    ]);
+  });
+
+  it('a refresh that a new health scope overtakes spends nothing, and gets the key next time', async () => {
+    const { holdall, client } = await startWithClient();
+    const { gate, runner } = holdall.host;
+    const first = await client.connect();
+    const [{ id }] = await grantsOf(holdall);
+    const early = await gate.unlock(await gate.byGrant(id, 'management'), first.refresh_token);
+    await holdall.asOwner(editGrant, { id, add: ['profile.health:read'] });
+
+    const input = { credential_hash: hashSecret(first.refresh_token), asked_scopes: [] };
+    await expect(runner.run(early, refreshTokens, input)).rejects.toMatchObject({ code: 'locked' });
+    const { body } = await client.refresh(first);
+    expect(await keysOpenedBy(holdall.place, body.access_token)).toContain('health');
   });
 
   it('the health key follows the health scopes', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { lockContext } from '../../src/custody/lock.ts';
 import { finishRotation } from '../../src/custody/rotate.ts';
 import { listKeys } from '../../src/custody/slots.ts';
 import { writePage } from '../../src/memory/write-page.ts';
@@ -9,6 +10,7 @@ import { startEnrolled, Visitor } from '../oauth/flow.js';
 import { openBrowser, press, signIn } from '../support/browser.js';
 import { commandAt, connectOverStdio, runCommand } from '../support/command.js';
 import { convert, SECRETS } from '../support/custody.js';
+import { EVERY_SCOPE } from '../support/holdall.js';
 import { chromiumPath } from '../support/parts.js';
 import { emptyPlace } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
@@ -75,6 +77,22 @@ it('tells a wrong passphrase from a damaged slot, which the recovery key gets pa
   );
   expect((await unlock(SECRETS.passphrase)).text).toMatch(/is damaged .*use your recovery key/);
   expect((await unlock(SECRETS.recovery_key)).status).toBe(303);
+});
+
+it("takes no assistant's token in place of a person's secret", async () => {
+  const holdall = await startEnrolled();
+  const { owner } = holdall;
+  await convert(holdall);
+  const token = await holdall.newToken(EVERY_SCOPE);
+  await holdall.asOwner(lockContext);
+
+  await owner.get('/c/me/unlock');
+  const credential = JSON.stringify({ id: 'any', secret: token });
+  const asPasskey = await owner.post('/c/me/unlock/passkey', { credential });
+  const asInvitation = await owner.get(`/c/me/keys/setup?key=${token}`);
+  expect([asPasskey.status, asInvitation.status, await statusOfPages(owner)]).toEqual([
+    400, 404, 423,
+  ]);
 });
 
 it('gives a member the keys by a link for them alone, and takes them at removal', async () => {

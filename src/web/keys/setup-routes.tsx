@@ -54,7 +54,7 @@ async function admit(visit: Visit): Promise<Setup> {
   if (invitation === undefined) {
     return { ...visit, purpose: 'change' };
   }
-  const invited = await host.gate.unlock(caller, invitation);
+  const invited = await host.gate.unlock(caller, invitation, 'invitation');
   if (!invited) {
     const advice = 'It was used, has expired or is for somebody else. Ask for a new one.';
     throw new PageError(404, 'This link no longer works', advice);
