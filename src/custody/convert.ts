@@ -4,6 +4,7 @@ import { controllerInPerson, defineOperation, withoutToken } from '../access/ope
 import { PcpError } from '../pcp/errors.ts';
 import { revokeGrants } from '../people/members/offboarding.ts';
 import { isHuman } from '../people/members/roll.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
 import type { CustodyServices } from './rotate.ts';
 import { secretsSchema, slotsFor } from './secrets.ts';
 
@@ -29,6 +30,7 @@ export const convertToUserCustody = defineOperation({
     }
     const slots = await slotsFor(context.id, principal, secrets);
     return call.commit(async (records) => {
+      await requireStillInCharge(records, principal);
       const all = keys.withSuccessors();
       await records.keys.setCustody('converting');
       await custody.replaceKeys(records, { ...context, custody: 'converting' }, all);
@@ -45,3 +47,12 @@ export const convertToUserCustody = defineOperation({
     });
   },
 });
+
+/** They become the only holder, so losing their place meanwhile would shut everybody out. */
+async function requireStillInCharge(records: ContextRecords, principal: string): Promise<void> {
+  const { controller } = await records.control.current();
+  const member = (await records.principals.all()).find(({ id }) => id === principal);
+  if (member?.status !== 'active' || !(member.isAdmin || principal === controller)) {
+    throw new PcpError('forbidden', 'you no longer control this context');
+  }
+}

@@ -121,7 +121,7 @@ export const updateMember = defineOperation({
       };
       checkAdmin(call, after);
       if (status === 'suspended' || (before.isAdmin && !after.isAdmin)) {
-        await requireReplaceable(records, before);
+        await requireReplaceable(call, records, before);
         if (before.isAdmin) {
           await endOpenOffers(records);
         }
@@ -148,7 +148,7 @@ export const removeMember = defineOperation({
     const { context, keys } = call.caller;
     return call.commit(async (records) => {
       const member = await requireMember(call, records, id);
-      await requireReplaceable(records, member);
+      await requireReplaceable(call, records, member);
       const outcome = await offboard(call, records, member);
       // They could unwrap the keys, so what is written from now on gets others (PCP §9.1.7).
       if (!hasUserKeys(context)) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Call } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
@@ -66,16 +67,28 @@ export async function requireMember(
 
 /** Refuses to take away the powers of the one person who can still run the context. */
 export async function requireReplaceable(
+  { caller }: Call,
   records: ContextRecords,
   member: Principal,
 ): Promise<void> {
   if (member.id === (await records.control.current()).controller) {
     throw new PcpError('conflict', 'that is the controller; transfer the context first');
   }
-  const hasPeer = (await records.principals.all()).some(
+  if (!member.isAdmin) {
+    return;
+  }
+  const peers = (await records.principals.all()).filter(
     (other) => other.id !== member.id && other.isAdmin && other.status === 'active',
   );
-  if (member.isAdmin && !hasPeer) {
+  if (peers.length === 0) {
     throw new PcpError('conflict', 'that is the last admin; appoint another first');
+  }
+  // Every other slot ends by itself, and only an admin who can unlock hands the keys on.
+  const holders = (await records.keys.slots.find({ kind: 'recovery' })).map(
+    ({ principal }) => principal,
+  );
+  if (hasUserKeys(caller.context) && !peers.some(({ id }) => holders.includes(id))) {
+    const advice = 'invite another, and wait until they have chosen a passphrase';
+    throw new PcpError('conflict', `that is the last admin who holds the keys; ${advice}`);
   }
 }
