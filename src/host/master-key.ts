@@ -66,7 +66,7 @@ export async function rotateMasterKey(
   store: Store,
   replacement?: MasterKey,
 ): Promise<void> {
-  const { current, next } = filesOf(settings);
+  const { next } = filesOf(settings);
   await store.writeHostAlone(async ({ values, contexts, hostKeys }) => {
     const old = findKey(settings, await values.get(FINGERPRINT));
     if (!replacement) {
@@ -80,12 +80,15 @@ export async function rotateMasterKey(
     await values.change(FINGERPRINT, key.fingerprint);
   });
   if (!replacement) {
-    renameSync(next, current);
+    // Under the lock, as the next file may by now be that of a second rotation, and not in force.
+    await store.writeHostAlone(async ({ values }) =>
+      settleFiles(settings, findKey(settings, await values.get(FINGERPRINT))),
+    );
   }
   await store.scrub();
 }
 
-/** Clears up after a rotation that was cut off, before its commit or after it. */
+/** Leaves only the key that is in force, wherever a rotation has stopped. */
 function settleFiles(settings: Settings, inForce: MasterKey): void {
   const { current, next } = filesOf(settings);
   if (MasterKey.read(next)?.fingerprint === inForce.fingerprint) {

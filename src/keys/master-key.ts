@@ -1,5 +1,15 @@
 import { createHmac } from 'node:crypto';
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
 import { SetupError } from '../pcp/errors.ts';
 import {
   KEY_BYTES,
@@ -56,6 +66,7 @@ export class MasterKey {
     } finally {
       rmSync(draft);
     }
+    flushFolder(dirname(file));
     return MasterKey.parse(readFileSync(file, 'utf8'), file);
   }
 
@@ -73,6 +84,20 @@ export class MasterKey {
       ...key,
       material: unseal(this.#key, identityOf(contextId, key), wrapped),
     }));
+  }
+}
+
+/** A key's name must survive a power cut before anything is sealed under it. */
+function flushFolder(folder: string): void {
+  // Windows cannot flush a folder.
+  if (process.platform === 'win32') {
+    return;
+  }
+  const descriptor = openSync(folder, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -12,6 +12,7 @@ import { registerExtension } from '../../src/profile/extensions.ts';
 import { SEALED_TABLES } from '../../src/store/keys/resealing.ts';
 import { bearer, scriptAt } from '../api/client.js';
 import { statusWith } from '../oauth/flow.js';
+import { runCommand } from '../support/command.js';
 import { convert, SECRETS } from '../support/custody.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -152,6 +153,27 @@ onEachDatabase('rotation', (database) => {
     },
   );
 
+  it('keeps the master key in force when a second rotation of it overlaps and dies', async () => {
+    const holdall = await start();
+    const { settings, store } = holdall.host;
+    await holdall.asOwner(writePage, note('one', 'One'));
+    const writeHostAlone = store.writeHostAlone.bind(store);
+    const dying = (work) =>
+      writeHostAlone(async (records) => {
+        await work(records);
+        throw new Error('dead');
+      });
+    store.writeHostAlone = async (work) => {
+      store.writeHostAlone = writeHostAlone;
+      await writeHostAlone(work);
+      await expect(rotateMasterKey(settings, { writeHostAlone: dying })).rejects.toThrow('dead');
+    };
+    await rotateMasterKey(settings, store);
+
+    const { call } = await (await startHoldall({ place: holdall.place })).connect();
+    expect((await call('memory_read', { path: 'one' })).body).toBe('One');
+  });
+
   it('counts a damaged row, and goes on', async () => {
     const holdall = await start();
     await holdall.asOwner(writePage, note('one', 'One'));
@@ -182,4 +204,11 @@ onEachDatabase('rotation', (database) => {
     const { call } = await (await startHoldall({ place: holdall.place })).connect();
     expect((await call('memory_read', { path: 'one' })).body).toBe('One');
   });
+});
+
+it('says when the command only finished a rotation that was begun earlier', async () => {
+  const holdall = await startHoldall();
+  await holdall.asOwner(beginRotation);
+  const { stderr } = await runCommand(holdall.place, ['keys', 'rotate']);
+  expect(stderr).toContain('finished an earlier rotation');
 });

@@ -52,8 +52,13 @@ export function addKeysCommand(program: Command): void {
     say('Unlocked.');
   });
   add('rotate', 'seal everything under new keys, or finish doing so', async (session) => {
-    await session.run(beginRotation);
+    const { resumed } = await session.run(beginRotation);
     await sealAnew(session);
+    if (resumed) {
+      say(
+        'That finished an earlier rotation. If a secret has leaked since it began, rotate again.',
+      );
+    }
   });
   add('rotate-master', "replace the host's master key", replaceMasterKey);
   keys
