@@ -50,6 +50,7 @@ test('neither status nor serve shows a password or the master key', () => {
     dataFolder: tempFolder(),
     databaseUrl: 'postgres://holdall:canary@db.example:5432/memory?password=canary',
     masterKey: 'canary',
+    alternateUrls: [],
   };
   expect(describeDatabase(settings)).toBe('postgres://holdall@db.example:5432/memory');
   expect(welcome({ origin: 'http://localhost:7420', settings })).not.toContain('canary');
