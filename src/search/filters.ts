@@ -11,7 +11,9 @@ const MAX_TAGS = 100;
 
 export const asOfSchema = utcSchema
   .optional()
-  .describe('Answer as the memory stood at this UTC time, before later edits and deletions.');
+  .describe(
+    'Answer as the memory stood at this UTC time, before later edits. Deleted pages stay out.',
+  );
 
 /** What searching and listing have in common. */
 export const filterSchema = z.object({

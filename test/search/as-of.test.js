@@ -40,7 +40,6 @@ onEachDatabase('as_of', (database) => {
       () => call('page_delete', { path: 'c' }),
       () => write('b', 'plum tart', { lifecycle: 'archived' }),
       () => call('page_restore', { id }),
-      () => call('page_delete', { path: 'a' }),
       () => write('d', 'plum and pear'),
     ];
     async function look(more) {
@@ -64,8 +63,8 @@ onEachDatabase('as_of', (database) => {
   });
 
   test("obeys today's access rules, and forgets what was destroyed", async () => {
-    const { holdall, moment, call, write, list } = await open({ database });
-    for (const path of ['open', 'hidden-since', 'purged', 'deleted']) {
+    const { holdall, moment, write, list } = await open({ database });
+    for (const path of ['open', 'hidden-since', 'purged']) {
       await write(path, `plum ${path}`);
     }
     await write('hidden-then', 'plum plum', { sensitivity: 'sensitive' });
@@ -73,17 +72,42 @@ onEachDatabase('as_of', (database) => {
     await write('hidden-since', 'nothing', { sensitivity: 'sensitive' });
     await write('hidden-then', 'nothing', { sensitivity: 'normal' });
     await purge(holdall, { path: 'purged' });
-    await call('page_delete', { path: 'deleted' });
 
     const reader = await connect(holdall, ['memory:read']);
-    expect(await list({ as_of })).toEqual(['deleted', 'hidden-since', 'hidden-then', 'open']);
-    expect(await reader.list({ as_of })).toEqual(['deleted', 'open']);
-    expect((await reader.find('plum', { as_of })).sort()).toEqual(['deleted', 'open']);
+    expect(await list({ as_of })).toEqual(['hidden-since', 'hidden-then', 'open']);
+    expect(await reader.list({ as_of })).toEqual(['open']);
+    expect(await reader.find('plum', { as_of })).toEqual(['open']);
     for (const path of ['hidden-since', 'hidden-then', 'purged']) {
       expect((await reader.fail('memory_read', { path, as_of })).code).toBe('not_found');
     }
-    holdall.clock.advance(31 * DAY);
-    expect(await reader.list({ as_of })).toEqual(['open']);
+  });
+
+  test('has no trace of a page that is deleted or has expired', async () => {
+    const { holdall, moment, call, fail, write, list, search } = await open({ database });
+    const expires = toUtc(holdall.clock() + DAY);
+    await write('open', 'plum jam');
+    const alone = await search('plum jam');
+    const gone = [
+      await write('deleted', 'plum'),
+      await write('edited', 'plum'),
+      await write('expired', 'plum'),
+      await write('extended', 'plum', { expires }),
+    ];
+    const as_of = moment();
+    await write('edited', 'pear');
+    await write('expired', 'pear', { expires });
+    await write('extended', 'pear', { expires: toUtc(holdall.clock() + 9 * DAY) });
+    await call('page_delete', { path: 'deleted' });
+    await call('page_delete', { path: 'edited' });
+    holdall.clock.advance(DAY);
+
+    expect(await list({ as_of })).toEqual(['open']);
+    expect(await search('plum jam', { as_of })).toEqual({ ...alone, as_of_exact: true });
+    for (const address of gone.flatMap(({ path, id }) => [{ path }, { id }])) {
+      expect((await fail('memory_read', { ...address, as_of })).code).toBe('not_found');
+    }
+    await call('page_restore', { id: gone[1].id });
+    expect((await call('memory_read', { path: 'edited', as_of })).body).toBe('plum');
   });
 
   test('reaches every page of an import that was repeated with old dates', async () => {

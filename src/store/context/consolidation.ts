@@ -1,7 +1,7 @@
 import type { Sql } from '../database/database.ts';
 import type { ContextBinding } from './binding.ts';
 import { openPage, type Page } from './page-sealing.ts';
-import { unexpired } from './pages.ts';
+import { current } from './pages.ts';
 
 export const CHAT_ENDPOINT_IDENTITY = 'chat-endpoint';
 
@@ -79,10 +79,9 @@ export class ConsolidationRecords {
     limit: number,
   ): Promise<{ page: Page; change: number }[]> {
     const { contextId, now, visibility, keys } = this.binding;
-    const rows = await unexpired(this.sql, { contextId, now, ...visibility })
+    const rows = await current(this.sql, { contextId, now, ...visibility })
       .select('last_change')
       .where((eb) => eb.and({ ...this.#columnsOf(audience), review_state: 'approved' }))
-      .where('deleted_at', 'is', null)
       .where('last_change', '>', mark)
       .orderBy('last_change')
       .limit(limit)

@@ -1,9 +1,8 @@
-import { UNDO_DAYS } from '../../pcp/limits.ts';
-import { DAY } from '../../pcp/time.ts';
+import { startOf } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { digestPath, openPage, type Page } from './page-sealing.ts';
-import { unexpired } from './pages.ts';
+import { current } from './pages.ts';
 
 const PAGES_PER_READ = 128;
 
@@ -14,7 +13,7 @@ function isStandIn({ frontmatter }: Page, instant: number): boolean {
 
 /**
  * Pages as they stood at one instant, under today's rules: the caller must be able to read both that
- * state and the page as it is now, or as it lies in the bin.
+ * state and the page as it is now. So a deleted page has no past (PCP §8.10).
  */
 export class HistoryRecords {
   constructor(
@@ -48,11 +47,11 @@ export class HistoryRecords {
     return undefined;
   }
 
-  /** Those that have since been changed or deleted, as far as that happened after this change. */
+  /** Those that have since been changed, as far as that happened after this change. */
   async *formerStates(afterChange: number): AsyncGenerator<Page> {
     for (let after: number | undefined = afterChange; after !== undefined; ) {
       const rows: StateRow[] = await this.#states()
-        .where((eb) => eb('page_key', 'is not', null).or('deleted_at', 'is not', null))
+        .where('page_key', 'is not', null)
         .where('last_change', '>', after)
         .orderBy('last_change')
         .limit(PAGES_PER_READ)
@@ -65,16 +64,9 @@ export class HistoryRecords {
   /** For each page, the first of its states that had not yet ended. */
   #states() {
     const { contextId, now, visibility } = this.binding;
-    const pages = unexpired(this.sql, { contextId, now, ...visibility })
-      .select(['id', 'path_digest', 'last_change', 'deleted_at'])
-      .where('sealed', 'is not', null)
-      .where((eb) =>
-        eb('deleted_at', 'is', null).or(
-          'deleted_at',
-          '>',
-          Math.max(this.instant, now - UNDO_DAYS * DAY),
-        ),
-      );
+    const pages = current(this.sql, { contextId, now, ...visibility })
+      .select(['id', 'path_digest', 'last_change'])
+      .where('sealed', 'is not', null);
     return this.sql
       .selectFrom(pages.as('page'))
       .leftJoin('page_versions', (join) =>
@@ -99,14 +91,15 @@ export class HistoryRecords {
       ]);
   }
 
-  /** Leaves out a state that had not yet begun. */
+  /** Leaves out a state that had not yet begun, or that has expired since. */
   #open(rows: readonly StateRow[]): Page[] {
     return rows
       .map((row) => openPage(this.binding.keys, row))
       .filter((page) => {
-        const { updated, recorded_at = updated } = page.frontmatter;
+        const { updated, recorded_at = updated, expires } = page.frontmatter;
+        const hasExpired = expires !== undefined && startOf(expires) <= this.binding.now;
         const isRecorded = Date.parse(recorded_at) <= this.instant;
-        return isRecorded && (page.version === 1 || !isStandIn(page, this.instant));
+        return isRecorded && !hasExpired && (page.version === 1 || !isStandIn(page, this.instant));
       });
   }
 }

@@ -38,13 +38,13 @@ function stored(sql: Sql, view: View) {
     .$narrowType<{ sealed: Buffer }>();
 }
 
-export function unexpired(sql: Sql, view: View) {
+function unexpired(sql: Sql, view: View) {
   return stored(sql, view).where((eb) =>
     eb('expires_at', 'is', null).or('expires_at', '>', view.now),
   );
 }
 
-function current(sql: Sql, view: View) {
+export function current(sql: Sql, view: View) {
   return unexpired(sql, view).where('deleted_at', 'is', null);
 }
 
