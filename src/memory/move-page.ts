@@ -35,8 +35,7 @@ export const movePage = defineOperation({
         await claimPath(records, to);
       }
       const moved = leaves ? inPartition(page, partition) : page;
-      // Its new readers are not shown the names that it had before they could see it.
-      const draft = page.path === to ? moved : renamed(moved, to, { forgets: leaves });
+      const draft = page.path === to ? moved : renamed(moved, to);
       return receiptFor(await updatePage(call, records, page, draft), 'moved');
     });
   },

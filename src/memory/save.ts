@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { frontmatterSchema } from '../pcp/frontmatter.ts';
+import { type Frontmatter, frontmatterSchema } from '../pcp/frontmatter.ts';
 import type { JsonObject } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_PAGE_BYTES } from '../pcp/limits.ts';
+import { DEFAULT_PARTITION } from '../pcp/names.ts';
 import { composePageFile, frontmatterTooLarge } from '../pcp/page-file.ts';
-import type { Author } from '../pcp/page-summary.ts';
+import { type Author, isSensitive, partitionOf } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -68,7 +69,17 @@ export function composeUpdate(
 ): PageContent {
   // Two changes in one millisecond must still differ, or `expected_updated` would miss one.
   const updated = toUtc(Math.max(call.now, Date.parse(previous.frontmatter.updated) + 1));
-  return compose({ ...draft, frontmatter: { ...draft.frontmatter, updated } }, writer);
+  const frontmatter: JsonObject = { ...draft.frontmatter, updated };
+  // New readers are not shown the names that it had before they could see it.
+  if (mayGainReaders(previous.frontmatter, frontmatter)) {
+    delete frontmatter.x_former_paths;
+  }
+  return compose({ ...draft, frontmatter }, writer);
+}
+
+function mayGainReaders(before: Frontmatter, after: JsonObject): boolean {
+  const { partition = DEFAULT_PARTITION, sensitivity } = after;
+  return partition !== partitionOf(before) || (isSensitive(before) && sensitivity !== 'sensitive');
 }
 
 /** Changes a page under the caller's own rights. A move needs them on both partitions. */

@@ -3,8 +3,8 @@ import { linkPages, unlinkPages } from '../../src/graph/link-pages.ts';
 import { graphOverview } from '../../src/graph/overview.ts';
 import { MAX_RESULT_BYTES } from '../../src/pcp/limits.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
-import { numbered, storePages } from '../search/search-support.js';
-import { EVERY_SCOPE } from '../support/holdall.js';
+import { connect, numbered, storePages } from '../search/search-support.js';
+import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
 import { linking, spelt, start } from './support.js';
 
@@ -145,4 +145,21 @@ it('bounds the neighbourhood of a hub, and the overview', async () => {
   expect(overview).toMatchObject({ total_nodes: 302, total_edges: 300 });
   expect(overview.nodes.map(({ links }) => links)).toEqual([300, 1, 1, 1, 1]);
   expect(overview.edges).toHaveLength(4);
+});
+
+it.each([
+  ['by a move', (call) => call('page_move', { path: 'plans', partition: 'default' })],
+  ['by a write', (_, write) => write('plans', 'Soon.', { partition: 'default' })],
+  ['as not sensitive', (_, write) => write('plans', 'Soon.', { sensitivity: 'normal' })],
+])('forgets the former paths of a page that is shared %s', async (_, share) => {
+  const holdall = await startHoldall();
+  await holdall.asOwner(createBucket, { name: 'mine' });
+  const { call, write } = await connect(holdall, EVERY_SCOPE);
+  const read = async () => JSON.stringify(await call('memory_read', { path: 'plans' }));
+  await write('quitting', 'Soon.', { partition: 'mine', sensitivity: 'sensitive' });
+  await call('page_move', { path: 'quitting', to: 'plans' });
+  await write('plans', 'Later.');
+  expect(await read()).toContain('"x_former_paths":["quitting"]');
+  await share(call, write);
+  expect(await read()).not.toContain('x_former_paths');
 });
