@@ -32,6 +32,12 @@ it('B7: reports a clash of names or the same facts, and merges nothing', async (
 
 it.each([
   ['I live in Porto.', 'I live in Ghent.', true],
+  ['I live in Porto.', 'I live in New York City.', true],
+  ['I live in Porto.', 'I now live in Ghent.', true],
+  ['User prefers tabs.', 'User prefers spaces.', true],
+  ['Noor is vegan.', "Noor isn't vegan.", true],
+  ['The standup is on Monday at 9.', 'The standup is on Friday at 10.', true],
+  ['The spare key is in the shed.', 'A spare key is in our shed.', false],
   ['The rent is 900 a month.', 'The rent is 950 a month.', true],
   ['Noor likes green tea.', "Noor doesn't like green tea.", true],
   ['Ich vertrage Erdnüsse.', 'Ich vertrage keine Erdnüsse.', true],

@@ -26,7 +26,8 @@ export function byWords(mask: Mask, terms: readonly string[], isWanted: IsWanted
   let telling = 0;
   for (const term of terms.slice(0, MAX_TERMS)) {
     const holders = holdersOf(mask, term);
-    telling += holders ? 1 : 0;
+    // A word that no page has may be the very detail that has changed.
+    telling += holders?.size ? 1 : 0;
     for (const [key, node] of holders ?? []) {
       candidates.set(key, { ...node, score: (candidates.get(key)?.score ?? 0) + 1 });
     }

@@ -3,6 +3,8 @@ import { queryTermsOf, termsOf } from '../../search/text/terms.ts';
 /** Only a page's opening is compared, which bounds what a write can cost. */
 const OPENING_LENGTH = 1200;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/;
+const MIN_SHARE_OF_SHORTER = 0.65;
+const MIN_SHARE_OF_LONGER = 0.5;
 const NEGATIONS = new Set(
   termsOf('not no never t cannot nicht kein keine nie ne pas jamais nunca não non niet geen 不 没'),
 );
@@ -10,6 +12,13 @@ const NEGATIONS = new Set(
 export interface Wording {
   opening: string;
   terms: readonly string[];
+}
+
+interface Sentence {
+  words: ReadonlySet<string>;
+  /** Its words without "the", "is" and their like. */
+  telling: readonly string[];
+  denies: boolean;
 }
 
 export function wordingOf(title: string, body: string): Wording {
@@ -24,34 +33,32 @@ export function overlapOf(a: Wording, b: Wording): number {
   return shared && (2 * shared) / (a.terms.length + b.terms.length);
 }
 
-/** Whether a sentence of one is a sentence of the other with a detail swapped or denied. */
+/** Whether a sentence of one is a sentence of the other with details swapped or denied. */
 export function mayConflict(a: Wording, b: Wording): boolean {
   const [ours, theirs] = [sentencesOf(a), sentencesOf(b)];
   const onlyIn = (some: typeof ours, others: typeof ours) =>
-    [...some].filter(([text]) => !others.has(text)).map(([, words]) => words);
+    [...some].filter(([text]) => !others.has(text)).map(([, sentence]) => sentence);
   const others = onlyIn(theirs, ours);
   return onlyIn(ours, theirs).some((one) => others.some((other) => differsInDetail(one, other)));
 }
 
-function sentencesOf({ opening }: Wording): Map<string, string[]> {
-  const sentences = opening.split(SENTENCE_END).map((sentence) => termsOf(sentence));
-  return new Map(sentences.map((words) => [words.join(' '), words]));
+function sentencesOf({ opening }: Wording): Map<string, Sentence> {
+  return new Map(
+    opening.split(SENTENCE_END).map((text) => {
+      const words = termsOf(text);
+      const denies = words.some((word) => NEGATIONS.has(word));
+      return [words.join(' '), { words: new Set(words), telling: queryTermsOf(text), denies }];
+    }),
+  );
 }
 
-function differsInDetail(a: readonly string[], b: readonly string[]): boolean {
-  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
-  let start = 0;
-  while (start < short.length && short[start] === long[start]) {
-    start++;
-  }
-  let end = 0;
-  while (start + end < short.length && short.at(-1 - end) === long.at(-1 - end)) {
-    end++;
-  }
-  const shared = start + end;
-  if (shared < 3 || shared < 0.6 * long.length) {
-    return false;
-  }
-  const added = long.slice(start, long.length - end);
-  return shared < short.length || added.some((word) => NEGATIONS.has(word));
+function differsInDetail(a: Sentence, b: Sentence): boolean {
+  const [short, long] = a.words.size <= b.words.size ? [a, b] : [b, a];
+  const shared = [...short.words].filter((word) => long.words.has(word)).length;
+  const isAlike =
+    shared >= Math.max(2, short.words.size * MIN_SHARE_OF_SHORTER) &&
+    shared >= long.words.size * MIN_SHARE_OF_LONGER &&
+    short.telling.some((word) => long.words.has(word));
+  const swapsDetail = short.telling.some((word) => !long.words.has(word));
+  return isAlike && (swapsDetail || a.denies !== b.denies);
 }
