@@ -8,6 +8,8 @@ import { withoutSpeakers } from './text/speakers.ts';
 
 /** A search waits for this many passages to be embedded. A longer backlog is left to upkeep. */
 const SMALL_BACKLOG = 48;
+/** A label that is seen less often may be a note's subject, as in "Allergy: peanuts". */
+const MIN_TURNS_OF_A_NAME = 5;
 
 /** Gets a search ready to go by meaning as well, or says why it cannot. */
 export async function prepareMeaning(
@@ -47,7 +49,8 @@ export async function prepareMeaning(
 
 function textToEmbed({ index }: OpenIndex, query: string, selection: Selection): string {
   const conversations = conversationsIn(buildMask(index, selection));
-  return conversations ? withoutSpeakers(query, speakersNamed(conversations, query)) : query;
+  const names = conversations ? speakersNamed(conversations, query, MIN_TURNS_OF_A_NAME) : [];
+  return withoutSpeakers(query, names);
 }
 
 function keywordsOnly(state: EmbedderState): { notes: string[] } {

@@ -29,6 +29,9 @@ describe('a transcript', () => {
     ['a list', (name) => `- **${name}**: `, '\r\n'],
     ['with times', (name) => `[3/1/26, 09:30] ${name} de Wit: `, '\n'],
     ['with bare times', (name) => `2026-03-01 9:30 PM - ${name}: `, '\n'],
+    ['with dates in brackets', (name) => `[8 May 2023] ${name}: `, '\n\n'],
+    ['with bare dates', (name) => `Monday, May 8, 2023 - ${name}: `, '\n'],
+    ['with dates in words', (name) => `1:56 pm on 8 May, 2023 - **${name}:** `, '\n'],
     ['with asides', (name) => `${name} (00:12): `, '\n'],
     ['Chinese', (name) => `${name === 'Ines' ? '小王' : '老李'}：`, '\n'],
   ])('is cut at its turns: %s', (_, label, separator) => {
@@ -83,12 +86,24 @@ describe('pages that share a session', () => {
     expect(found.filter((path) => !path.startsWith('turn/'))).toEqual([]);
   });
 
-  test('favour the speaker whom the query names, and hide no other', async () => {
-    const client = await connect(await startHoldall());
-    await writeTurns(client, 'a', ['Ines: Tomas, kayaks are fun.']);
-    await writeTurns(client, 'b', ['Tomas: Ines, kayaks are fun.']);
-    expect(await client.find("Ines's view of kayaks")).toEqual(['a/0', 'b/0']);
-    expect(await client.find('tomas on kayaks')).toEqual(['b/0', 'a/0']);
+  test.each(['', '\n', '[8 May 2023] ', '8 May 2023 '])(
+    'favour the speaker whom the query names, and hide no other, after %j',
+    async (lead) => {
+      const client = await connect(await startHoldall());
+      await writeTurns(client, 'a', [`${lead}Ines: Tomas, kayaks are fun.`]);
+      await writeTurns(client, 'b', [`${lead}Tomas: Ines, kayaks are fun.`]);
+      expect(await client.find("Ines's view of kayaks")).toEqual(['a/0', 'b/0']);
+      expect(await client.find('Did I ask ines about kayaks?')).toEqual(['a/0', 'b/0']);
+      expect(await client.find('tomas on kayaks')).toEqual(['b/0', 'a/0']);
+    },
+  );
+
+  test.skipIf(!modelsFolder)("do not take a note's subject for a name", async () => {
+    const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
+    const client = await connect(await startHoldall({ settings }));
+    await client.write('puppy', 'Our puppy is a beagle.');
+    await writeTurns(client, 'a', ['Dog: see the list.']);
+    expect(await client.find('the dog')).toContain('puppy');
   });
 
   test('do not bury a note under short turns that mention its subject', async () => {

@@ -4,14 +4,14 @@ import { TRAITS } from '../text/traits.ts';
 import { type Conversations, eachPlaceOf } from './conversations.ts';
 import { WEIGHTS } from './weights.ts';
 
-/** The speaker terms of the people whom a query names, if they speak in the mask. */
-export function speakersNamed(conversations: Conversations, query: string): string[] {
+/** The speaker terms of the people whom a query names, if they have this many turns. */
+export function speakersNamed(conversations: Conversations, query: string, least = 1): string[] {
   return possibleSpeakersIn(query).filter((term) => {
-    let speaks = false;
+    let turns = 0;
     eachPlaceOf(conversations, term, () => {
-      speaks = true;
+      turns++;
     });
-    return speaks;
+    return turns >= least;
   });
 }
 

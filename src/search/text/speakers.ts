@@ -11,11 +11,12 @@ export function speakerTermsOf(name: string): string[] {
     .map((word) => `@${word}`);
 }
 
-/** The speaker terms that a query may mean. If it has capitals at all, a name must have one. */
+/** The speaker terms that a query may mean. If it capitalises any name, it must capitalise all. */
 export function possibleSpeakersIn(query: string): string[] {
   const words = query.match(WORD) ?? [];
-  const capitalised = words.filter((word) => word !== word.toLowerCase());
-  return speakerTermsOf((capitalised.length > 0 ? capitalised : words).join(' '));
+  const isCapitalised = (word: string) => word !== word.toLowerCase() && word !== 'I';
+  const marksNames = words.slice(1).some(isCapitalised);
+  return speakerTermsOf((marksNames ? words.filter(isCapitalised) : words).join(' '));
 }
 
 /** People do not say their own names, so a name only leads the model away from what they said. */

@@ -1,10 +1,13 @@
-/** What may come before a speaker: list and quote marks, and times or ids, bare or in brackets. */
-const LEAD = String.raw`(?:[-*>_ \t]|[\[(][^\])\n]{1,60}[\])]:?|(?=\S*\d)\S{1,25} |[AP]M )`;
+const BRACKETED = String.raw`[\[(][^\])\n]{1,60}[\])]`;
+/** A piece of a bare date, time or id: "09:30", "pm", or words before a number, as in "Monday, May 8". */
+const STAMP = String.raw`(?:(?=\S*\d)\S{1,25} |[APap][Mm] |(?:\p{L}{2,12}, )?\p{L}{1,12}[.,]? (?=\d))`;
+/** What may come before a speaker. */
+const LEAD = String.raw`(?:[-*>_ \t]|${BRACKETED}:?|${STAMP})`;
 const WORD = String.raw`\p{L}[\p{L}\p{M}.'’-]{0,24}`;
-const ASIDE = String.raw`(?: ?[\[(][^\])\n]{1,60}[\])])?`;
+const ASIDE = `(?: ?${BRACKETED})?`;
 const COLON = String.raw`(?::[*_]{0,2}(?:\s|$)|：)`;
 const LABEL = new RegExp(
-  `^${LEAD}{0,8}?(${WORD}(?: ${WORD}){0,2})[*_]{0,2}${ASIDE}[*_]{0,2}${COLON}`,
+  `^${LEAD}{0,10}?(${WORD}(?: ${WORD}){0,2})[*_]{0,2}${ASIDE}[*_]{0,2}${COLON}`,
   'u',
 );
 /** As Holdall saves conversations: a heading that names the speaker, then a quotation. */
@@ -30,7 +33,8 @@ export interface Turn {
 export function turnsOf(body: string, isInSession: boolean): Turn[] {
   const headed = findTurns(body, /^### /gm, HEADING);
   const turns = isTranscript(headed) ? headed : findTurns(body, /^.*[:：]/gm, LABEL);
-  return isTranscript(turns) || (isInSession && turns[0]?.start === 0) ? turns : [];
+  const opensWithTurn = turns[0] !== undefined && turns[0].start <= body.search(/\S/);
+  return isTranscript(turns) || (isInSession && opensWithTurn) ? turns : [];
 }
 
 /** `candidates` is cheap, and spares most lines the `opening`. */
