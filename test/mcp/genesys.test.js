@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { writePage } from '../../src/memory/write-page.ts';
 import { DATA_NOTICE } from '../../src/pcp/framing.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { searchMemory } from '../../src/search/find-pages.ts';
@@ -81,7 +82,9 @@ it("stores, recalls, traverses and explains, with Genesys's keys, over the same 
     causal_basis: [{ id: storm }],
   });
   expect(keysOf(recalled.results[0])).toEqual(
-    words('id content summary status score decay_score activation created_at is_core causal_basis'),
+    words(
+      'id content summary status score decay_score activation created_at is_core causal_basis causal_chain',
+    ),
   );
   const concise = await ask('memory_recall', { query: 'roof', verbosity: 'concise' });
   expect(keysOf(concise.results[0])).toEqual(words('id summary status score activation is_core'));
@@ -112,6 +115,40 @@ it("stores, recalls, traverses and explains, with Genesys's keys, over the same 
     ),
   );
   expect(await ask('memory_stats')).toEqual({ nodes: 3, edges: 2, max_causal_weight: 1 });
+});
+
+it('follows causes back, but not through a memory that it cannot read', async () => {
+  const { ask, store, holdall } = await start();
+  const storm = await store('A storm hit the coast.');
+  const roof = await store('The roof leaks.', { related_to: [storm] });
+  await store('The bill came.', {
+    related_to: [roof],
+    related: [{ id: roof, type: 'derived_from' }],
+  });
+  const recallBill = async () => (await ask('memory_recall', { query: 'bill' })).results[0];
+  expect(await recallBill()).toMatchObject({
+    causal_basis: [{ id: roof }],
+    causal_chain: [{ id: roof }, { id: storm }],
+  });
+
+  const [{ path }] = (await holdall.asOwner(searchMemory, { query: 'roof' })).results;
+  await holdall.asOwner(writePage, {
+    path,
+    body: 'Mended.',
+    frontmatter: { sensitivity: 'sensitive' },
+  });
+  expect(await recallBill()).not.toHaveProperty('causal_chain');
+});
+
+it.each(['memory_recall', 'memory_search'])('%s marks weak and outdated hits', async (tool) => {
+  const { ask, holdall } = await start();
+  const frontmatter = { title: 'Lease', valid_until: '2020-01-01' };
+  await holdall.asOwner(writePage, { path: 'lease', body: 'The flat is rented.', frontmatter });
+  const [good] = (await ask(tool, { query: 'flat' })).results;
+  expect(good.valid_until).toBe('2020-01-01');
+  expect(good).not.toHaveProperty('low_confidence');
+  const { results } = await ask(tool, { query: 'flat bicycle tyre repair' });
+  expect(results).toMatchObject([{ low_confidence: true }]);
 });
 
 it('reports a possible conflict, and amends back and forth', async () => {

@@ -1,14 +1,21 @@
 import { z } from 'zod';
 import { defineOperation } from '../../../access/operation.ts';
-import { isBasis, isCausal } from '../../../graph/link-types.ts';
 import { openGraph } from '../../../graph/open-graph.ts';
 import { type GraphServices, standingsOf } from '../../../graph/retention/explain.ts';
 import { MAX_RESULT_BYTES } from '../../../pcp/limits.ts';
 import { findPages, type SearchResult, searchMemory } from '../../../search/find-pages.ts';
 import type { Page } from '../../../store/context/page-sealing.ts';
 import { defineTool, READS } from '../../tool.ts';
-import { answer, answerSchema, countSchema, MOST_RESULTS, readEnds } from './answers.ts';
-import { idOf, nodeOf, nodeSchema } from './nodes.ts';
+import {
+  answer,
+  answerSchema,
+  caveatKeys,
+  caveatsOf,
+  countSchema,
+  MOST_RESULTS,
+} from './answers.ts';
+import { causeSchema, causesOf, chainOf, describeCause } from './causes.ts';
+import { nodeOf, nodeSchema } from './nodes.ts';
 
 const WHOLE_CONTENT_LENGTH = 2000;
 
@@ -20,7 +27,9 @@ const recalledSchema = nodeSchema
     content: z.string().optional(),
     decay_score: z.number().optional(),
     created_at: z.string().optional(),
-    causal_basis: z.array(z.object({ id: z.string(), summary: z.string() })).optional(),
+    causal_basis: z.array(causeSchema).optional(),
+    causal_chain: z.array(causeSchema).optional(),
+    ...caveatKeys,
   });
 
 function contentOf({ body }: Page, { passages, snippet }: SearchResult): string {
@@ -65,29 +74,24 @@ export const recallTool = defineTool({
           score: hit.score,
           activation,
           is_core: status === 'core',
+          ...caveatsOf(page, hit.weak),
         };
         services.uses.note(call, page);
         if (verbosity === 'concise') {
           rows.push({ result: concise, pages: [page] });
           continue;
         }
-        const causes = await readEnds(
-          graph,
-          standing,
-          (edge) => isCausal(edge) && !isBasis(edge, page.key),
-        );
-        const causal_basis = causes.map((cause) => ({
-          id: idOf(cause),
-          summary: cause.frontmatter.title,
-        }));
+        const causes = await causesOf(graph, page);
+        const chain = await chainOf(graph, page, causes[0]);
         const result = {
           ...concise,
           content: contentOf(page, hit),
           decay_score,
           created_at,
-          causal_basis,
+          causal_basis: causes.map(describeCause),
+          ...(chain.length > 0 && { causal_chain: chain.map(describeCause) }),
         };
-        rows.push({ result, pages: [page, ...causes] });
+        rows.push({ result, pages: [page, ...causes, ...chain] });
       }
       return answer(call, rows);
     },

@@ -10,8 +10,17 @@ import {
 import { dateOrTimeSchema, startOf } from '../../../pcp/time.ts';
 import { findPages, searchMemory } from '../../../search/find-pages.ts';
 import { listPages } from '../../../search/list-pages.ts';
+import type { Page } from '../../../store/context/page-sealing.ts';
 import { defineTool, READS } from '../../tool.ts';
-import { answer, answerSchema, countSchema, MOST_RESULTS, readEnds } from './answers.ts';
+import {
+  answer,
+  answerSchema,
+  caveatKeys,
+  caveatsOf,
+  countSchema,
+  MOST_RESULTS,
+  readEnds,
+} from './answers.ts';
 import { idOf, nodeOf, nodeSchema } from './nodes.ts';
 import { PREFERENCES_PREFIX } from './preferences.ts';
 
@@ -34,7 +43,7 @@ async function* candidates(
   query: string,
   filters: Filters,
   limit: number,
-) {
+): AsyncGenerator<Map<Page, { score: number; weak?: boolean }>> {
   const { category, status = [], since } = filters;
   const narrowing = {
     tags: category ? [category] : [],
@@ -47,7 +56,7 @@ async function* candidates(
     if (query.trim() === '') {
       const { pages, next_cursor } = await listPages(call, search, { ...request, order: 'recent' });
       cursor = next_cursor;
-      yield new Map(pages.map((page) => [page, 0]));
+      yield new Map(pages.map((page) => [page, { score: 0 }]));
     } else {
       const { found, next_cursor } = await findPages(call, search, {
         ...request,
@@ -55,7 +64,7 @@ async function* candidates(
         token_budget: 0,
       });
       cursor = next_cursor;
-      yield new Map(found.map(({ page, result }) => [page, result.score]));
+      yield new Map(found.map(({ page, result }) => [page, result]));
     }
   }
 }
@@ -87,7 +96,7 @@ export const searchTool = defineTool({
     output: answerSchema(
       nodeSchema
         .omit({ activation: true, causal_weight: true })
-        .extend({ score: z.number(), superseded_by: z.string().optional() }),
+        .extend({ score: z.number(), superseded_by: z.string().optional(), ...caveatKeys }),
     ),
     admit: searchMemory.admit,
     categories: searchMemory.categories,
@@ -95,8 +104,8 @@ export const searchTool = defineTool({
       const limit = Math.min(k, MOST_RESULTS);
       const graph = await openGraph(call, services);
       const rows = [];
-      for await (const scores of candidates(call, services, query, filters, limit)) {
-        const standings = await standingsOf(graph, services.uses, [...scores.keys()]);
+      for await (const hits of candidates(call, services, query, filters, limit)) {
+        const standings = await standingsOf(graph, services.uses, [...hits.keys()]);
         for (const standing of standings.filter((one) => passes(one, filters))) {
           const { page } = standing;
           const { activation: _, causal_weight: __, ...node } = nodeOf(standing);
@@ -106,7 +115,8 @@ export const searchTool = defineTool({
             ({ type, target }) => type === 'supersedes' && keyOf(target) === page.key,
           );
           const successor = newer[0] && { superseded_by: idOf(newer[0]) };
-          const result = { ...node, score: scores.get(page) ?? 0, ...successor };
+          const { score = 0, weak } = hits.get(page) ?? {};
+          const result = { ...node, score, ...successor, ...caveatsOf(page, weak) };
           if (rows.push({ result, pages: [page, ...newer] }) === limit) {
             return answer(call, rows);
           }
