@@ -318,6 +318,8 @@ export interface Tables {
 
   tombstones: { context_id: string; digest: Buffer };
 
+  synced_folders: { context_id: string; digest: Buffer };
+
   connections: { context_id: string; id: string; enabled: Flag; sealed: Buffer };
 
   connection_credentials: { context_id: string; id: string; sealed: Buffer };

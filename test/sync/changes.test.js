@@ -109,14 +109,20 @@ onEachDatabase('sync', (database) => {
   });
 });
 
-it('replaces a file that started from an erased version', async () => {
+it('replaces a file that started from an erased version, also when it is saved again', async () => {
   const s = await startSynced();
   await s.write('trip', 'With Noor Khan\n', { frontmatter: { title: 'Trip' } });
   await s.sync();
   s.append('trip.md', 'By train\n');
+  const open = s.files()['trip.md'];
   await s.write('trip', 'Alone\n');
   await s.erase({ subject: 'Noor Khan' });
   await s.sync();
+  expect(JSON.stringify(s.files())).not.toContain('Noor');
+
+  s.save('trip.md', open);
+  expect((await s.sync()).held).toEqual([{ file: 'trip.md', change: 'file_erased' }]);
+  await s.sync({ confirmed: ['trip.md'] });
   expect(await s.pages()).toEqual({ trip: 'Alone\n' });
   expect(Object.values(s.files())).toEqual([expect.stringMatching(/---\nAlone\n$/)]);
 });

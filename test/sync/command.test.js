@@ -28,7 +28,7 @@ it('watches under user custody, excludes a second sync, and outlives its own dea
   const refused = await runCommand(place, ['sync', s.folder]);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('Add --yes') });
   expect(await s.pages()).toEqual({ b: 'Second\n' });
-  const { stdout } = await runCommand(place, ['sync', s.folder, '--yes', '--json']);
+  const { stdout } = await runCommand(place, ['sync', s.folder, '--yes', '--json', '--afresh']);
   expect(JSON.parse(stdout).changes).toEqual([{ file: 'b.md', change: 'page_deleted' }]);
 });
 

@@ -26,7 +26,7 @@ it('reads files as people save them, and rewrites none without need', async () =
   expect(Object.values(await s.pages())).toEqual(Array(5).fill('Café\n'));
   expect(await s.changes()).toEqual([]);
   s.unlink('.holdall');
-  expect(await s.changes()).toEqual([]);
+  expect(await s.changes({ afresh: true })).toEqual([]);
   expect(stampsOf(s)).toEqual(before);
 
   s.save('plain.md', SAVED['wide.MD']);
@@ -72,7 +72,7 @@ it.skipIf(process.platform !== 'linux')('keeps names apart that differ only in c
   await s.sync();
   expect(Object.values(await s.pages()).sort()).toEqual(['Lower\n', 'Upper\n']);
   s.unlink('.holdall');
-  expect(await s.changes()).toEqual([]);
+  expect(await s.changes({ afresh: true })).toEqual([]);
 });
 
 it('skips what it cannot read, and deletes nothing for it', async () => {

@@ -90,7 +90,7 @@ it('loses no text and converges, whatever is done on both sides', async () => {
       if (losesState) {
         s.unlink('.holdall');
       }
-      const { held } = await s.sync({ bucket });
+      const { held } = await s.sync({ bucket, afresh: losesState });
       if (held.length > 0) {
         await s.sync({ confirmed: held.map(({ file }) => file) });
       }

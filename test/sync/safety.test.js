@@ -5,7 +5,7 @@ import { createBucket } from '../../src/people/buckets/create.ts';
 import { lockFolder } from '../../src/portability/sync/folder/lock.ts';
 import { syncFolder } from '../../src/portability/sync/sync-folder.ts';
 import { startHoldall } from '../support/holdall.js';
-import { tempFolder } from '../support/places.js';
+import { onEachDatabase, tempFolder } from '../support/places.js';
 import { addContext } from '../support/team.js';
 import { sidesOf, startSynced } from './support.js';
 
@@ -35,13 +35,13 @@ it('deletes nothing unconfirmed for a missing or emptied folder, or an emptied b
   await s.sync();
   s.unlink('.');
   await expect(s.sync({ folder: s.at('disk/notes') })).rejects.toThrow(/is mounted/);
-  expect(await s.changes()).toHaveLength(5);
+  expect(await s.changes({ afresh: true })).toHaveLength(5);
 
   Object.keys(s.files()).forEach(s.unlink);
   const { held } = await s.sync();
   expect([held.length, Object.keys(await s.pages())]).toEqual([5, paths]);
   s.unlink('.holdall');
-  await s.sync();
+  await s.sync({ afresh: true });
 
   for (const path of paths) {
     await s.remove(path);
@@ -50,6 +50,48 @@ it('deletes nothing unconfirmed for a missing or emptied folder, or an emptied b
   expect(Object.keys(s.files())).toHaveLength(5);
   await s.sync({ confirmed: Object.keys(s.files()) });
   expect(s.files()).toEqual({});
+});
+
+onEachDatabase('a folder that was synced before', (database) => {
+  it('is given nothing while its disk is not mounted', async () => {
+    const s = await startSynced(database);
+    await s.write('a', 'Private\n');
+    await s.sync();
+    const disk = `${tempFolder()}/disk`;
+    const link = `${tempFolder()}/link`;
+    fs.symlinkSync(s.folder, link, 'junction');
+
+    fs.renameSync(s.folder, disk);
+    await expect(s.sync()).rejects.toThrow(/synced before/);
+    fs.mkdirSync(s.folder);
+    await expect(s.sync({ folder: link })).rejects.toThrow(/--afresh/);
+    expect(fs.readdirSync(s.folder)).toEqual([]);
+
+    fs.rmdirSync(s.folder);
+    fs.renameSync(disk, s.folder);
+    expect(await s.changes()).toEqual([]);
+  });
+});
+
+it('writes nothing into the mount point of a disk that goes in the middle of a sync', async () => {
+  const s = await startSynced();
+  await s.write('old', 'Old\n');
+  await s.write('older', 'Older\n');
+  await s.sync();
+  await s.remove('old');
+  await s.remove('older');
+  await s.write('new', 'Private\n');
+  const { renameSync } = fs;
+  const disk = `${tempFolder()}/disk`;
+  beforeEachFileChange((_, paths) => {
+    if (paths.includes(s.at('old.md'))) {
+      renameSync(s.folder, disk);
+      fs.mkdirSync(s.folder);
+    }
+  });
+  vi.spyOn(s.holdall.host.log, 'error').mockImplementation(() => {});
+  await expect(s.sync()).rejects.toThrow();
+  expect(fs.readdirSync(s.folder)).toEqual([]);
 });
 
 it('refuses another bucket, another context, a second sync and a damaged state', async () => {

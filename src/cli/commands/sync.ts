@@ -16,6 +16,7 @@ interface Options extends JsonOption {
   sensitive?: boolean;
   watch?: boolean;
   dryRun?: boolean;
+  afresh?: boolean;
 }
 
 interface Job {
@@ -33,6 +34,7 @@ export function addSyncCommand(program: Command): void {
     .option('--sensitive', 'include sensitive pages; without it they leave the folder')
     .option('--watch', 'go on until stopped')
     .option('--dry-run', 'report what would happen, and change nothing')
+    .option('--afresh', 'start again in a folder that was synced before and has lost its state')
     .addOption(jsonOption())
     .action(async (folder: string, options: Options, command: Command) => {
       if (folder === '' || (options.watch && options.dryRun)) {
@@ -65,7 +67,7 @@ async function syncOnce({ session, folder, options, signal }: Job, more = {}): P
 
 async function syncAndAsk(job: Job, command: Command): Promise<SyncReport> {
   const { folder, options } = job;
-  let report = await syncOnce(job);
+  let report = await syncOnce(job, { afresh: options.afresh });
   say(`The files in ${folder} are not encrypted: whoever can read that folder can read them.`);
   try {
     if (report.held.length > 0 && !options.dryRun) {

@@ -20,23 +20,39 @@ export async function findErased(
     }
   }
 
-  const { erasures } = records;
-  for (const pair of pairs) {
-    const { entry, file, found } = pair;
-    if (!file?.note || erased.has(pair) || (entry && found)) {
-      continue;
-    }
-    const { id, body } = file.note;
-    // Every blank note is like every other.
-    const isStray = !entry && body !== found?.page.body && body.trim() !== '';
-    const remains = { sha256s: [file.sha256], path: pathOfNote(file.name), body };
-    if (id && id !== found?.page.frontmatter.id && (await erasures.isBuried({ sha256s: [], id }))) {
-      erased.set(pair, 'erased');
-    } else if (isStray && (copied.has(file.sha256) || (await erasures.isBuried(remains)))) {
-      erased.set(pair, copied.has(file.sha256) ? 'erased' : 'alike');
+  for (const pair of pairs.filter((one) => !erased.has(one))) {
+    const erasure = await erasureOfText(records, pair, copied);
+    if (erasure) {
+      erased.set(pair, erasure);
     }
   }
   return erased;
+}
+
+/** An editor or a backup can bring an erased text back, as a new file or over a synced one. */
+async function erasureOfText(
+  { erasures }: ContextRecords,
+  { entry, file, found }: Pair,
+  copied: ReadonlySet<string | undefined>,
+): Promise<Erasure | undefined> {
+  if (!file?.note) {
+    return undefined;
+  }
+  const { id, body } = file.note;
+  // A synced copy keeps its original's id, and its page may have been spared on purpose.
+  const hasOtherId = id && id !== found?.page.frontmatter.id && !(entry && found);
+  if (hasOtherId && (await erasures.isBuried({ sha256s: [], id }))) {
+    return 'erased';
+  }
+  // Every blank note is like every other.
+  if (body === found?.page.body || body.trim() === '') {
+    return undefined;
+  }
+  if (copied.has(file.sha256)) {
+    return 'erased';
+  }
+  const remains = { sha256s: [file.sha256], path: pathOfNote(file.name), body };
+  return (await erasures.isBuried(remains)) ? 'alike' : undefined;
 }
 
 async function isBaseErased(

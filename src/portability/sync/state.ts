@@ -49,7 +49,7 @@ export function readState(root: string): State | undefined {
     const message =
       code === 'ENOTDIR'
         ? `${root} is not a folder`
-        : `cannot read ${path} (${code}); delete it to start afresh, which loses no text`;
+        : `cannot read ${path} (${code}); delete it and add --afresh, which loses no text`;
     throw new PcpError('invalid_input', message);
   }
 }

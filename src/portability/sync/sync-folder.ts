@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { type Caller, hasRight } from '../../access/caller.ts';
+import { hasRight } from '../../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
 import type { MemoryServices } from '../../memory/receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
@@ -12,6 +12,7 @@ import { findErased } from './erased.ts';
 import { recoverFiles } from './folder/files.ts';
 import { type FolderLock, lockFolder } from './folder/lock.ts';
 import { FileNames } from './folder/names.ts';
+import { checkNeverSynced, rememberFolder } from './known-folders.ts';
 import { pairUp } from './pairs.ts';
 import { planStep, type Step } from './plan.ts';
 import { itemsOf, nameOf, type SyncReport, syncReportSchema } from './report.ts';
@@ -24,6 +25,8 @@ const inputSchema = z.object({
   bucket: partitionSchema.optional(),
   sensitive: z.boolean().default(false),
   dry_run: z.boolean().default(false),
+  /** Take a folder that has lost its state for a new one. */
+  afresh: z.boolean().default(false),
   /** Files from an earlier report's `held`. */
   confirmed: z.array(z.string()).default([]),
   /** A file that changed more recently than this may be half saved. */
@@ -42,14 +45,14 @@ export const syncFolder = defineOperation({
   admit: inPerson,
   categories: ['memory'],
   async run(call, input, { search }: MemoryServices) {
-    // Before the lock, so that a refusal leaves nothing behind.
-    stateFor(call.caller, input);
-    if (input.dry_run) {
-      return sync(call, input);
-    }
     if (input.lock && !input.lock.isHeld()) {
       throw new PcpError('conflict', 'the folder was removed or unmounted; nothing was deleted');
     }
+    if (input.dry_run) {
+      return sync(call, input);
+    }
+    // Before the lock, so that a refusal leaves nothing behind.
+    await stateFor(call, input);
     const lock = input.lock ? undefined : lockFolder(input.folder);
     try {
       recoverFiles(input.folder);
@@ -64,7 +67,8 @@ export const syncFolder = defineOperation({
   },
 });
 
-function stateFor(caller: Caller, { folder, bucket: asked }: Input): State {
+async function stateFor(call: Call, { folder, bucket: asked, afresh }: Input): Promise<State> {
+  const { caller } = call;
   const known = readState(folder);
   const bucket = asked ?? known?.bucket ?? DEFAULT_PARTITION;
   const advice = 'give each bucket a folder of its own';
@@ -83,12 +87,15 @@ function stateFor(caller: Caller, { folder, bucket: asked }: Input): State {
       `you may change no bucket named ${bucket}; sync never creates one`,
     );
   }
+  if (!known && !afresh) {
+    await checkNeverSynced(call, folder);
+  }
   return known ?? { format: 1, context: caller.context.id, bucket, entries: [] };
 }
 
 async function sync(call: Call, input: Input): Promise<SyncReport> {
   const { folder: root, dry_run } = input;
-  const state = stateFor(call.caller, input);
+  const state = await stateFor(call, input);
   const selection = { partition: state.bucket, sensitive: input.sensitive };
   call.trail.partition(state.bucket);
 
@@ -106,9 +113,10 @@ async function sync(call: Call, input: Input): Promise<SyncReport> {
     const save = () => writeState(root, { ...state, entries: [...entries.values()] });
     if (due.length > 0) {
       await call.announce('sync.start');
-      // Ties a new folder to its bucket before it is given any page.
-      save();
     }
+    // Ties a new folder to its bucket before it is given any page.
+    save();
+    await rememberFolder(call, root);
     const names = new FileNames(scan.names);
     await applySteps({ call, root, selection, names, entries }, due).finally(save);
   }

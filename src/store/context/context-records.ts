@@ -27,6 +27,7 @@ import { ProfileRecords } from './profiles.ts';
 import { ProposalRecords } from './proposals.ts';
 import { ProviderRecords } from './provider.ts';
 import { StagingRecords } from './staging.ts';
+import { SyncedFolderRecords } from './synced-folders.ts';
 import { TakeoverRecords } from './takeover.ts';
 import { VersionRecords } from './versions.ts';
 
@@ -119,6 +120,10 @@ export class ContextRecords {
 
   get connections(): ConnectionRecords {
     return new ConnectionRecords(this.sql, this.binding);
+  }
+
+  get syncedFolders(): SyncedFolderRecords {
+    return new SyncedFolderRecords(this.sql, this.binding);
   }
 
   get grants(): GrantRecords {

@@ -16,4 +16,10 @@ export const connections = ddl(`
     PRIMARY KEY (context_id, id),
     FOREIGN KEY (context_id, id) REFERENCES connections ON DELETE CASCADE
   );
+
+  CREATE TABLE synced_folders (
+    context_id TEXT NOT NULL REFERENCES contexts ON DELETE CASCADE,
+    digest     BYTES NOT NULL,
+    PRIMARY KEY (context_id, digest)
+  );
 `);

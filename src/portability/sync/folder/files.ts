@@ -84,6 +84,8 @@ function withFileAside<T>(root: string, file: Hashed, work: () => T): T {
     }
   };
   try {
+    // By itself first, so that it fails if the disk has gone, and does not make the folder anew.
+    fs.mkdirSync(ownPath(root, 'aside'));
     fs.mkdirSync(dirname(aside), { recursive: true });
     fs.renameSync(inside(root, file.name), aside);
     checkUnchanged();

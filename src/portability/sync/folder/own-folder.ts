@@ -10,7 +10,7 @@ import {
 import { join } from 'node:path';
 import { PcpError } from '../../../pcp/errors.ts';
 
-export const OWN_FOLDER = '.holdall';
+const OWN_FOLDER = '.holdall';
 
 /** Where sync keeps its state, its lock and files on their way in or out. */
 export function ownPath(root: string, ...names: string[]): string {
