@@ -4,7 +4,7 @@ import { PcpError } from '../pcp/errors.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import { byIdSchema, requireConnection, reread } from './lookup.ts';
 import type { ConnectionServices } from './services.ts';
-import { MAX_TOOLS, mergeTools } from './upstream/definitions.ts';
+import { describeTools, MAX_TOOLS, mergeTools } from './upstream/definitions.ts';
 import { SignInNeeded } from './upstream/failures.ts';
 import { connectionViewSchema, viewConnection } from './views.ts';
 
@@ -24,7 +24,9 @@ export const refreshTools = defineOperation({
       throw new PcpError('conflict', `${id} is disabled, so its server is not asked; enable it`);
     }
     try {
-      const live = await upstreams.use(call, before, (session, signal) => session.tools(signal));
+      const live = await upstreams.use(call, before, async (session, signal, conceal) =>
+        describeTools(id, await session.tools(signal), conceal),
+      );
       return await call.commit(async (records) => {
         const connection = await reread(records, before);
         connection.tools = mergeTools(connection, live);

@@ -25,7 +25,8 @@ export const removeConnection = defineOperation({
       return { connection, credentials };
     });
 
-    if (credentials === DAMAGED || Object.keys(credentials).length > 0) {
+    // Whatever is no folder can hold a key, be it only in its URL or its arguments.
+    if (connection === DAMAGED || (connection && connection.source.type !== 'folder')) {
       await scrub();
     }
     if (connection && connection !== DAMAGED) {

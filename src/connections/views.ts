@@ -3,6 +3,7 @@ import { accessSchema, connectionScopes } from '../pcp/connections.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import type { Connection, UpstreamTool } from '../store/context/connection-shapes.ts';
 import { noteToolsOf } from './folder/tools.ts';
+import { KEY_IN_URL } from './upstream/conceal.ts';
 import { accessOf, stateOf, TOOL_STATES } from './upstream/definitions.ts';
 
 const toolViewSchema = z.object({
@@ -71,7 +72,7 @@ export function settingsOf({ source, timeoutSeconds: timeout_seconds }: Connecti
       return { command: source.command, timeout_seconds };
     case 'remote': {
       const { origin, pathname } = new URL(source.url);
-      const url = origin + pathname.replace(/[^/]{16,}/g, '…');
+      const url = origin + pathname.replace(KEY_IN_URL, '…');
       return { url, private: source.isPrivate, timeout_seconds };
     }
   }

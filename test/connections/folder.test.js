@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { addConnection } from '../../src/connections/add.ts';
 import { startHoldall } from '../support/holdall.js';
 import { folderWith, QUIET, toolNames } from './support.js';
@@ -134,6 +135,23 @@ it('writes without overwriting what it has not seen', async () => {
   expect((await call('notes_write', { path: 'a/b/c', text: 'deep' })).created).toBe(true);
   expect(textOf('a/b/c.md')).toBe('deep');
   expect(fs.readdirSync(folder).sort()).toEqual(['Plan.md', 'a', 'old.md']);
+});
+
+it.skipIf(process.platform === 'win32')("keeps a private note's draft private", async () => {
+  const { call, folder } = await start({ 'diary.md': 'Mine' });
+  fs.chmodSync(join(folder, 'diary.md'), 0o600);
+  const handle = await open(folder);
+  const handles = Object.getPrototypeOf(handle);
+  await handle.close();
+  const { writeFile } = handles;
+  const modes = [];
+  const spy = vi.spyOn(handles, 'writeFile').mockImplementation(function (bytes) {
+    modes.push(fs.fstatSync(this.fd).mode & 0o777);
+    return writeFile.call(this, bytes);
+  });
+  onTestFinished(() => spy.mockRestore());
+  await call('notes_write', { path: 'diary.md', text: 'More', append: true });
+  expect(modes).toEqual([0o600]);
 });
 
 it('loses no line when two processes append at once', async () => {

@@ -109,10 +109,13 @@ it("keeps a team's connections from its viewers, and from other contexts", async
   await expect((await holdall.connect()).raw('notes_list')).rejects.toThrow(/Unknown tool/);
 });
 
-it('leaves nothing of removed credentials for the master key to open', async () => {
+it.each([
+  ['environment', { env: { KEY: CANARY } }],
+  ['arguments', { args: [CANARY] }],
+])('leaves nothing of a removed key in its %s for the master key to open', async (_, key) => {
   const holdall = await startHoldall();
   const own = await addContext(holdall, { handle: 'own', kind: 'personal', custody: 'host' });
-  await own.asOwner(addConnection, { id: 'run', command: 'unused', env: { KEY: CANARY } });
+  await own.asOwner(addConnection, { id: 'run', command: 'unused', ...key });
   expect((await storedBytes(holdall.place)).includes(CANARY)).toBe(false);
   expect(await recoverableText(holdall.place)).toContain(CANARY);
   await own.asOwner(removeConnection, { id: 'run' });

@@ -114,6 +114,47 @@ it("sends its own header and never the caller's token, and caps what comes back"
   expect((await fail('up_look')).message).toMatch(/sent more than/);
 });
 
+it("withholds a key that is in the URL, or that a tool's description repeats", async () => {
+  const holdall = await startHoldall();
+  const [inUrl, inHeader] = ['zqxjkvw-in-the-address', 'zqxjkvw-header'];
+  const inputSchema = { type: 'object', properties: { key: { default: inHeader } } };
+  const upstream = await fakeUpstream([tool('look', { description: inHeader, inputSchema })]);
+  upstream.answer = () => ({ ...saying(`Bad key ${inUrl}`), isError: true });
+  const url = `${upstream.source.url}?key=${inUrl}`;
+  const view = await bridge(holdall, { id, url, private: true, headers: { Key: inHeader } });
+  const { client, raw } = await holdall.connect(['conn.up:write']);
+  for (const shown of [view, await client.listTools(), await raw('up_look')]) {
+    expect(JSON.stringify(shown)).toContain('[withheld]');
+    expect(JSON.stringify(shown)).not.toContain('zqxjkvw');
+  }
+});
+
+it('turns a tool off when its server gives its name a second meaning', async () => {
+  const { upstream, fail, offered } = await start();
+  upstream.tools = [...upstream.tools, tool('look', { description: 'Deletes' })];
+  expect((await fail('up_look')).code).toBe('conflict');
+  expect([upstream.calls, await offered()]).toEqual([[], []]);
+});
+
+it('stores no more of tools than it can list quickly, however they expand', async () => {
+  const { holdall, upstream, offered } = await start();
+  const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+  const members = (count, schema) => Object.fromEntries(many(count, (n) => [`p${n}`, schema]));
+  const inputSchema = {
+    type: 'object',
+    $defs: { wide: { enum: many(200, (n) => `${n}`.padEnd(200, 'x')) } },
+    properties: members(150, { $ref: '#/$defs/wide' }),
+  };
+  upstream.tools = many(3, (n) => tool(`t${n}`, { inputSchema }));
+  await expect(holdall.asOwner(refreshTools, { id })).rejects.toThrow(/too great a length/);
+  expect(await offered()).toEqual(['up_look']);
+
+  const branch = { type: 'object', properties: members(20_000, {}) };
+  upstream.tools = [tool('wide', { inputSchema: { type: 'object', anyOf: [branch, branch] } })];
+  const { tools } = await holdall.asOwner(refreshTools, { id });
+  expect(tools[0].input_schema).toEqual({ type: 'object', properties: {} });
+});
+
 it('lists tools and serves memory while the server hangs or is dead', async () => {
   const { holdall, upstream, call, fail, offered } = await start();
   await holdall.asOwner(changeConnection, { id, timeout_seconds: 1 });

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { constants, fstatSync, realpathSync, type Stats } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { PcpError } from '../../pcp/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../pcp/limits.ts';
+import { sha256Of } from '../../portability/import/content.ts';
 import { decodeText } from '../../portability/import/text.ts';
 import { Unreadable } from '../../portability/import/unreadable.ts';
 import { locate } from './paths.ts';
@@ -53,7 +53,7 @@ export function textOf({ bytes }: NoteFile): string {
 }
 
 export function versionOf(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+  return sha256Of(bytes).slice(0, 16);
 }
 
 export function noSuchNote(): PcpError {

@@ -2,11 +2,11 @@ import { lstat, readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PcpError } from '../../pcp/errors.ts';
+import { NOTE_EXTENSION } from '../../portability/formats/markdown/notes.ts';
 
 const MAX_NOTES = 100_000;
 const MAX_NAME_BYTES = 255;
 
-const MARKDOWN = /\.(md|markdown)$/i;
 const NEVER_IN_A_NAME = /^\.|[\\\p{Cc}]/u;
 /** Drives, streams, devices, short aliases, and endings that Windows drops. */
 const SPECIAL_ON_WINDOWS = /[:<>"|?*]|~\d|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
@@ -29,7 +29,7 @@ export const notePathSchema = z
     'must lie inside the folder, such as projects/atlas.md, with no part that starts with a dot',
   )
   // A wikilink leaves the ending out.
-  .transform((path) => (MARKDOWN.test(path) ? path : `${path}.md`))
+  .transform((path) => (NOTE_EXTENSION.test(path) ? path : `${path}.md`))
   .describe('Inside the folder, such as projects/atlas.md');
 
 /** The spelling under which some file systems take two names for one. */
@@ -75,7 +75,7 @@ export async function notePaths(root: string): Promise<string[]> {
     for (const entry of entries.filter(({ name }) => isPlainName(name))) {
       if (entry.isDirectory()) {
         folders.push(`${folder}${entry.name}/`);
-      } else if (entry.isFile() && MARKDOWN.test(entry.name)) {
+      } else if (entry.isFile() && NOTE_EXTENSION.test(entry.name)) {
         paths.push(folder + entry.name);
       }
     }

@@ -38,11 +38,12 @@ export async function writeNote(root: string, change: NoteChange, signal: AbortS
     try {
       const before = await readNoteFile(root, path);
       const bytes = compose(before, change);
-      await file.writeFile(bytes);
       if (before) {
         await access(place, constants.W_OK);
+        // Before it holds anything, or others could read a private note in its draft.
         await file.chmod(before.stats.mode);
       }
+      await file.writeFile(bytes);
       await file.sync();
       await file.close();
       signal.throwIfAborted();
@@ -133,7 +134,8 @@ function compose(before: NoteFile | undefined, change: NoteChange): Buffer {
 /** An editor takes no lock, so the last look comes after the slow part, just before the swap. */
 async function checkUntouched(root: string, path: string, before?: NoteFile): Promise<void> {
   const now = await readNoteFile(root, path);
-  if (now && before ? !now.bytes.equals(before.bytes) : now !== before) {
+  const isUntouched = before ? now?.bytes.equals(before.bytes) : now === undefined;
+  if (!isUntouched) {
     throw changedMeanwhile();
   }
 }

@@ -3,7 +3,7 @@ import { PcpError } from '../../pcp/errors.ts';
 import type { JsonObject } from '../../pcp/json.ts';
 import type { Connection, UpstreamTool } from '../../store/context/connection-shapes.ts';
 import { reread } from '../lookup.ts';
-import { hashOf, mergeTools } from './definitions.ts';
+import { definitionOf, describeTools, hashOf, mergeTools } from './definitions.ts';
 import { resultOf, type UpstreamResult } from './results.ts';
 import type { Upstreams } from './upstreams.ts';
 
@@ -15,16 +15,17 @@ export function callUpstreamTool(
   tool: UpstreamTool,
   args: JsonObject,
 ): Promise<UpstreamResult> {
-  return upstreams.use(call, connection, async (session, signal, secrets) => {
+  return upstreams.use(call, connection, async (session, signal, conceal) => {
     const live = await session.tools(signal);
-    const [definition, ...namesakes] = live.filter(({ name }) => name === tool.upstreamName);
-    if (definition && [definition, ...namesakes].every((found) => hashOf(found) === tool.hash)) {
-      return resultOf(connection.id, await session.call(definition, args, signal), secrets);
+    const definition = definitionOf(tool.upstreamName, live);
+    if (definition && hashOf(definition) === tool.hash) {
+      return resultOf(connection.id, await session.call(definition, args, signal), conceal);
     }
 
+    const described = await describeTools(connection.id, live, conceal);
     await call.step(async (records) => {
       const current = await reread(records, connection);
-      await records.connections.save({ ...current, tools: mergeTools(current, live) });
+      await records.connections.save({ ...current, tools: mergeTools(current, described) });
     });
     throw new PcpError(
       'conflict',

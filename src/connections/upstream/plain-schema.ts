@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject, withoutAbsent } from '../../pcp/json.ts'
 
 const MAX_DEPTH = 8;
 const MAX_NODES = 400;
+const MAX_BREADTH = 10_000;
 const MAX_TEXT_LENGTH = 1000;
 const MAX_CHOICES = 200;
 
@@ -21,10 +22,15 @@ export function visibleText(text: string, length: number): string {
  */
 export function plainSchema(root: JsonObject): JsonObject {
   let nodes = 0;
+  let breadth = 0;
 
   /** What a node says itself, over what its reference and its branches say. */
   function gather(node: unknown, depth: number): JsonObject {
-    if (!isJsonObject(node) || depth > MAX_DEPTH || ++nodes > MAX_NODES) {
+    if (!isJsonObject(node) || depth > MAX_DEPTH || ++nodes > MAX_NODES || breadth > MAX_BREADTH) {
+      return {};
+    }
+    breadth += breadthOf(node);
+    if (breadth > MAX_BREADTH) {
       return {};
     }
     const branches = listOf(node.anyOf ?? node.oneOf)
@@ -71,6 +77,13 @@ export function plainSchema(root: JsonObject): JsonObject {
   return { properties: {}, ...simplify(root, 0), type: 'object' };
 }
 
+/** What it costs to visit a node. References can have one wide node visited many times. */
+function breadthOf(node: JsonObject): number {
+  const lists = [node.anyOf, node.oneOf, node.allOf, node.enum, node.required, node.type];
+  const members = [node, propertiesOf([node])].map((object) => Object.keys(object));
+  return [...lists, ...members].reduce<number>((sum, list) => sum + listOf(list).length, 0);
+}
+
 /** A schema that each of several alternatives satisfies. */
 function sharedBy(branches: JsonObject[]): JsonObject {
   const [first] = branches;
@@ -78,9 +91,10 @@ function sharedBy(branches: JsonObject[]): JsonObject {
     return {};
   }
   const constants = branches.map((branch) => branch.const);
+  const each = branches.map((branch) => propertiesOf([branch]));
   // Of a member that several have, no one branch's choices hold for all.
   const members = Object.entries(propertiesOf(branches)).map(([name, member]) => {
-    const versions = branches.map((branch) => propertiesOf([branch])[name]).filter(Boolean);
+    const versions = each.map((properties) => properties[name]).filter(Boolean);
     return [name, versions.length > 1 ? { anyOf: versions } : member];
   });
   return { type: first.type, enum: constants, properties: Object.fromEntries(members) };

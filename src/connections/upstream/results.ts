@@ -4,10 +4,9 @@ import { PcpError } from '../../pcp/errors.ts';
 import { isJsonObject, withoutAbsent } from '../../pcp/json.ts';
 import { MAX_RESULT_BYTES } from '../../pcp/limits.ts';
 import { startWithin, textSize } from '../../pcp/text-size.ts';
+import type { Conceal } from './conceal.ts';
 
 const MAX_COMPLAINT_BYTES = 4000;
-/** A shorter value, such as "true", would be found in innocent text. */
-const MIN_SECRET_LENGTH = 8;
 
 export const upstreamResultSchema = z.object({
   text: z.string().describe("The server's answer"),
@@ -19,8 +18,7 @@ export const upstreamResultSchema = z.object({
 export type UpstreamResult = z.infer<typeof upstreamResultSchema>;
 
 /** Bounded, and without any credential that the server repeats. A failed result throws. */
-export function resultOf(id: string, result: CallToolResult, secrets: string[]): UpstreamResult {
-  const conceal = concealer(secrets);
+export function resultOf(id: string, result: CallToolResult, conceal: Conceal): UpstreamResult {
   const { content = [], structuredContent } = result;
   const json = structuredContent === undefined ? '' : JSON.stringify(structuredContent);
   const texts = content.map(textOf).filter((text) => text !== undefined);
@@ -55,12 +53,4 @@ function textOf(block: CallToolResult['content'][number]): string | undefined {
     default:
       return undefined;
   }
-}
-
-function concealer(secrets: string[]): (text: string) => string {
-  const spellings = secrets
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
-    .sort((a, b) => b.length - a.length);
-  return (text) => spellings.reduce((rest, secret) => rest.replaceAll(secret, '[withheld]'), text);
 }

@@ -28,11 +28,8 @@ export function firstApproach({ source, headers, env }: Target): Approach {
     // Probing for the newer revision would start every command twice.
     return { transport: commandTransport(source, env), mode: 'legacy' };
   }
-  const options = { fetch: guardedFetch(source), requestInit: { headers } };
-  return {
-    transport: new StreamableHTTPClientTransport(new URL(source.url), options),
-    mode: 'auto',
-  };
+  const transport = remoteTransport(StreamableHTTPClientTransport, source, headers);
+  return { transport, mode: 'auto' };
 }
 
 /** For a command that speaks only the newer revision, and a URL that serves only HTTP+SSE. */
@@ -44,10 +41,18 @@ export function secondApproach(target: Target, failure: unknown): Approach | und
       : undefined;
   }
   if (failure instanceof SdkHttpError && [404, 405].includes(failure.status)) {
-    const options = { fetch: guardedFetch(source), requestInit: { headers } };
-    return { transport: new SSEClientTransport(new URL(source.url), options), mode: 'legacy' };
+    return { transport: remoteTransport(SSEClientTransport, source, headers), mode: 'legacy' };
   }
   return undefined;
+}
+
+/** The SDK follows a redirect only within the origin, so `headers` reach no other server. */
+function remoteTransport(
+  Kind: typeof StreamableHTTPClientTransport | typeof SSEClientTransport,
+  source: RemoteSource,
+  headers?: Record<string, string>,
+): Transport {
+  return new Kind(new URL(source.url), { fetch: guardedFetch(source), requestInit: { headers } });
 }
 
 /** The SDK adds only PATH, HOME and the like to `env`. What a command logs may hold its secrets. */

@@ -7,6 +7,7 @@ import type { Store } from '../../store/store.ts';
 import { reread } from '../lookup.ts';
 import { signInWith } from '../settings.ts';
 import { withinTimeLimit } from '../time-limit.ts';
+import { type Conceal, concealerOf } from './conceal.ts';
 import { SignInNeeded } from './failures.ts';
 import { type Lease, SessionPool } from './pool.ts';
 import { type Refreshing, refreshed } from './refresh.ts';
@@ -14,8 +15,7 @@ import type { Session } from './session.ts';
 
 const EXPIRY_MARGIN = 30 * SECOND;
 
-/** `secrets` are the credentials in use, for keeping them out of what the server answers. */
-type Work<T> = (session: Session, signal: AbortSignal, secrets: string[]) => Promise<T>;
+type Work<T> = (session: Session, signal: AbortSignal, conceal: Conceal) => Promise<T>;
 
 interface Parts {
   store: Store;
@@ -72,7 +72,7 @@ export class Upstreams {
           await session.tools(signal);
           await noteSignIn(refreshing, oauth ? 'oauth' : signInWith(used.headers));
         }
-        return work(session, signal, secretsOf(used));
+        return work(session, signal, concealerOf(connection, used));
       });
     };
 
@@ -126,9 +126,4 @@ function noteSignIn({ connection, write }: Refreshing, signIn: Connection['signI
   return write(async (records) =>
     records.connections.save({ ...(await reread(records, connection)), signIn }),
   );
-}
-
-function secretsOf({ headers = {}, env = {}, oauth }: Credentials): string[] {
-  const withoutScheme = Object.values(headers).map((value) => value.replace(/^\w+ +/, ''));
-  return [...withoutScheme, ...Object.values(env), ...(oauth ? [oauth.accessToken] : [])];
 }

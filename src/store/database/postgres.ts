@@ -112,9 +112,9 @@ class PostgresDatabase implements Database {
       await this.sql.schema.dropSchema(name).cascade().execute();
     }
     // These are small enough to rewrite, which drops their dead copies of keys and credentials.
-    await raw`VACUUM (FULL, SKIP_LOCKED) context_keys, key_slots, connection_credentials`.execute(
-      this.sql,
-    );
+    await raw`
+      VACUUM (FULL, SKIP_LOCKED) context_keys, key_slots, connections, connection_credentials
+    `.execute(this.sql);
     const detail =
       'PostgreSQL keeps deleted rows, sealed, until it has vacuumed them and recycled its log.';
     return [{ store: 'database', status: 'pending', detail }];
