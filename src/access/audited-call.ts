@@ -69,7 +69,7 @@ export class AuditedCall implements Call {
     return this.store.snapshot(this.#binding);
   }
 
-  within(other: Pick<Caller, 'scopes' | 'rights'>): Call {
+  within(other: Caller): Call {
     const { store, now, trail, signal, progress } = this;
     const caller = narrowed(this.caller, other);
     const binding = bindingOf(caller, now);

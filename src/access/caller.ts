@@ -35,6 +35,8 @@ export interface Caller {
   /** Per partition: the access list, cut down to the scopes (PCP §7.3). */
   rights: ReadonlyMap<string, ReadonlySet<Right>>;
   keys: Keyring;
+  /** Only when narrowed: whose proposals it sees as their author, in place of its own. */
+  seesAsAuthor?: string;
 }
 
 /** A controller's powers reach the whole context, so a grant narrowed to some buckets has none. */
@@ -51,6 +53,10 @@ export function isAtCommandLine({ client, grant }: Caller): boolean {
   return client === COMMAND_LINE && !grant;
 }
 
+export function isInBrowser({ client, grant }: Caller): boolean {
+  return client === 'web' && !grant;
+}
+
 export function mayReachWholeContext(caller: Caller): boolean {
   const { scopes } = caller;
   return isController(caller) && scopes.has('memory:read') && scopes.has('memory.sensitive:read');
@@ -60,8 +66,15 @@ export function hasRight(caller: Caller, partition: string, right: Right): boole
   return caller.rights.get(partition)?.has(right) ?? false;
 }
 
+/** No author has this key, since a principal has a colon. */
+const NO_AUTHOR = 'nobody';
+
+function authorOf({ principal, onBehalfOf }: Caller): string {
+  return authorKeyOf({ principal, on_behalf_of: onBehalfOf });
+}
+
 /** The caller, with only those of its scopes and rights that `other` has too. */
-export function narrowed(caller: Caller, other: Pick<Caller, 'scopes' | 'rights'>): Caller {
+export function narrowed(caller: Caller, other: Caller): Caller {
   const scopes: Scopes = {
     has: (scope) => caller.scopes.has(scope) && other.scopes.has(scope),
     some: (test) => other.scopes.some((scope) => caller.scopes.has(scope) && test(scope)),
@@ -73,7 +86,10 @@ export function narrowed(caller: Caller, other: Pick<Caller, 'scopes' | 'rights'
       rights.set(partition, new Set(shared));
     }
   }
-  return { ...caller, scopes, rights };
+  const seesTheirs =
+    authorOf(other) === authorOf(caller) ||
+    [...rights.keys()].every((partition) => hasRight(caller, partition, 'review'));
+  return { ...caller, scopes, rights, seesAsAuthor: seesTheirs ? authorOf(other) : NO_AUTHOR };
 }
 
 export function visibilityOf(caller: Caller): Visibility {
@@ -82,7 +98,7 @@ export function visibilityOf(caller: Caller): Visibility {
     partitions,
     sensitive: caller.scopes.has('memory.sensitive:read'),
     reviewed: partitions.filter((name) => hasRight(caller, name, 'review')),
-    author: authorKeyOf({ principal: caller.principal, on_behalf_of: caller.onBehalfOf }),
+    author: caller.seesAsAuthor ?? authorOf(caller),
   };
 }
 

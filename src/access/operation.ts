@@ -30,7 +30,7 @@ export interface Call extends Oversight {
   /** As `records`, for a long read that must see one state. */
   snapshot(): Promise<ContextSnapshot>;
   /** This call, still audited as its caller's, reading only what `other` can read too. */
-  within(other: Pick<Caller, 'scopes' | 'rights'>): Call;
+  within(other: Caller): Call;
 }
 
 /**

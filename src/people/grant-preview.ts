@@ -36,6 +36,9 @@ export function previewOf<Input, Output, Services, Sent>(
       if (!assistant) {
         throw new PcpError('conflict', 'that grant admits no assistant now, so it sees nothing');
       }
+      if (call.caller.context.isLocked) {
+        throw new PcpError('conflict', 'assistants are locked out, so this one sees nothing');
+      }
       const narrowed = call.within(assistant);
       const refusal = read.admit(narrowed.caller, request);
       if (refusal) {

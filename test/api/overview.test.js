@@ -59,6 +59,18 @@ onEachDatabase('the overview', (database) => {
     expect(await ana.status(`GET /grants/${his}/pages`)).toBe(404);
   });
 
+  it('previews the proposals of the grant’s person, and not the viewer’s', async () => {
+    const { owner, ana } = await startTeam(database);
+    const propose = (api, path) =>
+      api.ok('POST /proposals', { path, body: 'Plums.', frontmatter: { title: path } });
+    await propose(owner, 'his');
+    await propose(ana, 'hers');
+    const { id } = (await ana.ok('POST /tokens', { name: 'a' })).grant;
+    const { pages } = await owner.ok(`GET /grants/${id}/pages?include_review=proposed`);
+    expect(pathsOf(pages)).toEqual(['hers', 'open']);
+    expect(await owner.status(`GET /grants/${id}/page?path=his`)).toBe(404);
+  });
+
   it('counts tags and names pages only where the viewer may read them', async () => {
     const { owner, ana } = await startTeam(database);
     expect((await owner.ok('GET /facets')).tags).toEqual([
