@@ -43,6 +43,13 @@ const requestSchema = z.object({
   ...filterSchema.shape,
 });
 
+const typedRequestSchema = requestSchema.extend({
+  half_typed: z
+    .boolean()
+    .optional()
+    .describe('If no page has the last word, look for the words that begin with it.'),
+});
+
 const resultSchema = pageSummarySchema.extend({
   /** When it happened if the page says so, and otherwise its last update. */
   date: z.string(),
@@ -62,7 +69,7 @@ const outputSchema = z.object({
 
 const positionSchema = z.tuple([z.literal('search'), z.int().min(1)]);
 
-export type SearchRequest = z.infer<typeof requestSchema>;
+export type SearchRequest = z.infer<typeof typedRequestSchema>;
 export type SearchResult = z.infer<typeof resultSchema>;
 
 export interface FoundPages extends Omit<z.infer<typeof outputSchema>, 'results'> {
@@ -92,7 +99,16 @@ export async function findPages(
   const { found, hits, hasMore, isWeak, past } = await readAsOf(call, open, {
     selection,
     byMeaning: vector !== undefined,
-    choose: (index) => rank(index, { text, vector, selection, includeStale, offset, limit }),
+    choose: (index) =>
+      rank(index, {
+        text,
+        vector,
+        selection,
+        includeStale,
+        isHalfTyped: request.half_typed,
+        offset,
+        limit,
+      }),
   });
 
   const room = new ResultRoom();
@@ -171,3 +187,6 @@ export const searchMemory = defineOperation({
     return { results: found.map(({ result }) => result), ...facts };
   },
 });
+
+/** For a search box. Assistants type whole words, so their tool is spared the argument. */
+export const searchAsTyped = { ...searchMemory, input: typedRequestSchema };

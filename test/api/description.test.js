@@ -8,7 +8,7 @@ import { startHoldall } from '../support/holdall.js';
 /** The operations that have no route, under the reason why. */
 const UNROUTED = {
   'It is made for assistants, and other routes give the same data':
-    'contextBrief listPartitions requestErasure requestExport',
+    'contextBrief listPartitions requestErasure requestExport searchMemory',
   'An account spans contexts, and changes only on the pages that ask for its password':
     'listAccounts signOutEverywhere startRecovery listPasskeys addPasskey removePasskey ' +
     'changePassword recoverAccount',

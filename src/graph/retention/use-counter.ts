@@ -1,3 +1,4 @@
+import { isInBrowser } from '../../access/caller.ts';
 import type { Log } from '../../access/log.ts';
 import type { Call } from '../../access/operation.ts';
 import { SECOND } from '../../pcp/time.ts';
@@ -29,6 +30,10 @@ export class UseCounter {
   }
 
   note({ caller, now }: Call, { key }: { key: number }): void {
+    // The dashboard searches at each keystroke, and reads again whenever its tab comes into view.
+    if (isInBrowser(caller)) {
+      return;
+    }
     const pending = this.#pending.get(caller.context.id) ?? new Map<number, Uses>();
     this.#pending.set(caller.context.id, pending);
     addTo(pending, key, { count: 1, lastAt: now });

@@ -54,7 +54,7 @@ export function scoreKeywords(
   return { best, weighed };
 }
 
-function countInside({ passages }: MaskPart, entries: Uint32Array): number {
+export function countInside({ passages }: MaskPart, entries: Uint32Array): number {
   let count = 0;
   for (let index = 0; index < entries.length; index++) {
     count += passages[rowOf(uint(entries, index))] ?? 0;

@@ -3,6 +3,7 @@ import { FLAGS } from '../index/page-facts.ts';
 import { cell, factOf, type PageRef, passagesOf, uint } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
 import type { QueryText } from '../text/query.ts';
+import { completeLastWord } from './completion.ts';
 import { buildMask, isValid, type Mask, type Selection } from './mask.ts';
 import { scorePassages } from './score.ts';
 import { highestOf, newestFirst, Top } from './top.ts';
@@ -17,6 +18,7 @@ export interface Query {
   vector?: QueryVector;
   selection: Selection;
   includeStale: boolean;
+  isHalfTyped?: boolean;
   offset: number;
   limit: number;
 }
@@ -51,7 +53,8 @@ export function rank(index: ContextIndex, query: Query): Ranking {
       cosineOf: index.vectors.compare(vector.values),
       noiseFloor: vector.noiseFloor,
     };
-  const { unit, isWeak } = scorePassages(mask, query.text, meaning);
+  const text = query.isHalfTyped ? completeLastWord(mask, query.text) : query.text;
+  const { unit, isWeak } = scorePassages(mask, text, meaning);
 
   const end = offset + limit;
   const { current, stale } = bestPages(mask, selection.validAt, end + 1);

@@ -20,7 +20,7 @@ import {
 } from '../../../people/buckets/manage.ts';
 import { embedPending } from '../../../search/embed-pending.ts';
 import { listFacets } from '../../../search/facets.ts';
-import { searchMemory } from '../../../search/find-pages.ts';
+import { searchAsTyped } from '../../../search/find-pages.ts';
 import { listMemory } from '../../../search/list-pages.ts';
 import { memoryStatus } from '../../../search/memory-status.ts';
 import { CREATES, route } from '../route.ts';
@@ -32,7 +32,7 @@ export const MEMORY_ROUTES = [
   route('GET /facets', listFacets, 'Count pages by tag and by the client that made them'),
   route('POST /pages', addPage, 'Add a note under a path made from its title', CREATES),
   // A POST keeps the query out of the logs of proxies.
-  route('POST /search', searchMemory, 'Search pages'),
+  route('POST /search', searchAsTyped, 'Search pages'),
   route('GET /page', readPage, 'Read a page, a version of it or a proposal on it'),
   route('POST /page', writePage, 'Create, replace or edit a page'),
   route('DELETE /page', deletePage, 'Put a page in the bin'),
