@@ -10,6 +10,30 @@ import { describeTarget, warningsFor } from './notices.ts';
 import { optionsSchema } from './terms.ts';
 import { takeUploadPlace } from './upload-places.ts';
 
+export const uploadSchema = z.object({
+  name: z.string().regex(/^[^/\\\0]{1,255}$/, "must be the file's name, without its folder"),
+  accept_warnings: z.boolean().default(false),
+  content: z.custom<() => AsyncIterable<Uint8Array>>((value) => typeof value === 'function'),
+  passphrase: z.string().max(1000).optional(),
+});
+
+export const uploadOutcomeSchema = z.object({
+  target: z.string(),
+  notes: z.array(z.string()),
+  warnings: z.array(z.string()),
+  report: importReportSchema,
+});
+
+export function checkAccepted(
+  warnings: readonly string[],
+  input: { dry_run?: boolean; accept_warnings: boolean },
+): void {
+  if (warnings.length > 0 && !input.dry_run && !input.accept_warnings) {
+    const advice = 'Send accept_warnings=true to import it all the same.';
+    throw new PcpError('conflict', [...warnings, advice].join(' '));
+  }
+}
+
 /** Whoever may add no page at all is turned away before their upload takes any room. */
 const admit: Admit = (caller) =>
   [...caller.rights.keys()].some((partition) => mayAddTo(caller, partition))
@@ -20,19 +44,8 @@ const admit: Admit = (caller) =>
 export const importUpload = defineOperation({
   action: 'import.merge',
   channel: 'import',
-  input: optionsSchema.extend({
-    name: z.string().regex(/^[^/\\\0]{1,255}$/, "must be the file's name, without its folder"),
-    modified: utcSchema.optional(),
-    accept_warnings: z.boolean().default(false),
-    content: z.custom<() => AsyncIterable<Uint8Array>>((value) => typeof value === 'function'),
-    passphrase: z.string().max(1000).optional(),
-  }),
-  output: z.object({
-    target: z.string(),
-    notes: z.array(z.string()),
-    warnings: z.array(z.string()),
-    report: importReportSchema,
-  }),
+  input: optionsSchema.extend({ ...uploadSchema.shape, modified: utcSchema.optional() }),
+  output: uploadOutcomeSchema,
   admit,
   categories: ['memory'],
   async run(call, input, { search }: MemoryServices) {
@@ -46,10 +59,7 @@ export const importUpload = defineOperation({
     try {
       contents = await openUpload(input.content(), { name, modified }, { passphrase }, call);
       const warnings = warningsFor(context, contents.archive, input);
-      if (warnings.length > 0 && !input.dry_run && !input.accept_warnings) {
-        const advice = 'Send accept_warnings=true to import it all the same.';
-        throw new PcpError('conflict', [...warnings, advice].join(' '));
-      }
+      checkAccepted(warnings, input);
       const report = await runImport(call, contents, input);
       search.pagesImported(call);
       return { target: describeTarget(context), notes: contents.notes, warnings, report };

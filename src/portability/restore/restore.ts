@@ -79,7 +79,7 @@ async function fill(call: Call, plan: Plan, stage: Stage): Promise<Tally> {
 }
 
 /** Members count too, since the archive's would take their place. */
-async function requireEmpty(records: ContextRecords, requester: string): Promise<void> {
+export async function requireEmpty(records: ContextRecords, requester: string): Promise<void> {
   const principals = await records.principals.all();
   const held = {
     'pages (deleted ones count until they are purged)': await records.staging.holdsPages(),

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { controllerInPerson, defineOperation } from '../../access/operation.ts';
+import type { MemoryServices } from '../../memory/receipt.ts';
+import { principalSchema } from '../../pcp/names.ts';
+import type { Clock } from '../../pcp/time.ts';
+import { checkAccepted, uploadOutcomeSchema, uploadSchema } from '../import/import-upload.ts';
+import { describeTarget } from '../import/notices.ts';
+import { takeUploadPlace } from '../import/upload-places.ts';
+
+/** As `restoreFrom`, for an archive that arrives as a stream. */
+export const restoreUpload = defineOperation({
+  action: 'import.restore',
+  channel: 'import',
+  input: uploadSchema.extend({
+    dry_run: z.boolean().default(false),
+    as: principalSchema.optional().describe("Which of an organization's admins you are"),
+  }),
+  output: uploadOutcomeSchema,
+  admit: controllerInPerson,
+  categories: ['memory', 'principal', 'partition', 'audit'],
+  async run(call, input, services: MemoryServices & { clock: Clock }) {
+    const { context, principal } = call.caller;
+    const { name, passphrase, dry_run } = input;
+    // Loaded here, so that a server's start does not wait for them.
+    const { openStream } = await import('../source/open-source.ts');
+    const { openArchive } = await import('../archive/open-archive.ts');
+    const { planRestore } = await import('./plan.ts');
+    const { nextSteps, warningsAbout } = await import('./notices.ts');
+    const { requireEmpty, restoreFrom } = await import('./restore.ts');
+
+    await requireEmpty(call.records, principal);
+    const freePlace = takeUploadPlace(call.caller);
+    let source: Awaited<ReturnType<typeof openStream>> | undefined;
+    try {
+      source = await openStream(input.content(), { name }, { passphrase });
+      const plan = await planRestore(await openArchive(source, { passphrase }, call), input.as);
+      const warnings = warningsAbout(plan, context);
+      checkAccepted(warnings, input);
+      const report = await restoreFrom(plan).run(call, { dry_run }, services);
+      const notes = [...plan.archive.notes, ...nextSteps(plan)];
+      return { target: describeTarget(context), notes, warnings, report };
+    } finally {
+      freePlace();
+      await source?.close();
+    }
+  },
+});
