@@ -1,6 +1,8 @@
 import { describe } from 'vitest';
 import { chromiumPath } from '../support/parts.js';
 import { assistantJourneys } from './journeys/assistants.js';
+import { connectionJourneys } from './journeys/connections.js';
+import { controlJourneys } from './journeys/control.js';
 import { memoryJourneys } from './journeys/memory.js';
 import { safetyJourneys } from './journeys/safety.js';
 import { settingsJourneys } from './journeys/settings.js';
@@ -12,5 +14,7 @@ describe.skipIf(!chromiumPath)('the dashboard in Chromium', () => {
   assistantJourneys();
   memoryJourneys();
   settingsJourneys();
+  connectionJourneys();
+  controlJourneys();
   safetyJourneys();
 });

@@ -29,11 +29,15 @@ export async function openTab({ origin }, { cookie, ...options } = {}) {
   }
   const page = await context.newPage();
   const errors = [];
+  const standIns = [];
   let expected;
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('dialog', (dialog) => errors.push(dialog.type()) && dialog.dismiss());
-  page.on('request', (request) => request.url().includes(origin) || errors.push(request.url()));
+  page.on('request', (request) => {
+    const site = new URL(request.url()).origin;
+    return site === origin || standIns.includes(site) || errors.push(request.url());
+  });
   onTestFinished(async () => {
     const unexpected = errors.filter((error) => !expected?.test(error));
     await context.close();
@@ -67,6 +71,11 @@ export async function openTab({ origin }, { cookie, ...options } = {}) {
     /** Chromium logs every refusal, also one that the journey is about. */
     expectStatus(statuses) {
       expected = new RegExp(`status of (${statuses})`);
+    },
+    /** Answers in the place of another site, which is never reached. */
+    standIn(site, answer) {
+      standIns.push(site);
+      return page.route(`${site}/**`, answer);
     },
     async expectAccessible() {
       await page.waitForFunction(() => !document.querySelector('.skeleton'));

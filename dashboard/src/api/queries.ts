@@ -12,8 +12,8 @@ import type { Address, Input, Output, Session } from './types.ts';
 
 const SESSION = ['session'];
 
-function noticeSignOut(error: unknown): void {
-  if (hasCode(error, 'unauthorized')) {
+function noticeLostAccess(error: unknown): void {
+  if (hasCode(error, 'unauthorized') || hasCode(error, 'locked')) {
     queryClient.invalidateQueries({ queryKey: SESSION }, { cancelRefetch: false });
   }
 }
@@ -25,9 +25,9 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
   queryCache: new QueryCache({
-    onError: (error, { queryKey }) => queryKey[0] !== SESSION[0] && noticeSignOut(error),
+    onError: (error, { queryKey }) => queryKey[0] !== SESSION[0] && noticeLostAccess(error),
   }),
-  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({ onError: noticeLostAccess }),
 });
 
 export function useSession() {

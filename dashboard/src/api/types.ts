@@ -20,3 +20,4 @@ export type Bucket = Output<'GET /partitions'>['buckets'][number];
 export type Member = Output<'GET /principals'>['members'][number];
 export type Proposal = Output<'GET /proposals'>['items'][number];
 export type LogEntry = Output<'GET /audit'>['entries'][number];
+export type Connection = Output<'GET /connections/{id}'>;

@@ -15,13 +15,13 @@ function lastLine(text: string): string {
 /** Sends a file as it is read from disk. Only XMLHttpRequest tells how much of it has gone. */
 export async function uploadFile(
   handle: string,
+  address: 'POST /imports' | 'POST /restore',
   file: File,
   { passphrase, ...options }: ImportOptions,
   onProgress: (text: string) => void,
 ): Promise<Imported> {
   const request = new XMLHttpRequest();
-  const modified = new Date(file.lastModified).toISOString();
-  request.open('POST', urlOf(handle, 'POST /imports', { ...options, name: file.name, modified }));
+  request.open('POST', urlOf(handle, address, { ...options, name: file.name }));
   request.setRequestHeader('Content-Type', 'application/octet-stream');
   request.setRequestHeader('Accept', LINES);
   if (passphrase) {

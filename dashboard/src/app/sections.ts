@@ -7,7 +7,9 @@ import {
   House,
   IdCard,
   Inbox,
+  KeyRound,
   type LucideIcon,
+  Plug,
   ScrollText,
   Sparkles,
   Trash2,
@@ -50,12 +52,14 @@ const ENTRIES: Record<Section['group'], Entry[]> = {
   Settings: [
     ['/profile', 'Profile', IdCard, lazy(() => import('../features/profile/screen.tsx'))],
     ['/people', 'People', Users, lazy(() => import('../features/people/screen.tsx'))],
+    ['/connections', 'Connections', Plug, lazy(() => import('../features/connections/screen.tsx'))],
+    ['/keys', 'Keys', KeyRound, lazy(() => import('../features/keys/screen.tsx'))],
     ['/data', 'Your data', Database, lazy(() => import('../features/data/screen.tsx'))],
     ['/account', 'Account', CircleUserRound, lazy(() => import('../features/account/screen.tsx'))],
   ],
 };
 
-const WORK_LOCKED = ['/account'];
+const WORK_LOCKED = ['/keys', '/account'];
 
 export const SECTIONS: readonly Section[] = GROUPS.flatMap((group) =>
   ENTRIES[group].map(([path, name, icon, screen]) => ({

@@ -36,9 +36,10 @@ interface Actor {
 
 /** Turns the ids in an answer into what a person would call them. */
 export function useNames() {
-  const { principal: me } = usePlace();
-  const buckets = useRead('GET /partitions', {}).data?.buckets ?? [];
-  const members = useRead('GET /principals', {}).data?.members ?? [];
+  const { principal: me, needs_unlock } = usePlace();
+  const options = { enabled: !needs_unlock };
+  const buckets = useRead('GET /partitions', {}, options).data?.buckets ?? [];
+  const members = useRead('GET /principals', {}, options).data?.members ?? [];
 
   function member(id: string): string {
     const known = members.find((other) => other.id === id)?.display_name;

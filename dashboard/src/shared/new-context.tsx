@@ -5,6 +5,7 @@ import { refresh } from '../ui/action.ts';
 import { FormDialog, textOf } from '../ui/dialog.tsx';
 import { Choice, Field } from '../ui/fields.tsx';
 import { slug } from '../words/text.ts';
+import { keyPage } from './key-pages.ts';
 
 export function NewContextDialog() {
   const { session } = usePlace();
@@ -20,6 +21,10 @@ export function NewContextDialog() {
       organization: textOf(form, 'organization'),
       display_name: session.accountName,
     });
+    if (form.has('own-keys')) {
+      location.assign(keyPage(handle, 'keys/setup', `/app/${handle}`));
+      return undefined;
+    }
     await refresh();
     navigate(`~/app/${handle}`);
     return 'Your new memory is ready.';
@@ -55,12 +60,24 @@ export function NewContextDialog() {
           label="My work"
           hint="Kept apart from your private life."
         />
+        <Choice
+          type="radio"
+          name="kind"
+          value="personal"
+          label="Myself"
+          hint="Nobody else can join it."
+        />
       </fieldset>
       <Field
         label="Organization (optional)"
         name="organization"
         maxLength={100}
         hint="If one is named, it controls this memory, and you act for it."
+      />
+      <Choice
+        name="own-keys"
+        label="Hold my own keys"
+        hint="You choose a passphrase next. Once you have, this server cannot read the memory by itself."
       />
     </FormDialog>
   );

@@ -10,6 +10,7 @@ export function safetyJourneys() {
       MARKUP,
       '[script](javascript:alert(3)) [data](data:text/html,x) [bare](//images.example/a)',
       `[neighbour](http://localhost:1/) [own](${holdall.origin}/account) [web](https://web.example/)`,
+      '[dotted](http://localhost.:1/) [mapped](http://[::ffff:127.0.0.1]/)',
       '![pixel](https://images.example/pixel.png) ![own](/healthz)',
       '<iframe src="https://images.example"></iframe><style>body{display:none}</style>',
       `- [x] ${'w'.repeat(300)} [[Plain]]`,

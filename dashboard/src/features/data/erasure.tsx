@@ -1,13 +1,13 @@
 import { Eraser, ReceiptText, Trash2, UserMinus } from 'lucide-react';
 import { usePlace } from '../../api/place.ts';
 import { useRead } from '../../api/queries.ts';
+import { EraseDialog } from '../../shared/erasure/erase-dialog.tsx';
+import { ERASED, ReceiptDialog, ReceiptStatus } from '../../shared/erasure/receipt.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useOpenDialog } from '../../ui/dialogs.tsx';
 import { Avatar, Card, Row, When } from '../../ui/layout.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { EraseDialog } from './erase-dialog.tsx';
-import { ERASED, ReceiptDialog, ReceiptStatus } from './receipt.tsx';
 
 export function Erasure() {
   const { kind } = usePlace();

@@ -38,8 +38,14 @@ export function ImportDialog({ files }: { files: File[] }) {
       // The preview has shown the warnings.
       const sending = uploadFile(
         handle,
+        'POST /imports',
         file,
-        { ...options, dry_run: isPreview, accept_warnings: !isPreview },
+        {
+          ...options,
+          modified: new Date(file.lastModified).toISOString(),
+          dry_run: isPreview,
+          accept_warnings: !isPreview,
+        },
         report,
       );
       results.push(

@@ -1,4 +1,4 @@
-import { Crown, Hourglass } from 'lucide-react';
+import { Crown, Hourglass, Lock } from 'lucide-react';
 import { Link } from 'wouter';
 import { useApi, usePlace } from '../../api/place.ts';
 import { useRead } from '../../api/queries.ts';
@@ -33,6 +33,7 @@ export function Attention() {
   return (
     <>
       <TransferOffer />
+      <KeyNotices />
       {modelProblem && (
         <Notice tone="warn" title="Search goes by exact words for now">
           {modelProblem}
@@ -66,6 +67,29 @@ export function Attention() {
             : 'Check that its token was pasted whole, or disconnect it if you do not need it.'}
         </Notice>
       ))}
+    </>
+  );
+}
+
+function KeyNotices() {
+  const keys = useRead('GET /keys', {}).data;
+  const action = (
+    <Link className="button" href="/keys">
+      Go to Keys
+    </Link>
+  );
+  return (
+    <>
+      {keys?.locked && (
+        <Notice tone="warn" icon={Lock} title="Assistants are locked out" action={action}>
+          They can read and save nothing until the lock is lifted.
+        </Notice>
+      )}
+      {keys?.rotation_unfinished && (
+        <Notice tone="warn" title="A change of keys is not finished" action={action}>
+          Until it is, the old keys still open some of this memory.
+        </Notice>
+      )}
     </>
   );
 }

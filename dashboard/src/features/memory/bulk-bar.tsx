@@ -1,5 +1,6 @@
-import { EyeOff, FolderInput, Trash2, X } from 'lucide-react';
-import { useApi } from '../../api/place.ts';
+import { Eraser, EyeOff, FolderInput, Trash2, X } from 'lucide-react';
+import { useApi, usePlace } from '../../api/place.ts';
+import { EraseDialog } from '../../shared/erasure/erase-dialog.tsx';
 import { changeEach, mark, moveToBin, SENT_FOR_REVIEW } from '../../shared/pages/editing.ts';
 import type { Listed } from '../../shared/pages/page-line.tsx';
 import { useAction } from '../../ui/action.ts';
@@ -17,6 +18,7 @@ interface BulkBarProps {
 
 export function BulkBar({ selection, all, onDone }: BulkBarProps) {
   const api = useApi();
+  const { is_controller } = usePlace();
   const open = useOpenDialog();
   const { chosen } = selection;
   const disabled = chosen.length === 0;
@@ -59,6 +61,18 @@ export function BulkBar({ selection, all, onDone }: BulkBarProps) {
         busy={bin.isPending}
         onClick={() => bin.mutate(undefined, { onSuccess: onDone })}
       />
+      {is_controller && (
+        <IconButton
+          icon={Eraser}
+          label="Erase"
+          disabled={disabled}
+          onClick={() =>
+            open(
+              <EraseDialog what="pages" paths={chosen.map(({ path }) => path)} onErased={onDone} />,
+            )
+          }
+        />
+      )}
       <IconButton icon={X} label="Stop selecting" onClick={onDone} />
     </div>
   );

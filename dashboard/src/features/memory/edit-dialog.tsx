@@ -58,7 +58,15 @@ export function EditDialog({ page, bucket: wanted }: { page?: Page; bucket?: str
         if (!base || !hasCode(error, 'conflict')) {
           throw error;
         }
-        setNewer(await readWhole(api, addressOf({ id: base.frontmatter.id, path: base.path })));
+        const stored = await readWhole(
+          api,
+          addressOf({ id: base.frontmatter.id, path: base.path }),
+        );
+        // Nobody else has written, so the refusal has another cause, which must be shown.
+        if (stored.frontmatter.updated === base.frontmatter.updated) {
+          throw error;
+        }
+        setNewer(stored);
         return undefined;
       }
     },

@@ -1,6 +1,7 @@
 import {
   Archive,
   ArchiveRestore,
+  Eraser,
   Eye,
   EyeOff,
   FolderInput,
@@ -10,8 +11,9 @@ import {
   Trash2,
 } from 'lucide-react';
 import { useLocation } from 'wouter';
-import { useApi } from '../../api/place.ts';
+import { useApi, usePlace } from '../../api/place.ts';
 import type { Page } from '../../api/types.ts';
+import { EraseDialog } from '../../shared/erasure/erase-dialog.tsx';
 import { useNames } from '../../shared/names.ts';
 import { mark, moveToBin, SENT_FOR_REVIEW } from '../../shared/pages/editing.ts';
 import { addressOf } from '../../shared/pages/reading.ts';
@@ -26,6 +28,7 @@ type Marks = Parameters<typeof mark>[2];
 
 export function PageActions({ page }: { page: Page }) {
   const api = useApi();
+  const { is_controller } = usePlace();
   const names = useNames();
   const open = useOpenDialog();
   const [, navigate] = useLocation();
@@ -86,6 +89,13 @@ export function PageActions({ page }: { page: Page }) {
           run: set({ lifecycle: 'archived' }, 'Archived. Searches now leave it out.'),
         },
     { label: 'Move to the bin', icon: Trash2, danger: true, run: () => bin.mutate() },
+    is_controller && {
+      label: 'Erase…',
+      icon: Eraser,
+      danger: true,
+      run: () =>
+        open(<EraseDialog what="pages" paths={[page.path]} onErased={() => navigate('/memory')} />),
+    },
   ];
   return (
     <div className="cluster tight">

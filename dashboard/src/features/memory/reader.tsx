@@ -10,6 +10,7 @@ import { Switcher } from '../../ui/fields.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { History } from './history.tsx';
 import { Links } from './links.tsx';
+import { Original } from './original.tsx';
 import { PageActions } from './page-actions.tsx';
 import { Score } from './score.tsx';
 
@@ -56,6 +57,7 @@ export function Reader({ address }: { address: PageAddress }) {
                 <h2 dir="auto">{page.frontmatter.title}</h2>
                 <PageFacts page={page} />
               </header>
+              {view === 'text' && <Original page={page} address={address} />}
               {view === 'text' && <Markdown text={page.body} linked={linked} />}
               {view === 'links' && <Links address={address} path={page.path} />}
               {view === 'score' && <Score address={address} />}

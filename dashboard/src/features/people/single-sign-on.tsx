@@ -10,6 +10,8 @@ import { Field } from '../../ui/fields.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { count } from '../../words/text.ts';
+import { ProviderLinks } from './provider-links.tsx';
+import { ProviderPolicy } from './provider-policy.tsx';
 
 export function SingleSignOn() {
   const [isOpen, setOpen] = useState(false);
@@ -78,13 +80,17 @@ function Provider() {
     >
       {!isUnset && (
         <Loaded query={query}>
-          {({ issuer, linked, redirect_path }) => (
+          {({ issuer, linked, redirect_path, policy }) => (
             <>
               <p>
                 <code>{issuer}</code> signs in {count(linked.length, 'member')}. Give it this
                 redirect address:
               </p>
               <Copyable label="redirect address" text={location.origin + redirect_path} />
+              <ul className="rows">
+                <ProviderPolicy policy={policy} />
+                <ProviderLinks linked={linked} />
+              </ul>
             </>
           )}
         </Loaded>

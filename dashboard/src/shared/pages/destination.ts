@@ -1,4 +1,4 @@
-const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+const LOOPBACK = /^((.*\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::(1|ffff:7f..:.*)?\])$/;
 const PAGE_PATH = /^\w[\w./-]*$/;
 
 /**

@@ -46,7 +46,7 @@ export function useFound(typed: string, filters: Filters, grant?: string) {
     const input = { ...rest, partitions, query: text, limit: 50, include_stale: !grant, cursor };
     const found = await (grant
       ? api('POST /grants/{grant}/search', { ...input, grant })
-      : api('POST /search', input));
+      : api('POST /search', { ...input, half_typed: true }));
     return { pages: found.results, next_cursor: found.next_cursor };
   });
 

@@ -2,12 +2,12 @@ const WORD = /[\p{L}\p{N}]{2,}/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const LEAD_IN = 50;
 
-/** Search goes by stems, so a word is also marked with another ending. */
+/** Search goes by stems, so a word is also marked with another ending, and the last with any. */
 function patternOf(query: string): RegExp | undefined {
-  const words = (query.match(WORD) ?? []).map((word) =>
+  const words = (query.match(WORD) ?? []).map((word, index, all) =>
     UNSPACED.test(word)
       ? word
-      : `(?<![\\p{L}\\p{N}])${word.replace(/(?<=.{3})(ing|ed|ies|es|s|y)$/i, '')}\\p{L}{0,4}`,
+      : `(?<![\\p{L}\\p{N}])${word.replace(/(?<=.{3})(ing|ed|ies|es|s|y)$/i, '')}\\p{L}${index === all.length - 1 ? '*' : '{0,4}'}`,
   );
   return words.length > 0 ? new RegExp(`(${words.join('|')})`, 'iu') : undefined;
 }

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useApi, usePlace } from '../../api/place.ts';
-import { useRead } from '../../api/queries.ts';
+import { queryClient, useRead } from '../../api/queries.ts';
 import { refresh } from '../../ui/action.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -16,6 +16,10 @@ const WORDING = {
     'Erase a name or phrase',
     'Every page that holds it goes, with its history and the pages made from it.',
   ],
+  pages: [
+    'Erase what you chose',
+    'Its history goes too, and the pages made from it. There is no way back.',
+  ],
   principal: ['Erase a former member', 'Their name is taken out of this memory.'],
   context: [
     'Erase this whole memory',
@@ -23,7 +27,14 @@ const WORDING = {
   ],
 } as const;
 
-export function EraseDialog({ what }: { what: keyof typeof WORDING }) {
+interface EraseProps {
+  what: keyof typeof WORDING;
+  /** For `pages`. */
+  paths?: string[];
+  onErased?(): void;
+}
+
+export function EraseDialog({ what, paths, onErased }: EraseProps) {
   const api = useApi();
   const { handle } = usePlace();
   const close = useCloseDialog();
@@ -35,6 +46,9 @@ export function EraseDialog({ what }: { what: keyof typeof WORDING }) {
 
   const erase = useMutation({
     async mutationFn(dry_run: boolean) {
+      if (what === 'pages') {
+        return api('POST /erasures', { paths, dry_run });
+      }
       if (what !== 'context') {
         return api('POST /erasures', { [what]: value, dry_run });
       }
@@ -49,11 +63,14 @@ export function EraseDialog({ what }: { what: keyof typeof WORDING }) {
       }
       return answer;
     },
+    onSuccess: ({ receipt }) => receipt && onErased?.(),
   });
   const { would_erase, receipt, notes = [] } = erase.data ?? {};
   if (receipt) {
     const leave = () => {
       close();
+      // Or a screen that is opened again would show the erased text until its answer came.
+      queryClient.removeQueries({ type: 'inactive' });
       refresh();
     };
     return (
