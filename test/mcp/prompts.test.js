@@ -21,7 +21,8 @@ describe.each(DOORS)('prompts over $name', (door) => {
 
   it('stay the same whatever is stored, and take their argument', async () => {
     const { client, call } = await door.connect(await startHoldall(), EVERY_SCOPE);
-    const getAll = () => Promise.all(PROMPTS.map(({ name }) => client.getPrompt({ name })));
+    const names = await namesFor({ client });
+    const getAll = () => Promise.all(names.map((name) => client.getPrompt({ name })));
     const before = await getAll();
 
     await call('memory_write', { path: 'projects/shed', body: 'Oak' });

@@ -25,7 +25,7 @@ onEachDatabase('secrets', (database) => {
     const stored = await storedBytes(place);
 
     // A failure in the middle of an exchange gives the log something to say.
-    await queryDirectly(place, 'DROP TABLE access_tokens');
+    await queryDirectly(place, 'ALTER TABLE access_tokens RENAME TO gone');
     expectRefusal(await client.refresh(second, { client_secret }), 'server_error', 500);
     const { stdout, stderr } = await server.stop();
     expect(stderr).toContain('grant.refresh');
