@@ -1,14 +1,7 @@
 // Compiles src/ into dist/: TypeScript with tsc, WebAssembly text with wabt.
-// Vite then builds dashboard/ into dist/dashboard/.
+// Vite then builds dashboard/ into dist/dashboard/, and bundles the command.
 import { spawnSync } from 'node:child_process';
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -36,7 +29,20 @@ for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
 
 await build({ configFile: join(root, 'dashboard', 'vite.config.js') });
 
-const command = join(root, 'dist', 'cli', 'main.js');
-if (existsSync(command)) {
-  chmodSync(command, 0o755);
-}
+// Assistants start the command for every chat, and Node takes a second over its 900 small modules.
+const bundles = join(root, 'dist', 'cli', 'bundles');
+rmSync(bundles, { recursive: true, force: true });
+await build({
+  root,
+  configFile: false,
+  logLevel: 'warn',
+  ssr: { noExternal: ['kysely'] },
+  build: {
+    ssr: 'src/cli/main.ts',
+    outDir: 'dist/cli',
+    emptyOutDir: false,
+    target: 'node20',
+    rolldownOptions: { output: { chunkFileNames: 'bundles/[name].js' } },
+  },
+});
+chmodSync(join(root, 'dist', 'cli', 'main.js'), 0o755);

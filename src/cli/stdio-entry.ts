@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Settings } from '../host/settings.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 
@@ -35,7 +35,7 @@ export function secretsOf(settings: Settings): StdioEntry['env'] {
 export function stdioEntry(settings: Settings, client: string, handle?: string): StdioEntry {
   const { embedder, embeddingEndpoint: endpoint } = settings;
   const isFolder = embedder && !endpoint && existsSync(embedder);
-  const main = fileURLToPath(new URL('main.js', import.meta.url));
+  const main = createRequire(import.meta.url).resolve('#dist/cli/main.js');
   const secrets = Object.keys(secretsOf(settings)).map((name) => [name, SECRET_PLACEHOLDER]);
   return {
     command: process.execPath,

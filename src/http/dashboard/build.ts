@@ -1,7 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 
-/** Where `npm run build` puts the dashboard. It is the same way from src/ and from dist/. */
-export const BUILD_FOLDER = new URL('../../../dist/dashboard/', import.meta.url);
+/** Where `npm run build` puts the dashboard. */
+export const BUILD_FOLDER = new URL(
+  'dist/dashboard/',
+  pathToFileURL(createRequire(import.meta.url).resolve('#package')),
+);
 
 export interface Build {
   script: string;
