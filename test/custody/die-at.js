@@ -17,3 +17,7 @@ Store.prototype.writeContext = function (binding, work) {
     .call(this, binding, (records) => work(records).then(passMoment))
     .then(passMoment);
 };
+
+// In place of the command's bundle, which has a `Store` of its own.
+const { run } = await import('#dist/cli/program.js');
+process.exit(await run(process.argv.slice(2)));

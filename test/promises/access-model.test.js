@@ -71,9 +71,8 @@ onEachDatabase('a team under random changes', (database) => {
   }, async () => {
     const holdall = await startHoldall({ database });
     const tallies = new Set();
-    const firstSeed = database === 'sqlite' ? 1 : 1001;
 
-    for (let seed = firstSeed; seed < firstSeed + SEEDS; seed++) {
+    for (let seed = 1; seed <= SEEDS; seed++) {
       const world = await newWorld(holdall, seed, tallies);
       for (let count = 0; count < OPENING.length + STEPS_PER_WORLD; count++) {
         const step = OPENING[count] ?? world.pick(MIX);
