@@ -109,9 +109,14 @@ export class LinkGraph {
   }
 
   #labelled(label: string): PageRef[] {
-    return this.mask.parts.flatMap((part) =>
-      selected(part, entriesOf(part.segment.data.labels, label)),
-    );
+    let found: PageRef[] = [];
+    for (const part of this.mask.parts) {
+      const entries = entriesOf(part.segment.data.labels, label);
+      if (entries.length > 0) {
+        found = found.concat(selected(part, entries));
+      }
+    }
+    return found;
   }
 }
 

@@ -62,6 +62,7 @@ export class SearchService {
     const visit = this.#visitOf(call);
     const result = await call.commit(visit ? (records) => visit.record(records, work) : work);
     this.pagesChanged(call.caller.context);
+    setImmediate(() => this.#getAhead(call.caller.context));
     return result;
   }
 
@@ -117,6 +118,13 @@ export class SearchService {
       });
     }
     this.#indexes.clear();
+  }
+
+  /** Indexes a write while its answer travels, so that the client's next call need not wait for it. */
+  #getAhead({ id, lastChange }: Context): void {
+    const kept = this.#isClosed ? undefined : this.#indexes.get(id);
+    // Whatever fails here fails again in the upkeep, which reports it.
+    kept?.keeper.catchUp(lastChange + 1).catch(() => {});
   }
 
   /** Undefined where the index may be kept between calls. */

@@ -22,32 +22,39 @@ interface Candidate extends PageRef {
 
 /** The pages that share most of a text's rarer words. Its cost does not grow with the index. */
 export function byWords(mask: Mask, terms: readonly string[], isWanted: IsWanted): PageRef[] {
-  const candidates = new Map<number, Candidate>();
+  const candidates = new Map<number, Candidate & { lastTerm: number }>();
   let telling = 0;
   for (const term of terms.slice(0, MAX_TERMS)) {
     const holders = holdersOf(mask, term);
     // A word that no page has may be the very detail that has changed.
-    telling += holders?.size ? 1 : 0;
-    for (const [key, node] of holders ?? []) {
-      candidates.set(key, { ...node, score: (candidates.get(key)?.score ?? 0) + 1 });
+    telling += holders.length > 0 ? 1 : 0;
+    for (const { segment, passage } of holders) {
+      const node = pageOf(segment, passage);
+      const known = candidates.get(keyOf(node));
+      if (!known) {
+        candidates.set(keyOf(node), { segment, row: node.row, score: 1, lastTerm: telling });
+      } else if (known.lastTerm !== telling) {
+        known.score += 1;
+        known.lastTerm = telling;
+      }
     }
   }
   const least = telling * MIN_SHARE_OF_TERMS;
   return best([...candidates.values()].filter((one) => one.score >= least && isWanted(one)));
 }
 
-/** Undefined for a common word. Only the mask is counted, so hidden pages make no word common. */
-function holdersOf(mask: Mask, term: string): Map<number, PageRef> | undefined {
-  const found: [Segment, number][] = [];
+/** None for a common word. Only the mask is counted, so hidden pages make no word common. */
+function holdersOf(mask: Mask, term: string): { segment: Segment; passage: number }[] {
+  const found: { segment: Segment; passage: number }[] = [];
   for (const { segment, passages } of mask.parts) {
     for (const entry of entriesOf(segment.data.terms, term)) {
-      if (passages[rowOf(entry)] === 1 && found.push([segment, rowOf(entry)]) > MAX_FREQUENCY) {
-        return undefined;
+      const passage = rowOf(entry);
+      if (passages[passage] === 1 && found.push({ segment, passage }) > MAX_FREQUENCY) {
+        return [];
       }
     }
   }
-  const nodes = found.map(([segment, passage]) => pageOf(segment, passage));
-  return new Map(nodes.map((node) => [keyOf(node), node]));
+  return found;
 }
 
 function pageOf(segment: Segment, passage: number): PageRef {
