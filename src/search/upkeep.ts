@@ -6,6 +6,8 @@ import { everything } from './ranking/mask.ts';
 
 /** Long enough for a burst of writes to be handled together. */
 const DELAY_MS = 100;
+/** Sooner, since each write adds a segment in which the next must look for similar pages. */
+const FOLDING_DELAY_MS = 25;
 export const PASSAGES_PER_BATCH = 32;
 export const LEASE_MS = 30 * SECOND;
 
@@ -32,7 +34,7 @@ export class Upkeep {
 
   /** For a process that only reads, which is no reason to load the model. */
   scheduleFolding(): void {
-    this.#folding.schedule(DELAY_MS, () => this.#fold());
+    this.#folding.schedule(FOLDING_DELAY_MS, () => this.#fold());
   }
 
   schedule(): void {
