@@ -32,7 +32,8 @@ onEachDatabase('a canary', (database) => {
     };
     await call('memory_write', { path: CANARY, body: CANARY, frontmatter });
     await stdio.call('memory_write', { path: CANARY, body: `Again ${CANARY}`, mode: 'append' });
-    // Enough pages for the index to store a segment.
+    // Short pages may stay in segments that are each too small to store. This one fills its own.
+    await call('memory_write', { path: 'long', body: `Filler beside ${CANARY}. `.repeat(3000) });
     for (let n = 0; n < 150; n++) {
       await call('memory_write', { path: `${CANARY}/${n}`, body: `${CANARY} ${n}` });
     }
