@@ -7,7 +7,7 @@ import { listAudit } from '../../src/people/audit.ts';
 import { inviteMember } from '../../src/people/invitations.ts';
 import { removeMember } from '../../src/people/members.ts';
 import { startEnrolled, Visitor } from '../oauth/flow.js';
-import { openBrowser, press, signIn } from '../support/browser.js';
+import { addAuthenticator, openBrowser, press, signIn } from '../support/browser.js';
 import { commandAt, connectOverStdio, runCommand } from '../support/command.js';
 import { convert, SECRETS } from '../support/custody.js';
 import { EVERY_SCOPE } from '../support/holdall.js';
@@ -145,18 +145,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await convert(holdall);
     const site = holdall.origin.replace('127.0.0.1', 'localhost');
     const page = await openBrowser();
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send('WebAuthn.enable');
-    await devtools.send('WebAuthn.addVirtualAuthenticator', {
-      options: {
-        protocol: 'ctap2',
-        transport: 'internal',
-        hasResidentKey: true,
-        hasUserVerification: true,
-        isUserVerified: true,
-        hasPrf: true,
-      },
-    });
+    await addAuthenticator(page, { hasPrf: true });
     await page.goto(`${site}/account`);
     await signIn(page);
     await press(page, 'Add a passkey');

@@ -4,6 +4,7 @@ import { DATA_NOTICE } from '../../src/pcp/framing.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { searchMemory } from '../../src/search/find-pages.ts';
 import { startHoldall } from '../support/holdall.js';
+import { signaturesOf } from '../support/mcp-client.js';
 import { onEachDatabase } from '../support/places.js';
 import { addContext } from '../support/team.js';
 
@@ -39,14 +40,7 @@ async function start(terms) {
 
 it("lists Genesys's thirteen tools under the default grant, with their arguments", async () => {
   const { client } = await start();
-  const signatures = (await client.listTools()).tools.map(({ name, inputSchema }) => {
-    const { properties, required = [] } = inputSchema;
-    const names = Object.entries(properties).map(([key, schema]) =>
-      required.includes(key) ? key : `${key}=${schema.default ?? null}`,
-    );
-    return `${name}(${names.join(', ')})`;
-  });
-  expect(signatures).toEqual([
+  expect(await signaturesOf(client)).toEqual([
     'memory_store(content, source_session=, related_to=null, related=null, category=null, visibility=private, org_id=null)',
     'memory_amend(node_id, content, reason=null)',
     'memory_recall(query, k=10, max_results=null, verbosity=full)',

@@ -5,6 +5,7 @@ import { MAX_RESULT_BYTES } from '../../src/pcp/limits.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { shareBucket } from '../../src/people/buckets/manage.ts';
 import { startHoldall } from '../support/holdall.js';
+import { signaturesOf } from '../support/mcp-client.js';
 import { addContext } from '../support/team.js';
 import { logged } from './doors.js';
 
@@ -30,14 +31,7 @@ async function start(terms) {
 
 it("lists Plurality's seven tools under the default grant, with their arguments", async () => {
   const { client } = await start();
-  const signatures = (await client.listTools()).tools.map(({ name, inputSchema }) => {
-    const { properties, required = [] } = inputSchema;
-    const names = Object.entries(properties).map(([key, schema]) =>
-      required.includes(key) ? key : `${key}=${schema.default ?? null}`,
-    );
-    return `${name}(${names.join(', ')})`;
-  });
-  expect(signatures).toEqual([
+  expect(await signaturesOf(client)).toEqual([
     'get_user_memory_buckets()',
     'list_items_in_memory_bucket(profile_id)',
     'search_memory(query, profile_ids=null, k=5)',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { MINUTE } from '../../src/pcp/time.ts';
 import { listPasskeys } from '../../src/people/passkeys.ts';
-import { openBrowser, press, signIn } from '../support/browser.js';
+import { addAuthenticator, openBrowser, press, signIn } from '../support/browser.js';
 import { listenForCallback } from '../support/oauth.js';
 import { chromiumPath } from '../support/parts.js';
 import { onEachDatabase } from '../support/places.js';
@@ -12,17 +12,7 @@ async function startWithPasskey(options) {
   const holdall = await startEnrolled(options);
   const site = holdall.origin.replace('127.0.0.1', 'localhost');
   const page = await openBrowser();
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('WebAuthn.enable');
-  await devtools.send('WebAuthn.addVirtualAuthenticator', {
-    options: {
-      protocol: 'ctap2',
-      transport: 'internal',
-      hasResidentKey: true,
-      hasUserVerification: true,
-      isUserVerified: true,
-    },
-  });
+  await addAuthenticator(page);
   await page.goto(`${site}/account`);
   await signIn(page);
   await page.getByLabel('Name for a new passkey').fill('<b>Laptop</b>');

@@ -27,6 +27,22 @@ export async function openBrowser(options = {}) {
   return context.newPage();
 }
 
+/** Gives the tab a virtual device that holds passkeys. `options` add to Chromium's for it. */
+export async function addAuthenticator(page, options) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('WebAuthn.enable');
+  await devtools.send('WebAuthn.addVirtualAuthenticator', {
+    options: {
+      protocol: 'ctap2',
+      transport: 'internal',
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+      ...options,
+    },
+  });
+}
+
 async function submitAccount(page, button, { name, password }) {
   await page.getByLabel('Name').fill(name);
   for (const field of await page.locator('input[type=password]').all()) {

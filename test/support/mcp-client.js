@@ -64,3 +64,14 @@ export function postMcp(url, token, message, headers = {}) {
 export function toolCall(name, args = {}) {
   return { method: 'tools/call', params: { name, arguments: args } };
 }
+
+/** Each listed tool as `name(required, optional=default)`. */
+export async function signaturesOf(client) {
+  return (await client.listTools()).tools.map(({ name, inputSchema }) => {
+    const { properties, required = [] } = inputSchema;
+    const names = Object.entries(properties).map(([key, schema]) =>
+      required.includes(key) ? key : `${key}=${schema.default ?? null}`,
+    );
+    return `${name}(${names.join(', ')})`;
+  });
+}
