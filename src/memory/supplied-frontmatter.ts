@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { frontmatterKeys, isExtensionKey, sourceSchema } from '../pcp/frontmatter.ts';
-import { isJsonObject, type JsonObject } from '../pcp/json.ts';
+import { isJsonObject, type JsonObject, without } from '../pcp/json.ts';
 import { splitFrontmatter } from '../pcp/page-file.ts';
 import { invalidInput } from '../pcp/validation.ts';
 
@@ -82,10 +82,6 @@ export function mergeFrontmatter(
 export function isClearable(key: string): boolean {
   const isKey = Object.hasOwn(frontmatterKeys, key) || isExtensionKey(key);
   return isKey && !STAMPED.includes(key) && !KEPT_WHEN_LEFT_OUT.includes(key);
-}
-
-function without(object: JsonObject, names: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
 }
 
 /** `null` is a value of its own only under a key that PCP does not define. */

@@ -4,6 +4,10 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function without(object: JsonObject, names: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
+}
+
 /** Drops members that are `undefined` or `null`, for shapes that leave absent members out. */
 export function withoutAbsent<T extends object>(value: T): Present<T> {
   const present: Partial<T> = {};

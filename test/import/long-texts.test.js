@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
+import { sha256Of } from '../../src/keys/sha256.ts';
 import { listDeletedPages } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { createErasure } from '../../src/portability/erasure/operations.ts';
-import { sha256Of } from '../../src/portability/import/content.ts';
 import { importPages } from '../../src/portability/import/import-pages.ts';
 import { inParts } from '../../src/portability/import/parts.ts';
 import { startHoldall } from '../support/holdall.js';

@@ -3,9 +3,10 @@ import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { sha256Of } from '../../src/keys/sha256.ts';
 import { downloadFile } from '../../src/search/embedder/download.ts';
 import { LocalEmbedder } from '../../src/search/embedder/local-embedder.ts';
-import { DEFAULT_MODEL, sha256 } from '../../src/search/embedder/models.ts';
+import { DEFAULT_MODEL } from '../../src/search/embedder/models.ts';
 import { modelsFolder } from '../support/parts.js';
 import { copyModel, openEmbedder, scratchFolder } from './embedder-support.js';
 
@@ -31,7 +32,7 @@ async function startHub(answer) {
 }
 
 function smallFile(folder, source) {
-  return { path: join(folder, source), source, bytes: CONTENT.length, sha256: sha256(CONTENT) };
+  return { path: join(folder, source), source, bytes: CONTENT.length, sha256: sha256Of(CONTENT) };
 }
 
 function smallModel(folder) {

@@ -1,9 +1,9 @@
 import { constants, fstatSync, realpathSync, type Stats } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { sha256Of } from '../../keys/sha256.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { MAX_REQUEST_BYTES } from '../../pcp/limits.ts';
-import { sha256Of } from '../../portability/import/content.ts';
 import { decodeText } from '../../portability/import/text.ts';
 import { Unreadable } from '../../portability/import/unreadable.ts';
 import { locate } from './paths.ts';

@@ -7,7 +7,7 @@ import { checkMayWriteIn } from '../../memory/permissions.ts';
 import { commitPages, type MemoryServices } from '../../memory/receipt.ts';
 import { compose, inPartition } from '../../memory/save.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import { type JsonObject, withoutAbsent } from '../../pcp/json.ts';
+import { without, withoutAbsent } from '../../pcp/json.ts';
 import { cursorSchema, partitionSchema, pathSchema } from '../../pcp/names.ts';
 import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { toUtc } from '../../pcp/time.ts';
@@ -84,17 +84,11 @@ async function copyOf(call: Call, page: Page, isCopied: (page: Page) => boolean)
     path,
     body,
     frontmatter: withoutAbsent({
-      ...withoutLocalKeys(frontmatter),
+      ...without(frontmatter, LOCAL_KEYS),
       derived_from: derived_from?.filter((target) => comesAlong.has(target)),
       relations: relations?.filter(({ target }) => comesAlong.has(target)),
     }),
   };
-}
-
-function withoutLocalKeys(frontmatter: JsonObject): JsonObject {
-  return Object.fromEntries(
-    Object.entries(frontmatter).filter(([key]) => !LOCAL_KEYS.includes(key)),
-  );
 }
 
 /** Overwrites nothing. A page that was copied before stays as it is, even if moved or deleted. */
@@ -140,7 +134,7 @@ async function store(
 ): Promise<void> {
   const author = authorOf(call.caller);
   const stamped = {
-    ...withoutLocalKeys(frontmatter),
+    ...without(frontmatter, LOCAL_KEYS),
     updated: toUtc(call.now),
     id,
     recorded_at: toUtc(call.now),

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Oversight, stopIfCancelled } from '../../access/progress.ts';
+import { sha256Of } from '../../keys/sha256.ts';
 import {
   type ContextDescriptor,
   contextDescriptorSchema,
@@ -99,7 +99,7 @@ async function readManifest(
     return validate(manifestSchema, value);
   });
   findings.throwIfAny();
-  const manifestSha256 = createHash('sha256').update(bytes).digest('hex');
+  const manifestSha256 = sha256Of(bytes);
   return { manifest: manifest as Manifest, manifestSha256 };
 }
 

@@ -1,5 +1,6 @@
 import { lifecycleSchema } from '../../pcp/frontmatter.ts';
 import type { JsonObject } from '../../pcp/json.ts';
+import { without } from '../../pcp/json.ts';
 import { bytesOf, isHidden } from '../import/content.ts';
 import type { Format, Incoming, IncomingPage } from '../import/format.ts';
 import { decodeText } from '../import/text.ts';
@@ -7,7 +8,7 @@ import { eachFile } from '../import/unreadable.ts';
 import type { SourceFile } from '../source/source.ts';
 import { addTo, type Edge, linksOf } from './records/edges.ts';
 import { eachRecord, type Found, recordsIn, soundOnly } from './records/json.ts';
-import { datesOf, pageOf, pathOfRecord, timeIn, without } from './records/page.ts';
+import { datesOf, pageOf, pathOfRecord, timeIn } from './records/page.ts';
 import { filesShaped, hasAll } from './records/shape.ts';
 import { headText } from './records/utf8.ts';
 import { lineOf, tagsOf, textOf } from './records/values.ts';

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { sha256Of } from '../../keys/sha256.ts';
 import { DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
 import { FILES_EXTENSION, FILES_INDEX_PATH, filesIndexSchema } from '../../pcp/files-extension.ts';
 import { importHashesOf } from '../../pcp/import-hashes.ts';
@@ -7,7 +8,7 @@ import { AUDIT_PATH, MANIFEST_PATH } from '../../pcp/manifest.ts';
 import type { ArchiveFile } from '../archive/archive-file.ts';
 import { parseJson, parseJsonAs, parsePageFile } from '../archive/documents.ts';
 import type { Archive } from '../archive/open-archive.ts';
-import { headOf, sha256Of } from '../import/content.ts';
+import { headOf } from '../import/content.ts';
 import type { ArchiveFacts, Contents } from '../import/detect.ts';
 import type { Incoming, IncomingPage } from '../import/format.ts';
 import { invalid } from '../import/unreadable.ts';

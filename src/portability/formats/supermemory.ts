@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../pcp/json.ts';
+import { without } from '../../pcp/json.ts';
 import type { Format, Incoming } from '../import/format.ts';
 import type { SourceFile } from '../source/source.ts';
 import { type Edge, linksOf } from './records/edges.ts';
 import { eachRecord, type Found, type Records, recordsIn, soundOnly } from './records/json.ts';
-import { datesOf, pageOf, pathOfRecord, timeIn, without } from './records/page.ts';
+import { datesOf, pageOf, pathOfRecord, timeIn } from './records/page.ts';
 import { filesShaped, hasAny, type Shape } from './records/shape.ts';
 import { objectOf, objectsOf, tagsOf, textOf } from './records/values.ts';
 

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
+import { sha256Of } from '../../keys/sha256.ts';
 import { isJsonObject } from '../../pcp/json.ts';
 import type { SourceFile } from '../source/source.ts';
 import { Unreadable } from './unreadable.ts';
@@ -28,10 +28,6 @@ export async function headOf(file: SourceFile, length: number): Promise<Buffer> 
     // Whoever goes on to read the file reports why.
   }
   return head.subarray(0, length);
-}
-
-export function sha256Of(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 /** Of a JSON record in RFC 8785's form, so that spacing and the order of members do not count. */

@@ -1,6 +1,6 @@
+import { sha256Of } from '../../keys/sha256.ts';
 import { holdsCredential } from '../../memory/credentials.ts';
 import { MAX_PATH_LENGTH, pathSchema, slugOf } from '../../pcp/names.ts';
-import { sha256Of } from './content.ts';
 
 const MAX_SEGMENT_LENGTH = 64;
 

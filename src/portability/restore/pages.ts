@@ -1,6 +1,7 @@
 import type { Call } from '../../access/operation.ts';
 import { stopIfCancelled } from '../../access/progress.ts';
 import { newId } from '../../keys/random.ts';
+import { sha256Of } from '../../keys/sha256.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import { importHashesOf } from '../../pcp/import-hashes.ts';
 import type { ImportOutcome } from '../../pcp/import-report.ts';
@@ -11,7 +12,6 @@ import type { Page, PageContent } from '../../store/context/page-sealing.ts';
 import type { ProposalOnPage } from '../../store/context/proposals.ts';
 import type { ArchiveFile } from '../archive/archive-file.ts';
 import { parsePageFile } from '../archive/documents.ts';
-import { sha256Of } from '../import/content.ts';
 import { Tally } from '../import/tally.ts';
 import { fileAt, type Plan, type PlannedPage } from './plan.ts';
 import type { Stage } from './stage.ts';

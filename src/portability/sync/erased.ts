@@ -1,6 +1,6 @@
+import { sha256Of } from '../../keys/sha256.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { pathOfNote } from '../formats/markdown/notes.ts';
-import { sha256Of } from '../import/content.ts';
 import type { Pair } from './pairs.ts';
 
 /** `alike`: the file holds what was erased, but nothing shows that it came from a sync. */

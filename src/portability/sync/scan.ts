@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256Of } from '../import/content.ts';
+import { sha256Of } from '../../keys/sha256.ts';
 import { invalid } from '../import/unreadable.ts';
 import { beingSaved, type Hashed, readFile } from './folder/files.ts';
 import { type Listed, type Listing, listNotes } from './folder/listing.ts';

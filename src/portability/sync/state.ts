@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { z } from 'zod';
+import { sha256Of } from '../../keys/sha256.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import { sha256Of } from '../import/content.ts';
 import { refOf } from './bucket.ts';
 import type { Hashed } from './folder/files.ts';
 import { ownPath, writeDraft } from './folder/own-folder.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../access/operation.ts';
-import { sha256Of } from '../import/content.ts';
+import { sha256Of } from '../../keys/sha256.ts';
 import type { Selection } from './bucket.ts';
 import { listNotes } from './folder/listing.ts';
 

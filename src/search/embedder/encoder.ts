@@ -1,8 +1,9 @@
 import { readFile, rm } from 'node:fs/promises';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession } from 'onnxruntime-web';
+import { sha256Of } from '../../keys/sha256.ts';
 import type { ExitGate } from './exit-gate.ts';
-import { type Model, type ModelFile, sha256 } from './models.ts';
+import type { Model, ModelFile } from './models.ts';
 import { loadRuntime, type Runtime, SESSION_OPTIONS } from './runtime.ts';
 import { tokenWindows } from './token-windows.ts';
 import { toUnitLength } from './unit-length.ts';
@@ -64,7 +65,7 @@ async function run(runtime: Runtime, session: InferenceSession, ids: number[]) {
 
 async function readVerified(file: ModelFile): Promise<Buffer> {
   const content = await readFile(file.path);
-  if (sha256(content) === file.sha256) {
+  if (sha256Of(content) === file.sha256) {
     return content;
   }
   if (!file.source) {

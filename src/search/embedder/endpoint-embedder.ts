@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
+import { sha256Of } from '../../keys/sha256.ts';
 import { SetupError } from '../../pcp/errors.ts';
 import { type Clock, SECOND } from '../../pcp/time.ts';
 import { askModel, EndpointFailure, type ModelEndpoint } from '../../remote/model-endpoint.ts';
 import { type Embedder, type EmbedderState, type ModelInfo, NO_NOISE_FLOOR } from './embedder.ts';
-import { sha256 } from './models.ts';
 import { toUnitLength } from './unit-length.ts';
 
 const QUERY_MS = 10 * SECOND;
@@ -37,7 +37,7 @@ export class EndpointEmbedder implements Embedder {
   ) {
     const { url, model, dimensions } = endpoint;
     // Some servers answer to any name, so the name alone does not tell models apart.
-    const id = sha256(JSON.stringify([url.replace(/\/+$/, ''), model, dimensions])).slice(0, 16);
+    const id = sha256Of(JSON.stringify([url.replace(/\/+$/, ''), model, dimensions])).slice(0, 16);
     this.model = { name: model, id, dimensions, noiseFloor: NO_NOISE_FLOOR };
     this.sendsTextTo = new URL(url).origin;
     // Each request under way listens to it.

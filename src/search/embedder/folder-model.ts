@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { sha256Of } from '../../keys/sha256.ts';
 import { SetupError } from '../../pcp/errors.ts';
 import { NO_NOISE_FLOOR } from './embedder.ts';
-import { fileSize, type Model, type ModelFile, type Recipe, recipeId, sha256 } from './models.ts';
+import { fileSize, type Model, type ModelFile, type Recipe, recipeId } from './models.ts';
 
 const Size = z.number().int().min(8);
 const Config = z.object({ hidden_size: Size, max_position_embeddings: Size.optional() });
@@ -42,7 +43,7 @@ function ownFile(path: string): ModelFile {
     path,
     bytes,
     get sha256() {
-      hash ??= sha256(readFileSync(path));
+      hash ??= sha256Of(readFileSync(path));
       return hash;
     },
   };

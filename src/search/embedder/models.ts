@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256Of } from '../../keys/sha256.ts';
 import type { ModelInfo } from './embedder.ts';
 
 export interface ModelFile {
@@ -102,11 +102,7 @@ const ENCODING_VERSION = 1;
 
 export function recipeId({ tokenizer, weights, windowTokens, pooling }: Recipe): string {
   const parts = [ENCODING_VERSION, tokenizer.sha256, weights.sha256, windowTokens, pooling];
-  return sha256(parts.join(' ')).slice(0, 16);
-}
-
-export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return sha256Of(parts.join(' ')).slice(0, 16);
 }
 
 /** Goes by size, which is cheap. Hashes are checked on download and at every load. */

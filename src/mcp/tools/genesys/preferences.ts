@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../../access/operation.ts';
 import { mayReadAndWrite } from '../../../graph/link-pages.ts';
+import { sha256Of } from '../../../keys/sha256.ts';
 import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
 import { submitWrite } from '../../../memory/write-page.ts';
 import { PcpError } from '../../../pcp/errors.ts';
@@ -24,7 +24,7 @@ const preferencesSchema = z.object({
 type Preferences = z.infer<typeof preferencesSchema>;
 
 function pathIn(partition: string): string {
-  return PREFERENCES_PREFIX + createHash('sha256').update(partition).digest('hex').slice(0, 12);
+  return PREFERENCES_PREFIX + sha256Of(partition).slice(0, 12);
 }
 
 async function preferencesOf(call: Call, records: ContextRecords): Promise<Preferences> {

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
+import { sha256Of } from '../../../keys/sha256.ts';
+import { without } from '../../../pcp/json.ts';
 import { toUtc } from '../../../pcp/time.ts';
-import { bytesOf, sha256Of } from '../../import/content.ts';
+import { bytesOf } from '../../import/content.ts';
 import type { Incoming } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
 import { decodeText } from '../../import/text.ts';
 import type { SourceFile } from '../../source/source.ts';
 import { readFrontmatter } from '../markdown/loose-frontmatter.ts';
-import { pageOf, timeIn, without } from '../records/page.ts';
+import { pageOf, timeIn } from '../records/page.ts';
 import { headText } from '../records/utf8.ts';
 import { lineOf, objectOf, paragraphs, tagsOf, textOf } from '../records/values.ts';
 

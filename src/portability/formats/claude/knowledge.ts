@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../../pcp/json.ts';
+import { without } from '../../../pcp/json.ts';
 import type { Incoming } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
 import { invalid } from '../../import/unreadable.ts';
 import type { Found } from '../records/json.ts';
-import { type Draft, datesOf, pageOf, pathOfRecord, without } from '../records/page.ts';
+import { type Draft, datesOf, pageOf, pathOfRecord } from '../records/page.ts';
 import { objectOf, objectsOf, paragraphs, textOf } from '../records/values.ts';
 
 const INFERRED = { basis: 'inferred' };

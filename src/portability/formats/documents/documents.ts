@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
+import { sha256Of } from '../../../keys/sha256.ts';
 import { toUtc } from '../../../pcp/time.ts';
-import { bytesOf, isHidden, sha256Of } from '../../import/content.ts';
+import { bytesOf, isHidden } from '../../import/content.ts';
 import type { Format, IncomingPage } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
 import { decodeText } from '../../import/text.ts';

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { sha256Of } from '../../../keys/sha256.ts';
 import type { JsonObject } from '../../../pcp/json.ts';
 import { toUtc } from '../../../pcp/time.ts';
 import { wikilinksIn } from '../../../pcp/wikilinks.ts';
-import { bytesOf, headOf, isHidden, sha256Of } from '../../import/content.ts';
+import { bytesOf, headOf, isHidden } from '../../import/content.ts';
 import type { Format, Incoming, IncomingPage } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
 import { decodeText } from '../../import/text.ts';

@@ -54,8 +54,3 @@ export function pageOf({ source, record }: Found, draft: Draft): IncomingPage {
     sha256: sha256OfRecord(record),
   };
 }
-
-/** What a record holds besides these members. */
-export function without(record: JsonObject, members: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(record).filter(([name]) => !members.includes(name)));
-}

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sha256Of } from '../../../keys/sha256.ts';
 import { MAX_PAGE_BYTES } from '../../../pcp/limits.ts';
-import { sha256Of } from '../../import/content.ts';
 import { Unreadable } from '../../import/unreadable.ts';
 import { type Listed, listed, listNotes } from './listing.ts';
 import { dropDraft, ownPath, writeDraft } from './own-folder.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { sha256Of } from '../../../keys/sha256.ts';
 import { PcpError } from '../../../pcp/errors.ts';
-import { sha256Of } from '../../import/content.ts';
 import { makeOwnFolder, ownPath } from './own-folder.ts';
 
 const LOCK_NAME = /^lock-(\w+)-(\d+)-/;
