@@ -13,6 +13,8 @@ export interface Settings extends NetworkSettings {
   embedder?: string;
   embeddingEndpoint?: EmbeddingEndpoint;
   modelsFolder?: string;
+  /** For the search indexes that a process keeps. */
+  indexMegabytes: number;
   /** Picks the grant that `holdall stdio` runs under. */
   token?: string;
   rateLimit: boolean;
@@ -51,6 +53,7 @@ export function readSettings(environment: Environment): Settings {
     embedder: setting('HOLDALL_EMBEDDER', expandHome),
     embeddingEndpoint: readEmbeddingEndpoint((name) => setting(name, String)),
     modelsFolder: setting('HOLDALL_MODELS', toPath),
+    indexMegabytes: setting('HOLDALL_INDEX_MEMORY', toMegabytes) ?? 1024,
     token: setting('HOLDALL_TOKEN', String),
     backupDays: setting('HOLDALL_BACKUP_DAYS', toDays),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
@@ -71,6 +74,13 @@ function toPath(path: string): string {
 function toDays(text: string, name: string): number {
   if (!/^\d{1,5}$/.test(text)) {
     throw new SetupError(`${name} takes a whole number of days, such as 30.`);
+  }
+  return Number(text);
+}
+
+function toMegabytes(text: string, name: string): number {
+  if (!/^[1-9]\d{0,6}$/.test(text)) {
+    throw new SetupError(`${name} takes a whole number of megabytes, such as 1024.`);
   }
   return Number(text);
 }

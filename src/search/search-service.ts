@@ -8,6 +8,7 @@ import { Chore } from './chore.ts';
 import type { Embedder } from './embedder/embedder.ts';
 import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
+import { IndexCache } from './index-cache.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
 import { Visit } from './visit.ts';
@@ -16,11 +17,13 @@ const WATCH_INTERVAL_MS = 2 * SECOND;
 
 export interface SearchParts extends IndexParts {
   custody: Custody;
+  /** How much memory the indexes that are kept between calls may take together. */
+  budgetBytes: number;
 }
 
 /** This process's search indexes, and the background work on them. */
 export class SearchService {
-  readonly #indexes = new Map<string, OpenIndex>();
+  readonly #indexes: IndexCache;
   readonly #upkeeps = new Map<string, Upkeep>();
   /** By a call's trail, which its narrowed forms share, and which ends with it. */
   readonly #visits = new WeakMap<Call['trail'], Visit>();
@@ -30,7 +33,13 @@ export class SearchService {
   #isClosed = false;
 
   constructor(private readonly parts: SearchParts) {
+    this.#indexes = new IndexCache(parts.budgetBytes);
     this.#watch = new Chore((err) => parts.log.warn({ err }, 'cannot look for changed pages'));
+  }
+
+  /** What is in memory now. */
+  get cached(): Pick<IndexCache, 'count' | 'bytes'> {
+    return this.#indexes;
   }
 
   /** People who hold their own keys trust the host inside a request, and nobody beyond it. */
@@ -76,6 +85,7 @@ export class SearchService {
   async endCall(call: Call, hasSucceeded: boolean): Promise<void> {
     const visit = this.#visits.get(call.trail);
     this.#visits.delete(call.trail);
+    this.#indexes.weigh(call.caller.context.id);
     await visit?.end(call.now, hasSucceeded).catch((err: unknown) => {
       this.parts.log.warn({ err }, 'upkeep of the search index failed; a later call goes on');
     });
@@ -112,12 +122,11 @@ export class SearchService {
     this.#isClosed = true;
     const chores = [this.#watch, ...this.#upkeeps.values()];
     await Promise.all([...chores.map((chore) => chore.stop()), this.parts.embedder.close()]);
-    for (const { keeper } of this.#indexes.values()) {
+    for (const { keeper } of this.#indexes.takeAll()) {
       await keeper.fold().catch((err: unknown) => {
         this.parts.log.warn({ err }, 'cannot store the search index');
       });
     }
-    this.#indexes.clear();
   }
 
   /** Indexes a write while its answer travels, so that the client's next call need not wait for it. */
@@ -168,6 +177,7 @@ export class SearchService {
     }
     const open = this.#kept(context, await custody.keysOf(context));
     await open.keeper.catchUp(context.lastChange);
+    this.#indexes.weigh(contextId);
     return open;
   }
 

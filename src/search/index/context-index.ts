@@ -3,6 +3,9 @@ import type { VectorTable } from '../vectors/vector-table.ts';
 import { FLAGS } from './page-facts.ts';
 import { cell, factOf, NO_SLOT, type PageRef, passagesOf, type Segment, uint } from './segment.ts';
 
+/** The objects around an index, however small it is. */
+const OVERHEAD_BYTES = 32_768;
+
 /**
  * One context's index in memory, for one epoch. It holds every page, whoever may read it. Each
  * method leaves it whole, so a query that does not wait sees exactly one row for each page.
@@ -19,6 +22,17 @@ export class ContextIndex {
 
   get lastChange(): number {
     return this.segments.at(-1)?.range.last ?? 0;
+  }
+
+  /** An estimate, which counts the vectors that are yet to be loaded. */
+  get bytes(): number {
+    let bytes = OVERHEAD_BYTES;
+    let passages = 0;
+    for (const segment of this.segments) {
+      bytes += segment.bytes;
+      passages += segment.passageCount;
+    }
+    return bytes + (this.vectors?.bytesFor(passages) ?? 0);
   }
 
   find(key: number): PageRef | undefined {

@@ -12,6 +12,11 @@ export const SEGMENT_FORMAT = 7;
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;
 
+/** What queries keep beside a segment, for each of its rows. */
+const WORKING_BYTES = 32;
+/** Its forty arrays are objects too. */
+const OVERHEAD_BYTES = 8192;
+
 export const NO_SLOT = -1;
 
 /**
@@ -81,6 +86,7 @@ export function passagesOf({ segment, row }: PageRef): number[] {
 export class Segment {
   readonly pageCount: number;
   readonly passageCount: number;
+  readonly bytes: number;
   /** Per page: 1 once another segment holds a later state of it. */
   readonly superseded: Uint8Array;
   /** Per passage: where the vector table holds its vector. */
@@ -97,6 +103,7 @@ export class Segment {
     this.passageCount = data.passages.hash.length;
     this.superseded = new Uint8Array(this.pageCount);
     this.slots = new Int32Array(this.passageCount).fill(NO_SLOT);
+    this.bytes = bytesIn(data) + this.size * WORKING_BYTES + OVERHEAD_BYTES;
   }
 
   /** A deleted page has no passage, but still takes a row. */
@@ -122,4 +129,13 @@ export class Segment {
     const row = uint(byKey, low);
     return pages.key[row] === key ? row : undefined;
   }
+}
+
+function bytesIn(part: object | string): number {
+  if (typeof part === 'string') {
+    return part.length;
+  }
+  return ArrayBuffer.isView(part)
+    ? part.byteLength
+    : Object.values(part).reduce((sum: number, inner) => sum + bytesIn(inner), 0);
 }

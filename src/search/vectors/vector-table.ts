@@ -49,6 +49,11 @@ export class VectorTable {
     this.#dotProducts = exports.dotProducts as Kernel;
   }
 
+  /** What it takes now, or will once it holds so many vectors. */
+  bytesFor(slots: number): number {
+    return Math.max(this.#bytes.length, this.#addressOf(slots));
+  }
+
   /** Growing once costs far less than growing by steps. */
   expect(slots: number): void {
     this.#reserve(this.#addressOf(slots) + slots * Int32Array.BYTES_PER_ELEMENT);
