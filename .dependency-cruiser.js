@@ -27,6 +27,11 @@ export default {
       { path: '^src/remote/' },
       { path: '^src/', pathNot: '^src/(remote|pcp)/' },
     ),
+    forbid(
+      'conformance-sees-servers-from-outside',
+      { path: '^src/conformance/' },
+      { path: '^src/', pathNot: '^src/(conformance|pcp)/' },
+    ),
     forbid('pcp-stands-alone', { path: '^src/pcp/' }, { path: '^src/', pathNot: '^src/pcp/' }),
     forbid('pcp-does-no-io', { path: '^src/pcp/' }, { dependencyTypes: ['core'] }),
     forbid(
