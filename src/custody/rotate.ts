@@ -5,7 +5,8 @@ import { type Call, controllerInPerson, defineOperation } from '../access/operat
 import { waitFor } from '../access/progress.ts';
 import type { Propagation } from '../pcp/erasure-receipt.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { type Resealed, SEALED_TABLES, type SealedTable } from '../store/keys/resealing.ts';
+import type { Resealed } from '../store/keys/resealing.ts';
+import { SEALED_TABLES, type SealedTable } from '../store/keys/sealed-rows.ts';
 
 export interface CustodyServices {
   custody: Custody;

@@ -9,7 +9,7 @@ import { rotateMasterKey } from '../../src/host/master-key.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { registerExtension } from '../../src/profile/extensions.ts';
-import { SEALED_TABLES } from '../../src/store/keys/resealing.ts';
+import { SEALED_TABLES } from '../../src/store/keys/sealed-rows.ts';
 import { bearer, scriptAt } from '../api/client.js';
 import { statusWith } from '../oauth/flow.js';
 import { runCommand } from '../support/command.js';

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import type { Connection, Credentials } from './connection-shapes.ts';
 
@@ -26,13 +27,19 @@ export class ConnectionRecords {
       .select(['enabled', 'sealed'])
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
       .executeTakeFirst();
-    return row && { ...this.#open(`connection/${id}`, row.sealed), id, enabled: row.enabled === 1 };
+    return (
+      row && {
+        ...this.#open(identityOf.connection(id), row.sealed),
+        id,
+        enabled: row.enabled === 1,
+      }
+    );
   }
 
   async save({ id, enabled, ...content }: Connection): Promise<void> {
     const columns = {
       enabled: enabled ? (1 as const) : (0 as const),
-      sealed: this.#seal(`connection/${id}`, content),
+      sealed: this.#seal(identityOf.connection(id), content),
     };
     await this.sql
       .insertInto('connections')
@@ -55,11 +62,11 @@ export class ConnectionRecords {
       .select('sealed')
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
       .executeTakeFirst();
-    return row ? this.#open(`connection-credentials/${id}`, row.sealed) : {};
+    return row ? this.#open(identityOf.credentials(id), row.sealed) : {};
   }
 
   async saveCredentials(id: string, credentials: Credentials): Promise<void> {
-    const sealed = this.#seal(`connection-credentials/${id}`, credentials);
+    const sealed = this.#seal(identityOf.credentials(id), credentials);
     await this.sql
       .insertInto('connection_credentials')
       .values({ context_id: this.binding.contextId, id, sealed })

@@ -1,9 +1,8 @@
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import { openPage, type Page } from './page-sealing.ts';
 import { current } from './pages.ts';
-
-export const CHAT_ENDPOINT_IDENTITY = 'chat-endpoint';
 
 export interface ChatEndpoint {
   url: string;
@@ -32,12 +31,12 @@ export class ConsolidationRecords {
       .select('sealed')
       .where('context_id', '=', contextId)
       .executeTakeFirst();
-    return row && JSON.parse(keys.open(CHAT_ENDPOINT_IDENTITY, row.sealed).toString());
+    return row && JSON.parse(keys.open(identityOf.chatEndpoint(), row.sealed).toString());
   }
 
   async setEndpoint(endpoint: ChatEndpoint): Promise<void> {
     const { contextId, keys } = this.binding;
-    const sealed = keys.seal(CHAT_ENDPOINT_IDENTITY, Buffer.from(JSON.stringify(endpoint)));
+    const sealed = keys.seal(identityOf.chatEndpoint(), Buffer.from(JSON.stringify(endpoint)));
     await this.sql
       .insertInto('chat_endpoints')
       .values({ context_id: contextId, sealed })

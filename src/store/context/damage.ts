@@ -16,3 +16,15 @@ export async function orDamaged<T>(open: () => T | Promise<T>): Promise<OrDamage
     throw error;
   }
 }
+
+/** For a read that goes on without a damaged row. `holdall doctor` is what reports it. */
+export function unlessDamaged<T>(open: () => T): T | undefined {
+  try {
+    return open();
+  } catch (error) {
+    if (error instanceof DamagedDataError) {
+      return undefined;
+    }
+    throw error;
+  }
+}

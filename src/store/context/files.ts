@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../pcp/json.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
@@ -44,7 +45,7 @@ export class FileRecords {
 
   async addChunk(id: string, position: number, bytes: Uint8Array): Promise<void> {
     const { contextId, keys } = this.binding;
-    const sealed = keys.seal(`file/${id}/${position}`, bytes);
+    const sealed = keys.seal(identityOf.fileChunk(id, position), bytes);
     await this.sql
       .insertInto('file_chunks')
       .values({ context_id: contextId, file_id: id, position, sealed })
@@ -60,7 +61,7 @@ export class FileRecords {
       .set({
         page_key: pageKey ?? null,
         expires_at: expiresAt ?? null,
-        sealed: this.binding.keys.seal(`file/${id}`, plain),
+        sealed: this.binding.keys.seal(identityOf.file(id), plain),
       })
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
       .executeTakeFirst();
@@ -82,7 +83,7 @@ export class FileRecords {
       .$narrowType<{ sealed: Buffer }>()
       .execute();
     return rows.map((row) => ({
-      ...JSON.parse(keys.open(`file/${row.id}`, row.sealed).toString()),
+      ...JSON.parse(keys.open(identityOf.file(row.id), row.sealed).toString()),
       id: row.id,
       kind: row.kind,
       pageKey: row.page_key ?? undefined,
@@ -100,7 +101,7 @@ export class FileRecords {
         .select('sealed')
         .where((eb) => eb.and({ context_id: contextId, file_id: file.id, position }))
         .executeTakeFirst();
-      yield keys.open(`file/${file.id}/${position}`, row?.sealed ?? Buffer.alloc(0));
+      yield keys.open(identityOf.fileChunk(file.id, position), row?.sealed ?? Buffer.alloc(0));
     }
   }
 

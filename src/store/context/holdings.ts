@@ -2,6 +2,7 @@ import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, orDamaged } from './damage.ts';
 import { openPage, type Page } from './page-sealing.ts';
@@ -75,7 +76,7 @@ export class Holdings {
     );
     for await (const { id, page_key, sealed } of rows) {
       yield orDamaged(() => ({
-        ...JSON.parse(keys.open(`proposal/${id}`, sealed).toString()),
+        ...JSON.parse(keys.open(identityOf.proposal(id), sealed).toString()),
         pageKey: page_key,
       }));
     }

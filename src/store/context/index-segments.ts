@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
@@ -32,7 +33,7 @@ export class IndexSegments {
       .where('after_change', '=', range.after)
       .where('last_change', '=', range.last)
       .executeTakeFirst();
-    return row && this.binding.keys.open(identityOf(format, range), row.sealed);
+    return row && this.binding.keys.open(identityOf.segment(format, range), row.sealed);
   }
 
   /** Stores a segment unless others cover its range, and drops those that it makes needless. */
@@ -56,7 +57,7 @@ export class IndexSegments {
           after_change: range.after,
           last_change: range.last,
           page_keys: packPageKeys(content.pageKeys),
-          sealed: this.binding.keys.seal(identityOf(format, range), content.bytes),
+          sealed: this.binding.keys.seal(identityOf.segment(format, range), content.bytes),
         })
         .execute();
     }
@@ -84,10 +85,6 @@ export class IndexSegments {
   #delete() {
     return this.sql.deleteFrom('index_segments').where('context_id', '=', this.binding.contextId);
   }
-}
-
-function identityOf(format: number, { after, last }: ChangeRange): string {
-  return `segment/${format}/${after}/${last}`;
 }
 
 /** Of equal ranges the first is kept. */

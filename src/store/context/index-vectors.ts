@@ -1,5 +1,6 @@
 import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
@@ -65,7 +66,10 @@ export class IndexVectors {
           is_full: block.length === VECTORS_PER_BLOCK ? 1 : 0,
           used_at: this.binding.now,
           page_keys: packPageKeys(block.map((vector) => vector.pageKey)),
-          sealed: this.binding.keys.seal(`vectors/${model}`, Buffer.concat(block.map(encode))),
+          sealed: this.binding.keys.seal(
+            identityOf.vectors(model),
+            Buffer.concat(block.map(encode)),
+          ),
         })
         .execute();
     }
@@ -104,7 +108,10 @@ export class IndexVectors {
   #open(row: { position: number; model: string; sealed: Buffer }): VectorBlock {
     const { position, model, sealed } = row;
     try {
-      return { position, vectors: decode(this.binding.keys.open(`vectors/${model}`, sealed)) };
+      return {
+        position,
+        vectors: decode(this.binding.keys.open(identityOf.vectors(model), sealed)),
+      };
     } catch (error) {
       if (error instanceof DamagedDataError) {
         return { position, vectors: undefined };

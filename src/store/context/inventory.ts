@@ -2,6 +2,7 @@ import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import type { JsonObject } from '../../pcp/json.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, orDamaged } from './damage.ts';
@@ -83,7 +84,7 @@ export class InventoryRecords {
       .where('id', '=', id)
       .where(isVisible('proposals', this.binding.visibility))
       .executeTakeFirstOrThrow();
-    return this.#open(`proposal/${id}`, sealed);
+    return this.#open(identityOf.proposal(id), sealed);
   }
 
   /** Whether any page, version or proposal is out of this caller's sight. Only for a controller. */
@@ -128,7 +129,9 @@ export class InventoryRecords {
   async profileChanges(): Promise<OrDamaged<ProfileChange>[]> {
     const rows = await this.#rowsOf('profile_changes').selectAll().orderBy('position').execute();
     return Promise.all(
-      rows.map((row) => this.#open<ProfileChange>(`profile-change/${row.position}`, row.sealed)),
+      rows.map((row) =>
+        this.#open<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
+      ),
     );
   }
 

@@ -2,6 +2,7 @@ import type { Keyring } from '../../keys/keyring.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import type { PageFile } from '../../pcp/page-file.ts';
 import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { identityOf } from '../keys/identities.ts';
 
 export interface PageContent extends PageFile {
   path: string;
@@ -24,22 +25,20 @@ interface Header {
   head: string;
 }
 
-/** The identity holds the version, so a sealed page moves into history as it is. */
-function identityOf(page: { key: number; version: number }): string {
-  return `page/${page.key}/${page.version}`;
-}
-
 function sealPage(keys: Keyring, page: Page): Buffer {
   const { path, writer, frontmatter, head } = page;
   const header: Header = { path, writer, frontmatter, head };
-  return keys.seal(identityOf(page), Buffer.from(`${JSON.stringify(header)}\n${page.body}`));
+  return keys.seal(
+    identityOf.page(page.key, page.version),
+    Buffer.from(`${JSON.stringify(header)}\n${page.body}`),
+  );
 }
 
 export function openPage(
   keys: Keyring,
   row: { key: number; version: number; sealed: Buffer },
 ): Page {
-  const plain = keys.open(identityOf(row), row.sealed);
+  const plain = keys.open(identityOf.page(row.key, row.version), row.sealed);
   const headerEnd = plain.indexOf('\n');
   const header: Header = JSON.parse(plain.toString('utf8', 0, headerEnd));
   return {

@@ -1,5 +1,6 @@
 import { joinRights, type Right, splitRights } from '../../pcp/rights.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import { isPublished } from './staged.ts';
 
@@ -38,7 +39,7 @@ export class PartitionRecords {
     const partitions = rows.map(({ name, owner, sealed }) => ({
       ...(sealed &&
         !keys.lockedBecause &&
-        JSON.parse(keys.open(`partition/${name}`, sealed).toString())),
+        JSON.parse(keys.open(identityOf.partition(name), sealed).toString())),
       name,
       owner,
     }));
@@ -48,7 +49,7 @@ export class PartitionRecords {
   async save({ name, owner, label, description, archivesFor }: Partition): Promise<void> {
     const { contextId, keys, now } = this.binding;
     const sealed = keys.seal(
-      `partition/${name}`,
+      identityOf.partition(name),
       Buffer.from(JSON.stringify({ label, description, archivesFor })),
     );
     await this.sql

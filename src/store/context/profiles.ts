@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../pcp/json.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 
 export interface ProfileExtension {
@@ -32,7 +33,7 @@ export class ProfileRecords {
       .where('context_id', '=', this.binding.contextId)
       .where('namespace', '=', namespace)
       .executeTakeFirst();
-    return row && this.#open(`profile/${namespace}`, row.sealed);
+    return row && this.#open(identityOf.profile(namespace), row.sealed);
   }
 
   async saveDocument(document: JsonObject, change: ProfileChange): Promise<void> {
@@ -42,7 +43,7 @@ export class ProfileRecords {
 
   /** Without a line in the change log, for a restore, which brings that log with it. */
   async putDocument(namespace: string, document: JsonObject): Promise<void> {
-    const sealed = this.#seal(`profile/${namespace}`, document, namespace);
+    const sealed = this.#seal(identityOf.profile(namespace), document, namespace);
     await this.sql
       .insertInto('profile_documents')
       .values({ context_id: this.binding.contextId, namespace, sealed })
@@ -55,7 +56,7 @@ export class ProfileRecords {
   /** Newest first. */
   async changes(limit: number): Promise<ProfileChange[]> {
     const rows = await this.#latestChanges().select('sealed').limit(limit).execute();
-    return rows.map((row) => this.#open(`profile-change/${row.position}`, row.sealed));
+    return rows.map((row) => this.#open(identityOf.profileChange(row.position), row.sealed));
   }
 
   async extensions(): Promise<ProfileExtension[]> {
@@ -68,7 +69,7 @@ export class ProfileRecords {
       namespace,
       enabled: enabled === 1,
       schema: sealed_schema
-        ? this.#open<JsonObject>(`profile-schema/${namespace}`, sealed_schema)
+        ? this.#open<JsonObject>(identityOf.profileSchema(namespace), sealed_schema)
         : undefined,
     }));
     return extensions.sort((a, b) => (a.namespace < b.namespace ? -1 : 1));
@@ -77,7 +78,9 @@ export class ProfileRecords {
   async saveExtension({ namespace, enabled, schema }: ProfileExtension): Promise<void> {
     const columns = {
       enabled: enabled ? (1 as const) : (0 as const),
-      sealed_schema: schema ? this.#seal(`profile-schema/${namespace}`, schema, namespace) : null,
+      sealed_schema: schema
+        ? this.#seal(identityOf.profileSchema(namespace), schema, namespace)
+        : null,
     };
     await this.sql
       .insertInto('profile_extensions')
@@ -89,7 +92,7 @@ export class ProfileRecords {
   async logChange(change: ProfileChange): Promise<void> {
     const latest = await this.#latestChanges().limit(1).executeTakeFirst();
     const position = (latest?.position ?? 0) + 1;
-    const sealed = this.#seal(`profile-change/${position}`, change, change.document);
+    const sealed = this.#seal(identityOf.profileChange(position), change, change.document);
     await this.sql
       .insertInto('profile_changes')
       .values({ context_id: this.binding.contextId, position, sealed })

@@ -2,6 +2,7 @@ import type { ReviewState } from '../../pcp/frontmatter.ts';
 import type { JsonObject } from '../../pcp/json.ts';
 import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
+import { identityOf } from '../keys/identities.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { openPage, type Page, type PageContent } from './page-sealing.ts';
 import { isPublished } from './staged.ts';
@@ -56,7 +57,7 @@ export class ProposalRecords {
       .$narrowType<{ sealed: Buffer }>()
       .execute();
     return rows.map((row) => ({
-      ...JSON.parse(keys.open(`proposal/${row.id}`, row.sealed_proposal).toString()),
+      ...JSON.parse(keys.open(identityOf.proposal(row.id), row.sealed_proposal).toString()),
       page: openPage(keys, row),
     }));
   }
@@ -73,7 +74,7 @@ export class ProposalRecords {
     const { frontmatter } = proposal.revision?.content ?? page;
     const columns = {
       review_state: proposal.state,
-      sealed: keys.seal(`proposal/${proposal.id}`, Buffer.from(JSON.stringify(proposal))),
+      sealed: keys.seal(identityOf.proposal(proposal.id), Buffer.from(JSON.stringify(proposal))),
     };
     await this.sql
       .insertInto('proposals')

@@ -1,6 +1,7 @@
 import { newId } from '../../keys/random.ts';
 import type { Sql } from '../database/database.ts';
 import { type Policy, type Provider, ProviderDirectory, subjectHashOf } from '../host/providers.ts';
+import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 
 export interface NewProvider extends Omit<Provider, 'id' | 'contextId'> {
@@ -25,7 +26,7 @@ export class ProviderRecords {
       .select(['id', 'sealed_secret'])
       .where('context_id', '=', this.binding.contextId)
       .executeTakeFirstOrThrow();
-    return this.binding.keys.open(`provider/${row.id}`, row.sealed_secret).toString();
+    return this.binding.keys.open(identityOf.provider(row.id), row.sealed_secret).toString();
   }
 
   /** The sign-ins and attempts of the one before go with its row. */
@@ -43,7 +44,7 @@ export class ProviderRecords {
         is_private: provider.isPrivate ? 1 : 0,
         policy: provider.policy && JSON.stringify(provider.policy),
         sealed_secret: this.binding.keys.seal(
-          `provider/${id}`,
+          identityOf.provider(id),
           Buffer.from(provider.clientSecret),
           'metadata',
         ),
