@@ -11,12 +11,15 @@ import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
 import { Cancelled, type Oversight } from './progress.ts';
 import type { RateLimit, RateLimits } from './rate-limit.ts';
+import { Turns } from './turns.ts';
 
 export interface RunnerParts<Services> {
   store: Store;
   clock: Clock;
   log: Log;
   rateLimits: RateLimits;
+  /** For each grant. Its other calls wait. */
+  callsAtOnce: number;
   /** Handed to every operation. The features define what they need of it. */
   services: Services;
   /** Work that needs a call's keys, and so must end with it. It must not fail. */
@@ -26,13 +29,24 @@ export interface RunnerParts<Services> {
 /** The one path from a door to the data, so that no door can skip a check or the access log. */
 export class Runner<Services> {
   readonly #limitCalls: RateLimit;
+  readonly #turns: Turns;
 
   constructor(private readonly parts: RunnerParts<Services>) {
+    this.#turns = new Turns(parts.callsAtOnce);
     this.#limitCalls = parts.rateLimits(CALLS_PER_MINUTE, 60);
   }
 
   /** Resolves, or rejects with a `PcpError`, only after the call's audit entry is committed. */
-  async run<Input, Output>(
+  run<Input, Output>(
+    caller: Caller,
+    operation: Operation<Input, Output, Services>,
+    rawInput: unknown,
+    oversight?: Oversight,
+  ): Promise<Output> {
+    return this.#inTurn(caller, operation, () => this.#run(caller, operation, rawInput, oversight));
+  }
+
+  async #run<Input, Output>(
     caller: Caller,
     operation: Operation<Input, Output, Services>,
     rawInput: unknown,
@@ -84,6 +98,27 @@ export class Runner<Services> {
 
   /** Audits a call that a door turns away before it can run. */
   refuse(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
+    return this.#inTurn(caller, operation, () => this.#auditRefusal(caller, operation, error));
+  }
+
+  /** Refreshing or revoking a token is on another channel, and so never waits behind its calls. */
+  async #inTurn<T>(caller: Caller, operation: Audited, work: () => Promise<T>): Promise<T> {
+    const grant = caller.channel === 'mcp' ? caller.grant : caller.managementToken;
+    if (!grant) {
+      return work();
+    }
+    await this.#turns.begin(grant.id)?.catch(async (error: PcpError) => {
+      await this.#auditRefusal(caller, operation, error);
+      throw error;
+    });
+    try {
+      return await work();
+    } finally {
+      this.#turns.end(grant.id);
+    }
+  }
+
+  #auditRefusal(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
     const { store, clock } = this.parts;
     return this.#auditFailure(new AuditedCall(store, caller, operation, clock()), error);
   }

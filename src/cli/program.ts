@@ -14,6 +14,7 @@ import { addImportCommand } from './commands/import.ts';
 import { addListCommand } from './commands/list.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addMemberCommand } from './commands/member.ts';
+import { addMigrateToCommand } from './commands/migrate-to.ts';
 import { addMoveCommand } from './commands/move.ts';
 import { addProfileCommand } from './commands/profile.ts';
 import { addRestoreCommand } from './commands/restore.ts';
@@ -80,6 +81,7 @@ const COMMANDS = [
   addLogCommand,
   addExportCommand,
   addBackupCommand,
+  addMigrateToCommand,
 ];
 
 /** Runs one command line, and gives its exit code. */

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
-import type { Settings } from '../host/settings.ts';
+import { type Settings, sqliteFileOf } from '../host/settings.ts';
 
 /** Where the data lies, fit to be shown. A password may also hide in a URL's query. */
 export function describeDatabase({ databaseUrl, dataFolder }: Settings): string {
   if (!databaseUrl) {
-    return join(dataFolder, 'holdall.db');
+    return sqliteFileOf({ dataFolder });
   }
   if (!URL.canParse(databaseUrl)) {
     return 'PostgreSQL';

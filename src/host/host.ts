@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { Custody } from '../access/custody.ts';
 import { Gate } from '../access/gate.ts';
 import { createLog, type Log } from '../access/log.ts';
@@ -12,6 +11,7 @@ import type { CustodyServices } from '../custody/rotate.ts';
 import { UseCounter, type UseServices } from '../graph/retention/use-counter.ts';
 import { newId } from '../keys/random.ts';
 import { SetupError } from '../pcp/errors.ts';
+import { CALLS_AT_ONCE } from '../pcp/limits.ts';
 import { FOUNDER } from '../pcp/names.ts';
 import type { Clock } from '../pcp/time.ts';
 import { endContext } from '../people/end-context.ts';
@@ -25,7 +25,7 @@ import { Store, type StoreLocation } from '../store/store.ts';
 import { loadMasterKey } from './master-key.ts';
 import { originOf } from './network-settings.ts';
 import { scrub } from './scrub.ts';
-import type { Settings } from './settings.ts';
+import { type Settings, sqliteFileOf } from './settings.ts';
 import { VERSION } from './version.ts';
 
 /** What operations need besides their call. */
@@ -102,6 +102,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
         clock,
         log,
         rateLimits,
+        callsAtOnce: settings.rateLimit ? CALLS_AT_ONCE : Number.POSITIVE_INFINITY,
         services,
         endCall: (call, hasSucceeded) => search.endCall(call, hasSucceeded),
       }),
@@ -132,9 +133,7 @@ function locate({ dataFolder, databaseUrl, masterKey }: Settings): StoreLocation
       throw new SetupError(`Cannot use ${dataFolder} (${code}). Set HOLDALL_DATA to a folder.`);
     }
   }
-  return databaseUrl
-    ? { postgresUrl: databaseUrl }
-    : { sqliteFile: join(dataFolder, 'holdall.db') };
+  return databaseUrl ? { postgresUrl: databaseUrl } : { sqliteFile: sqliteFileOf({ dataFolder }) };
 }
 
 async function ensureFirstContext(store: Store, custody: Custody): Promise<string> {

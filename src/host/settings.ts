@@ -62,6 +62,10 @@ export function readSettings(environment: Environment): Settings {
   };
 }
 
+export function sqliteFileOf({ dataFolder }: Pick<Settings, 'dataFolder'>): string {
+  return join(dataFolder, 'holdall.db');
+}
+
 /** No shell expands `~` in an assistant's config file. */
 function expandHome(path: string): string {
   return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;

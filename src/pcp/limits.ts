@@ -11,6 +11,8 @@ export const MAX_RESULT_BYTES = 56_000;
 export const CHARACTERS_PER_TOKEN = 4;
 
 export const CALLS_PER_MINUTE = 1200;
+/** For one grant. Fewer than a process has connections to PostgreSQL, so that some stay free. */
+export const CALLS_AT_ONCE = 8;
 export const UNDO_DAYS = 30;
 
 /** How long a grant may go unused (PCP §3.4 item 7). */

@@ -3,6 +3,7 @@ import type { Propagation } from '../pcp/erasure-receipt.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
 import type { Database } from './database/database.ts';
+import { checkFormat } from './database/format.ts';
 import { migrate } from './database/migrate.ts';
 import { precompiled } from './database/precompiled.ts';
 import { openSqlite } from './database/sqlite.ts';
@@ -58,7 +59,10 @@ export class Store {
 
   /** As `writeHost`, with every other writer shut out. */
   writeHostAlone<T>(work: (host: HostRecords) => Promise<T>): Promise<T> {
-    return this.database.exclusively((sql) => work(new HostRecords(sql)));
+    return this.database.exclusively(async (sql) => {
+      await checkFormat(sql, MIGRATIONS.length);
+      return work(new HostRecords(sql));
+    });
   }
 
   /** Drops the earlier states of rows from the database's log, where it can. Cheaper than `scrub`. */

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import yauzl from 'yauzl';
+import { exportTo } from '../../src/portability/export/direct.ts';
 import { isAge } from '../../src/portability/source/age.ts';
 import { CUSTODY, openHeld } from '../support/custody.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
@@ -73,4 +74,14 @@ export async function archiveAt(url, headers) {
   const response = await fetch(url, { headers });
   expect(response.status).toBe(200);
   return checkedArchive(await response.arrayBuffer());
+}
+
+/** The owner's full export, checked. `place` is a Holdall, or a further context of one. */
+export async function exportedBy(place) {
+  let archive;
+  async function bytes(chunks) {
+    archive = await buffer(chunks);
+  }
+  await place.asOwner(exportTo({ format: 'zip', bytes }));
+  return checkedArchive(archive);
 }

@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { SqliteConnection } from '../../src/store/database/sqlite-connection.ts';
 import { queryPostgres } from './places.js';
 
-/** Runs SQL behind Holdall's back, as a fault or a thief would. */
-export async function queryDirectly(place, text) {
+/** Runs SQL behind Holdall's back, as a fault or a thief would. `unchecked` lifts foreign keys. */
+export async function queryDirectly(place, text, { unchecked = false } = {}) {
   if (place.HOLDALL_DATABASE_URL) {
-    return queryPostgres(place.HOLDALL_DATABASE_URL, text);
+    const lift = unchecked ? 'SET session_replication_role = replica; ' : '';
+    return queryPostgres(place.HOLDALL_DATABASE_URL, lift + text);
   }
   const connection = new SqliteConnection(join(place.HOLDALL_DATA, 'holdall.db'));
   try {
+    connection.set(`foreign_keys = ${!unchecked}`);
     return (await connection.run(text)).rows;
   } finally {
     connection.close();

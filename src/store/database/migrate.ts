@@ -1,6 +1,6 @@
 import { SetupError } from '../../pcp/errors.ts';
 import type { Database, Sql } from './database.ts';
-import { readFormat } from './format.ts';
+import { readFormat, refuseIfMoved } from './format.ts';
 
 export type Migration = (sql: Sql, dialect: Database['dialect']) => Promise<void>;
 
@@ -14,12 +14,8 @@ export function migrate(
   now: number,
 ): Promise<string | undefined> {
   return database.exclusively(async (sql) => {
-    await sql.schema
-      .createTable('host_values')
-      .ifNotExists()
-      .addColumn('name', 'text', (column) => column.primaryKey())
-      .addColumn('value', 'text', (column) => column.notNull())
-      .execute();
+    await createHostValues(sql);
+    await refuseIfMoved(sql);
 
     const format = await readFormat(sql);
     if (format > migrations.length) {
@@ -44,4 +40,14 @@ export function migrate(
       .execute();
     return backup;
   });
+}
+
+/** No migration makes this table, since it holds their count. */
+export async function createHostValues(sql: Sql): Promise<void> {
+  await sql.schema
+    .createTable('host_values')
+    .ifNotExists()
+    .addColumn('name', 'text', (column) => column.primaryKey())
+    .addColumn('value', 'text', (column) => column.notNull())
+    .execute();
 }

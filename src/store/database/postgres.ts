@@ -26,16 +26,17 @@ function queriesOn(pool: pg.Pool): Sql {
   return new Kysely({ dialect: new PostgresDialect({ pool }) });
 }
 
-export async function openPostgres(url: string): Promise<Database> {
+export async function openPostgres(
+  url: string,
+  setting = 'HOLDALL_DATABASE_URL',
+): Promise<Database> {
   const pool = poolFor(url);
   try {
     await pool.query('SELECT 1');
   } catch (cause) {
     await pool.end();
     const { message, code } = cause as NodeJS.ErrnoException;
-    throw new SetupError(
-      `Cannot reach PostgreSQL (${message || code}). Check HOLDALL_DATABASE_URL.`,
-    );
+    throw new SetupError(`Cannot reach PostgreSQL (${message || code}). Check ${setting}.`);
   }
   return new PostgresDatabase(queriesOn(pool), url);
 }

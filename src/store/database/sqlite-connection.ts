@@ -44,6 +44,11 @@ export class SqliteConnection {
     return whenFree(() => this.runNow(text, parameters));
   }
 
+  /** Each row's values, one row at a time. Nothing else can run here until the last has been read. */
+  each(text: string): Iterable<unknown[]> {
+    return this.#handle.prepare<[], unknown[]>(text).raw().iterate();
+  }
+
   close(): void {
     this.#handle.close();
   }

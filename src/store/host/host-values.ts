@@ -1,6 +1,6 @@
 import type { Sql } from '../database/database.ts';
 
-type Name = 'master_key_fingerprint' | 'first_context';
+type Name = 'format' | 'moved_to' | 'master_key_fingerprint' | 'first_context';
 
 /** Facts about the host on which every process must agree. */
 export class HostValues {
