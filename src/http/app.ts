@@ -22,10 +22,12 @@ import { refuse } from './refuse.ts';
 export function createApp(host: Host): Hono<SiteEnv> {
   const app = new Hono<SiteEnv>();
 
-  // Ahead of the Host check: a load balancer probes by address.
+  const guard = checkHost(host.settings);
+  // A load balancer probes by address. On a person's own machine no foreign Host gets an answer.
+  app.use((c, next) =>
+    host.settings.publicUrl && c.req.path === '/healthz' ? next() : guard(c, next),
+  );
   app.get('/healthz', (c) => c.json({ status: 'ok' }));
-
-  app.use(checkHost(host.settings));
   app.route('/', mcpRoutes(host));
   app.route('/', apiRoutes(host));
   app.route('/', downloadRoutes(host));

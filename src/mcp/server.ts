@@ -15,7 +15,7 @@ import { listResources, listTemplates } from './resources/list.ts';
 import { readResource } from './resources/read.ts';
 import { errorResult } from './results.ts';
 import { serveLegacySubscriptions, type WatchList } from './subscriptions/legacy.ts';
-import { listTools } from './toolset.ts';
+import { answerToolList } from './toolset.ts';
 
 const SERVER_INFO = { name: 'holdall', title: 'Holdall', version: VERSION };
 
@@ -95,7 +95,7 @@ function serveTools({ server, host, authenticate, canStream, watchList }: Servin
   server.setRequestHandler('tools/list', () =>
     answer(authenticate, async (caller) => {
       await watchList?.(caller, { kind: 'tools_list_changed' });
-      return { tools: await host.runner.glance(caller, listTools) };
+      return { tools: await answerToolList(host, caller) };
     }),
   );
 

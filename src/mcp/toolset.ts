@@ -1,12 +1,18 @@
 import type { Tool as ToolListing } from '@modelcontextprotocol/server';
+import { z } from 'zod';
 import type { Caller } from '../access/caller.ts';
-import type { Call } from '../access/operation.ts';
+import { hasUserKeys } from '../access/custody.ts';
+import { anyone, type Call, defineOperation } from '../access/operation.ts';
 import type { Host } from '../host/host.ts';
 import { DEFAULT_TOOLSET, type ToolsetName } from '../pcp/toolsets.ts';
 import { type ObjectSchema, publishInput, publishOutput } from './published-schema.ts';
 import type { Tool } from './tool.ts';
 import { CHATGPT_TOOLSET } from './tools/chatgpt-toolset.ts';
-import { connectionToolNamed, connectionToolsOf } from './tools/connection-tools.ts';
+import {
+  connectionToolNamed,
+  connectionToolsOf,
+  reachesConnections,
+} from './tools/connection-tools.ts';
 import { GENESYS_TOOLSET } from './tools/genesys/toolset.ts';
 import { PCP_TOOLSET } from './tools/pcp-toolset.ts';
 import { PLURALITY_TOOLSET } from './tools/plurality/toolset.ts';
@@ -66,6 +72,22 @@ export async function findAnyTool(
   }
   const tool = await host.runner.glance(caller, (call) => connectionToolNamed(call, name));
   return tool && publish(tool);
+}
+
+const listToolsOnRecord = defineOperation({
+  action: 'tools.list',
+  input: z.void(),
+  output: z.custom<ToolListing[]>(),
+  admit: anyone,
+  categories: [],
+  run: (call) => listTools(call),
+});
+
+/** Connections' settings are sealed, and under `user` custody every decryption is audited (U5). */
+export function answerToolList(host: Host, caller: Caller): Promise<ToolListing[]> {
+  return hasUserKeys(caller.context) && reachesConnections(caller)
+    ? host.runner.run(caller, listToolsOnRecord, undefined)
+    : host.runner.glance(caller, listTools);
 }
 
 export async function listTools(call: Call): Promise<ToolListing[]> {

@@ -25,6 +25,7 @@ export function oauthRoutes(host: Host): Hono<SiteEnv> {
   const limitRegistrations = throttle(host, 60);
   const limitAddress = throttle(host, 1200);
   const limitClient = throttle(host, 120);
+  const limitUnknown = throttle(host, 120);
   const clients = new ClientDirectory(host);
 
   async function admitClient(c: SiteContext): Promise<ClientRequest> {
@@ -38,6 +39,9 @@ export function oauthRoutes(host: Host): Hono<SiteEnv> {
       address,
       parameters,
       authorization,
+    }).catch(async (error: unknown) => {
+      await limitUnknown(address);
+      throw error;
     });
     // Anyone can send a public client's id, and must not use up its share from elsewhere.
     await limitClient(client.isPublic ? `${client.id} ${address}` : client.id);

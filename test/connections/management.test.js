@@ -3,6 +3,7 @@ import { addConnection } from '../../src/connections/add.ts';
 import { changeConnection } from '../../src/connections/change.ts';
 import { listConnections } from '../../src/connections/list.ts';
 import { removeConnection } from '../../src/connections/remove.ts';
+import { listAudit } from '../../src/people/audit.ts';
 import { scriptAt } from '../api/client.js';
 import { auditOf, checkboxes, startWithClient } from '../oauth/flow.js';
 import { checkedArchive } from '../portability/archives.js';
@@ -172,4 +173,16 @@ onEachDatabase('Connections', (database) => {
     expect(after.manifest.connections.map(({ id }) => id).sort()).toEqual(['mail', 'notes']);
     expect(after.files['connections/mail.json']).toEqual(before.files['connections/mail.json']);
   });
+});
+
+it('logs a listing of tools that opens their settings, under user custody', async () => {
+  const holdall = await startHoldall({ custody: 'user' });
+  await holdall.asOwner(addConnection, notes());
+  await toolNames(await holdall.connect());
+  expect(await toolNames(await holdall.connect(READ))).toContain('notes_read');
+
+  const { entries } = await holdall.asOwner(listAudit);
+  expect(entries.filter(({ action }) => action === 'tools.list')).toMatchObject([
+    { categories: ['conn.notes'], outcome: 'ok' },
+  ]);
 });

@@ -1,9 +1,20 @@
 import { expect, test } from 'vitest';
+import { beginRotation } from '../../src/custody/rotate.ts';
+import { resolveProposal } from '../../src/memory/review/resolve-proposal.ts';
+import { proposePage, writePage } from '../../src/memory/write-page.ts';
 import { HOUR, toUtc } from '../../src/pcp/time.ts';
 import { listAudit } from '../../src/people/audit.ts';
+import { createBucket } from '../../src/people/buckets/create.ts';
+import { shareBucket } from '../../src/people/buckets/manage.ts';
+import { editGrant } from '../../src/people/grant-changes.ts';
+import { revokeGrant } from '../../src/people/grants.ts';
+import { removeMember } from '../../src/people/members.ts';
+import { createToken } from '../../src/people/tokens.ts';
 import { getProfile } from '../../src/profile/get-profile.ts';
+import { scriptAt } from '../api/client.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
+import { addContext } from '../support/team.js';
 
 const actionsOf = ({ entries }) => entries.map((entry) => entry.action);
 
@@ -86,4 +97,58 @@ test('the default grant cannot read the log', async () => {
   const { client, raw } = await (await startHoldall()).connect();
   expect((await client.listTools()).tools.map((tool) => tool.name)).not.toContain('audit_list');
   await expect(raw('audit_list')).rejects.toThrow(/audit:read/);
+});
+
+test('logs each change of members, buckets, grants, reviews and keys, as PCP shapes it', async () => {
+  const holdall = await startHoldall();
+  const team = await addContext(holdall);
+  const run = team.asOwner;
+  const logged = async (category, work) => {
+    const count = async () => (await run(listAudit, { category })).entries.length;
+    const before = await count();
+    const result = await work();
+    expect(await count(), `${category}: ${work}`).toBeGreaterThan(before);
+    return result;
+  };
+  const share = { name: 'default', principal: 'human:ana', role: 'viewer' };
+
+  await logged('principal', () => team.add('ana'));
+  await logged('partition', () => run(shareBucket, share));
+  const { grant } = await logged('grant', () => run(createToken, { name: 'one' }));
+  await logged('grant', () => run(editGrant, { id: grant.id, add: ['audit:read'] }));
+  await logged('grant', () => run(revokeGrant, { id: grant.id }));
+  const { path, revision } = await run(proposePage, { path: 'canary', body: 'Canary' });
+  await logged('review', () => run(resolveProposal, { path, revision, verb: 'approve' }));
+  await logged('principal', () => run(removeMember, { id: 'ana' }));
+  await logged('key', () => run(beginRotation));
+
+  const { entries } = await (await scriptAt(holdall, 'team', team)).ok('GET /audit?limit=100');
+  const { call } = await team.connect(undefined, { scopes: ['audit:read'] });
+  expect((await call('audit_list', { limit: 100 })).entries.length).toBeGreaterThan(entries.length);
+  expect(JSON.stringify(entries)).not.toMatch(/canary/i);
+});
+
+test("drops from a member's entries the buckets, categories and ids that they have lost", async () => {
+  const team = await addContext(await startHoldall());
+  await team.add('ana', 'viewer');
+  await team.asOwner(createBucket, { name: 'board' });
+  const frontmatter = { title: 'Pay', partition: 'board', sensitivity: 'sensitive' };
+  const { id } = await team.asOwner(writePage, { path: 'pay', body: 'Text', frontmatter });
+  const access = { name: 'board', principal: 'human:ana' };
+  await team.asOwner(shareBucket, { ...access, role: 'viewer' });
+  const scopes = ['memory:read', 'audit:read'];
+  const trusted = await team.connect('ana', { scopes: [...scopes, 'memory.sensitive:read'] });
+  await trusted.call('memory_read', { id });
+  await team.asOwner(shareBucket, { ...access, role: null });
+  const { call, fail } = await team.connect('ana', { scopes });
+  await fail('memory_read', { id });
+
+  const { entries } = await call('audit_list');
+  expect(actionsOf({ entries })).toEqual(['memory_read', 'memory_read']);
+  expect(JSON.stringify(entries)).not.toMatch(new RegExp(`board|sensitive|${id}`));
+  const whole = await team.asOwner(listAudit, {
+    principal: 'human:ana',
+    category: 'memory.sensitive',
+  });
+  expect(whole.entries).toMatchObject([{ partitions: ['board'], object_ids: [id] }]);
 });

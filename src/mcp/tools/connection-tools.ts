@@ -1,6 +1,7 @@
+import type { Caller } from '../../access/caller.ts';
 import type { Call } from '../../access/operation.ts';
 import { type OfferedTool, toolsOfConnection } from '../../connections/offered.ts';
-import { connectionOfScope, connectionScopes } from '../../pcp/connections.ts';
+import { connectionCategory, connectionOfScope, connectionScopes } from '../../pcp/connections.ts';
 import type { StoredItem } from '../../pcp/framing.ts';
 import { type Presentation, READS, type Tool } from '../tool.ts';
 
@@ -42,15 +43,20 @@ function present(id: string, output: SourceText): Presentation {
   return { facts: 'results' in output ? { count: results.length, ...facts } : facts, stored };
 }
 
+export function reachesConnections({ scopes, keys }: Caller): boolean {
+  return !keys.lockedBecause && scopes.some((scope) => connectionOfScope(scope) !== undefined);
+}
+
 /** Those of the connections for which the caller holds a scope. Most callers cost no query. */
 export async function connectionToolsOf(call: Call): Promise<Tool[]> {
-  const { scopes, keys } = call.caller;
-  if (keys.lockedBecause || !scopes.some((scope) => connectionOfScope(scope) !== undefined)) {
+  const { scopes } = call.caller;
+  if (!reachesConnections(call.caller)) {
     return [];
   }
   const tools: OfferedTool[] = [];
   for (const { id } of await call.records.connections.ids()) {
     if (connectionScopes(id).some((scope) => scopes.has(scope))) {
+      call.trail.category(connectionCategory(id));
       tools.push(...(await toolsOfConnection(call, id)));
     }
   }
