@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { PcpError } from '../pcp/errors.ts';
 import type { ImportReport } from '../pcp/import-report.ts';
+import { rejection } from '../portability/import/rejection.ts';
 import { confirm } from './confirm.ts';
 import type { JsonOption } from './options.ts';
 import { oneLine, print, printJson, say } from './output.ts';
@@ -28,11 +29,11 @@ export async function warn(
 export async function printRejection(
   mode: ImportReport['mode'],
   error: unknown,
-  { json, dryRun = false }: Options,
+  { json, dryRun }: Options,
 ): Promise<never> {
-  if (json && error instanceof PcpError && error.code !== 'internal') {
-    const reason = { rejected_reason: error.message.slice(0, 1000) };
-    await printJson({ mode, status: 'rejected', dry_run: dryRun, ...reason, counts: {} });
+  const rejected = rejection(mode, error, dryRun);
+  if (json && rejected instanceof PcpError && rejected.details.report) {
+    await printJson(rejected.details.report);
   }
   throw error;
 }

@@ -10,10 +10,14 @@ export async function scrub(
   now: number,
 ): Promise<Propagation[]> {
   const results = await store.scrub();
-  if (backupDays) {
-    const due_by = toUtc(now + backupDays * DAY);
-    const detail = `Backups are kept for ${backupDays} days.`;
-    results.push({ store: 'backups', status: 'pending', due_by, detail });
+  if (!backupDays) {
+    return results;
   }
-  return results;
+  // Only the operator knows when a database vacuums and recycles its log, as with backups.
+  const due_by = toUtc(now + backupDays * DAY);
+  const detail = `Backups are kept for ${backupDays} days.`;
+  return [
+    ...results.map((result) => (result.status === 'pending' ? { ...result, due_by } : result)),
+    { store: 'backups', status: 'pending', due_by, detail },
+  ];
 }

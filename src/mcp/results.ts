@@ -53,7 +53,7 @@ export function jsonErrorResult({ code, message }: PcpError, args: JsonObject): 
 }
 
 export function errorBody({ code, message, details }: PcpError): { error: object } {
-  const { requiredScopes, violations, headings, complaint } = details;
+  const { requiredScopes, violations, headings, complaint, report } = details;
   return {
     error: withoutAbsent({
       code,
@@ -63,6 +63,7 @@ export function errorBody({ code, message, details }: PcpError): { error: object
       headings,
       complaint,
     }),
+    ...(report && { report }),
   };
 }
 

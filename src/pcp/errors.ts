@@ -19,6 +19,8 @@ export interface ErrorDetails {
   headings?: readonly string[];
   /** What a connection's server said against the call. Doors frame it too. */
   complaint?: string;
+  /** PCP's import report, for an archive that was rejected. */
+  report?: object;
   cause?: unknown;
 }
 

@@ -25,7 +25,10 @@ it('restores an upload only into an empty context, and only past its warnings', 
   }
   const refusalOf = async (...request) => (await restore(...request)).error.message;
 
-  expect((await restore(target.token, 'no archive')).error.code).toBe('invalid_input');
+  expect(await restore(target.token, 'no archive')).toMatchObject({
+    error: { code: 'invalid_input' },
+    report: { mode: 'restore', status: 'rejected' },
+  });
   expect(await refusalOf(target.token, archive)).toContain('becomes a personal context');
   await team.add('ana', 'editor');
   const hers = await team.as('human:ana', createManagementToken, { name: 'hers' });

@@ -4,11 +4,15 @@ import { expect, it } from 'vitest';
 import { readPage } from '../../src/memory/read-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { MAX_PAGE_BYTES } from '../../src/pcp/limits.ts';
+import { DAY } from '../../src/pcp/time.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { createErasure } from '../../src/portability/erasure/operations.ts';
 import { exportForLeaverTo } from '../../src/portability/export/direct.ts';
 import { openSource } from '../../src/portability/source/open-source.ts';
+import { bearer, scriptAt } from '../api/client.js';
+import { foreignArchive } from '../restore/archives.js';
 import { startHoldall } from '../support/holdall.js';
+import { expectValidPcp } from '../support/pcp-schemas.js';
 import { onEachDatabase } from '../support/places.js';
 import { recoverableText } from '../support/recovery.js';
 import { addContext } from '../support/team.js';
@@ -137,4 +141,44 @@ it('erases the original with any part of a long document that came in an archive
 
   await holdall.asOwner(createErasure, { paths: ['documents/long.txt/part-2'] });
   expect(await recoverableText(holdall.place)).not.toContain(CANARY);
+});
+
+it('warns of another controller and of more readers, and reports what it cannot take', async () => {
+  const { holdall, paths } = await start();
+  const extension = { id: 'org.example.tasks', path: 'extensions/org.example.tasks/', items: 1 };
+  const files = foreignArchive({ [`${extension.path}1.json`]: '{}' }, (manifest) => {
+    manifest.context.encryption = { key_custody: 'device', readable_by: ['principals'] };
+    manifest.extensions = [extension];
+  });
+  const { token } = await scriptAt(holdall);
+  async function upload(given, query = '') {
+    const headers = { ...bearer(token), 'content-type': 'application/octet-stream' };
+    const url = `${holdall.origin}/api/contexts/me/imports?name=a.zip${query}`;
+    return (await fetch(url, { method: 'POST', headers, body: await zipOf(given) })).json();
+  }
+
+  const rejected = await upload({ ...files, 'memory/a.md': 'Altered' });
+  expect(rejected.report).toMatchObject({ mode: 'import', status: 'rejected' });
+  expectValidPcp('export.manifest.schema.json#/$defs/import_report', rejected.report);
+  expect((await upload(files)).error.message).toMatch(/human:noor controls.*runs this host/);
+  expect(await paths()).toEqual([]);
+  const { report } = await upload(files, '&accept_warnings=true');
+  expect(report.counts).toEqual({ created: 1, extensions_not_imported: 1 });
+});
+
+it('B24: an archive imported twice keeps dates, expiry and keys, and changes nothing more', async () => {
+  const source = await start();
+  source.holdall.clock.advance(-365 * DAY);
+  const keys = { expires: '2999-01-01T00:00:00Z', x_shelf: 'B4' };
+  await source.write('plan', 'Draft', keys);
+  await source.write('plan', 'Final', keys);
+  const { updated } = (await source.page('plan')).frontmatter;
+  const path = await source.archive();
+
+  const { from, page } = await start();
+  await from(path);
+  const imported = await page('plan');
+  expect(imported).toMatchObject({ body: 'Final', frontmatter: { ...keys, updated } });
+  expect((await from(path)).counts).toEqual({ skipped_duplicate: 1 });
+  expect(await page('plan')).toEqual(imported);
 });

@@ -63,7 +63,7 @@ it("keeps basic-memory's permalinks and the types of its links", async () => {
   });
 });
 
-it('reads a note the same however it was saved', async () => {
+it('B20: reads a note the same however it was saved', async () => {
   const text = '---\ntitle: Café – menu\ntags: [a, b]\nupdated: 2026-03-14\n---\nCrème: €4\n';
   const pages = await (await start()).read({
     'clean.md': text,
@@ -81,7 +81,7 @@ it('reads a note the same however it was saved', async () => {
   }
 });
 
-it('loses nothing of ordinary or invalid frontmatter', async () => {
+it('B20, B21: loses nothing of ordinary or invalid frontmatter', async () => {
   const pages = await (await start()).read({
     'typed.md': '---\ntitle: 1984\ncreated: 2026-03-01\ntags: [2026-03-01, true]\n---\nA',
     'broken.md': '---\ntitle: Plan: phase 2\nshelf: B4\n---\nB',

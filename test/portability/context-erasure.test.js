@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
 import { writePage } from '../../src/memory/write-page.ts';
+import { createContextErasure, createErasure } from '../../src/portability/erasure/operations.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { scriptAt } from '../api/client.js';
+import { lingers } from '../custody/thief.js';
 import { startEnrolled, statusWith } from '../oauth/flow.js';
 import { startHoldall } from '../support/holdall.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
@@ -57,5 +59,36 @@ onEachDatabase('erasing a context', (database) => {
     expect(await holdall.owner.isSignedIn()).toBe(true);
     await holdall.asOwner(writePage, NOTE);
     expect(await search()).toHaveLength(1);
+  });
+});
+
+onEachDatabase('erasing a context under user custody', (database) => {
+  it('needs no secret, and shreds every copy of the keys', async () => {
+    const holdall = await startHoldall({ database });
+    const { host, place } = holdall;
+    const team = await addContext(holdall, { custody: 'user' });
+    await team.asOwner(writePage, NOTE);
+    const token = await team.newToken();
+    const slots = () =>
+      queryDirectly(place, `SELECT wrapped FROM key_slots WHERE context_id = '${team.id}'`);
+    const copies = (await slots()).map(({ wrapped }) => wrapped);
+    expect([copies.length, await lingers(place, copies)]).toEqual([2, true]);
+
+    const locked = await host.gate.asOperator(await team.context());
+    const { receipt } = await host.runner.run(locked, createContextErasure, { handle: 'team' });
+
+    expectValidPcp('erasure.receipt.schema.json', receipt);
+    expect(receipt.propagation).toContainEqual({ store: 'keys', status: 'ok', method: 'shredded' });
+    expect([await lingers(place, copies), await statusWith(team.url, token)]).toEqual([false, 404]);
+  });
+});
+
+onEachDatabase('a receipt', (database) => {
+  it('says by when each store is clear, once the operator has declared that', async () => {
+    const { asOwner } = await startHoldall({ database, settings: { HOLDALL_BACKUP_DAYS: '7' } });
+    const { receipt } = await asOwner(createErasure, { subject: 'oolong' });
+    const pending = receipt.propagation.filter(({ status }) => status === 'pending');
+    expect(receipt.status).toBe('pending_propagation');
+    expect(pending.filter(({ due_by }) => due_by)).toHaveLength(database === 'sqlite' ? 1 : 2);
   });
 });

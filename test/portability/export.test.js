@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Decrypter, generateIdentity, identityToRecipient } from 'age-encryption';
 import { expect, it } from 'vitest';
+import { sweepContexts } from '../../src/host/retention.ts';
 import { deletePage } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { DAY, toUtc } from '../../src/pcp/time.ts';
@@ -184,4 +185,22 @@ it('writes a private file or a folder by command, and replaces nothing unasked',
   expect(await fails('export', join(folder, 'open.zip.age'))).toContain('--passphrase');
   expect(existsSync(join(folder, 'open.zip.age'))).toBe(false);
   expect(readdirSync(folder)).toHaveLength(2);
+});
+
+it('spells out a sensitivity that was a default, and lists everybody whom a file names', async () => {
+  const holdall = await startHoldall();
+  await write(holdall, 'style/voice', 'Brief.');
+  await write(holdall, 'style/open', 'Brief.', { sensitivity: 'normal' });
+  await write(holdall, 'lapsed', 'Gone.', { expires: toUtc(holdall.clock() + DAY) });
+  holdall.clock.advance(2 * DAY);
+  await sweepContexts(holdall.host);
+
+  const { files, manifest } = await checkedArchive(await exported(holdall));
+  expect(String(files['memory/style/voice.md'])).toMatch(/^sensitivity: "?sensitive/m);
+  expect(String(files['memory/style/open.md'])).toMatch(/^sensitivity: "?normal/m);
+  expect(manifest).toMatchObject({ pcp_version: '0.3', manifest_version: '2' });
+  expect(JSON.parse(files['context.json'])).toMatchObject({
+    principals: [{ id: 'human:owner' }, { id: 'service:retention' }],
+    partitions: [{ name: 'default', access: [] }],
+  });
 });

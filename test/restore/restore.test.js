@@ -10,6 +10,7 @@ import { planRestore } from '../../src/portability/restore/plan.ts';
 import { restoreFrom } from '../../src/portability/restore/restore.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { enrolmentLink } from '../../src/web/enrolment-link.ts';
+import { statusWith } from '../oauth/flow.js';
 import { runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
 import { emptyPlace, onEachDatabase } from '../support/places.js';
@@ -242,4 +243,21 @@ it('exports again what only the manifest said', async () => {
 
   const manifest = JSON.parse((await exported(holdall))['manifest.json']);
   expect(manifest).toMatchObject({ ...said, audit: { truncated: true } });
+});
+
+it('ends the grants of a context whose kind it changes, and restores none', async () => {
+  const holdall = await startHoldall();
+  const token = await holdall.newToken();
+  const source = await addContext(holdall);
+  await source.add('ana', 'editor');
+  const hers = await source.newToken('ana');
+
+  await restore(holdall, asFolder(await exported(source)));
+
+  for (const ended of [token, hers]) {
+    expect(await statusWith(holdall.url, ended)).toBe(401);
+  }
+  const { members } = await holdall.asOwner(listMembers);
+  expect(members.find(({ id }) => id === 'human:ana')).toMatchObject({ bound: false });
+  expect(await statusWith(holdall.url, await holdall.newToken())).toBe(200);
 });

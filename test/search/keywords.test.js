@@ -117,3 +117,13 @@ test('says that it ran on keywords, frames what it found, and never repeats the 
   expect(error.code).toBe('invalid_input');
   expect(error.message).not.toContain('xylophone');
 });
+
+test('B12: text in another language is found by its words, whatever the model knows', async () => {
+  const { find } = await holding([
+    { path: 'nuts', body: 'Ich vertrage keine Erdnüsse' },
+    { path: 'other', body: 'Ich fahre gern Rad' },
+  ]);
+  for (const query of ['Erdnüsse', 'erdnusse', 'Allergie gegen Erdnüsse']) {
+    expect(await find(query), query).toEqual(['nuts']);
+  }
+});

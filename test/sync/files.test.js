@@ -16,7 +16,7 @@ const SAVED = {
 
 const stampsOf = (s) => Object.keys(s.files()).map((name) => fs.statSync(s.at(name)).ctimeMs);
 
-it('reads files as people save them, and rewrites none without need', async () => {
+it('B21: reads files as people save them, and rewrites none without need', async () => {
   const s = await startSynced();
   for (const [name, content] of Object.entries(SAVED)) {
     s.save(name, content);

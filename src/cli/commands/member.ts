@@ -113,6 +113,7 @@ function addLeavingCommands(member: Command): void {
     .description("end a member's access for good; what they wrote stays")
     .action((id: string, _options, command: Command) =>
       withSession(command, async (session) => {
+        say(`To give them their own pages, run: holdall member export ${id} FILE`);
         await confirm(command, `This removes ${id} for good, and the id cannot be used again.`);
         const { revoked_grants, kept_buckets, rotation_begun } = await session.run(removeMember, {
           id,

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Operation } from '../../access/operation.ts';
 import type { Services } from '../../host/host.ts';
 import { PcpError } from '../../pcp/errors.ts';
@@ -11,7 +12,9 @@ import { exportForLeaverTo, exportTo } from '../../portability/export/direct.ts'
 import type { Locks } from '../../portability/export/encryption.ts';
 import type { Destination, ExportSummary } from '../../portability/export/exporting.ts';
 import { type ArchiveFormat, streamOf } from '../../portability/export/pack.ts';
+import { exportWithoutKeys } from '../../portability/export/without-keys.ts';
 import { UsageError } from '../failure.ts';
+import { warn } from '../import-report.ts';
 import { commaList, type JsonOption, jsonOption } from '../options.ts';
 import { printJson, say } from '../output.ts';
 import { withSession } from '../session.ts';
@@ -21,6 +24,7 @@ import { type LockOptions, locksOf } from './locks.ts';
 
 interface Options extends LockOptions, JsonOption {
   folder?: boolean;
+  withoutKeys?: boolean;
 }
 
 interface LeaverOptions extends Options {
@@ -30,11 +34,31 @@ interface LeaverOptions extends Options {
 
 type Exporter<Input> = (to: Destination, locks: Locks) => Operation<Input, ExportSummary, Services>;
 
+const LEAVES_CUSTODY =
+  'This context is under your own keys, and the export will be plain text. To encrypt it, add ' +
+  '--passphrase or --recipient.';
+
 export function addExportCommand(program: Command): void {
   withTargetOptions(program.command('export <file>'))
     .description('write everything to a PCP archive: .zip, .tar or .tar.gz')
     .option('--encrypt-health', 'use that key for the health profile alone')
-    .action((file: string, _options, command: Command) => write(command, file, exportTo, {}));
+    .addOption(
+      new Option(
+        '--without-keys',
+        'when every secret is lost: only the members and the logs',
+      ).conflicts(['passphrase', 'recipient', 'folder', 'encryptHealth', 'json']),
+    )
+    .action((file: string, { withoutKeys }: Options, command: Command) =>
+      withoutKeys ? writeWithoutKeys(command, file) : write(command, file, exportTo, {}),
+    );
+}
+
+async function writeWithoutKeys(command: Command, target: string): Promise<void> {
+  await claimFile(command, target);
+  await withSession(command, async ({ run }) => {
+    await saveFile(target, (await run(exportWithoutKeys, { format: formatOf(target) })).content);
+    say(`Exported the members and the logs to ${target}. Its manifest lists what stays sealed.`);
+  });
 }
 
 export function addMemberExportCommand(member: Command): void {
@@ -74,6 +98,9 @@ async function write<Input>(
   const destination = await destinationOf(command, target, options);
   const locks = await locksOf(options);
   await withSession(command, async (session) => {
+    if (hasUserKeys(session.context) && !locks.lock) {
+      await warn(command, [LEAVES_CUSTODY], {});
+    }
     const stopping = new AbortController();
     void stopRequested().then(() => stopping.abort());
     const summary = await session.host.runner.run(

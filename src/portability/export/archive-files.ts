@@ -11,16 +11,18 @@ import {
   type ManifestFile,
 } from '../../pcp/manifest.ts';
 import { PCP_VERSION } from '../../pcp/names.ts';
+import { profileOf } from '../../pcp/scopes.ts';
 import { SECOND, toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { connectionEntries } from './connections.ts';
-import { coversEverything, NOT_AUTHORIZED } from './coverage.ts';
+import { coversEverything } from './coverage.ts';
 import { describeContext, descriptorEntry } from './descriptor.ts';
 import { Draft, type Entry, type ExportRequest, jsonEntry } from './draft.ts';
 import { filesExtensionEntries } from './files-extension.ts';
 import { foreignEntries } from './kept.ts';
 import { logEntries } from './logs.ts';
 import { memoryEntries } from './memory.ts';
+import { lockedAway, withheld } from './omissions.ts';
 import { profileEntries } from './profiles.ts';
 
 export interface ArchiveFile extends Entry {
@@ -52,14 +54,23 @@ export async function* archiveFiles(
     }
   }
 
-  const manifest = manifestOf(draft, live, files);
+  const manifest = await manifestOf(draft, live, files);
   const entry = jsonEntry(MANIFEST_PATH, manifest);
   yield { ...entry, bytes: entry.content.length };
   return manifest;
 }
 
 async function* entriesOf(draft: Draft, live: ContextDescriptor): AsyncGenerator<Entry> {
-  draft.name(draft.call.caller.principal);
+  const { principal, keys } = draft.call.caller;
+  draft.name(principal);
+  if (!keys.lockedBecause) {
+    yield* contentEntries(draft);
+  }
+  yield* logEntries(draft);
+  yield await descriptorEntry(draft, live);
+}
+
+async function* contentEntries(draft: Draft): AsyncGenerator<Entry> {
   for (const { file } of draft.isFull ? await draft.records.inventory.files('kept') : []) {
     if (draft.isSound(file, 'restored files')) {
       draft.kept.set(file.name, file);
@@ -70,8 +81,6 @@ async function* entriesOf(draft: Draft, live: ContextDescriptor): AsyncGenerator
   yield* connectionEntries(draft);
   yield* foreignEntries(draft);
   yield* filesExtensionEntries(draft);
-  yield* logEntries(draft);
-  yield await descriptorEntry(draft, live);
 }
 
 /** A tar header needs the size ahead of the content. */
@@ -85,10 +94,18 @@ async function measure({ path, content, encryption }: Entry): Promise<ManifestFi
   return { path, sha256: hash.digest('hex'), bytes, encryption };
 }
 
-function manifestOf(draft: Draft, live: ContextDescriptor, files: ManifestFile[]): Manifest {
+async function manifestOf(
+  draft: Draft,
+  live: ContextDescriptor,
+  files: ManifestFile[],
+): Promise<Manifest> {
   const { call, request, isFull } = draft;
   const { kind, controller, features } = live;
-  const omitted = [...(isFull ? [] : [NOT_AUTHORIZED]), ...draft.damage()];
+  const omitted = [
+    ...(call.caller.keys.lockedBecause ? await lockedAway(draft) : []),
+    ...(isFull ? [] : await withheld(draft, live)),
+    ...draft.damage(),
+  ];
   return {
     pcp_version: PCP_VERSION,
     manifest_version: MANIFEST_VERSION,
@@ -104,7 +121,9 @@ function manifestOf(draft: Draft, live: ContextDescriptor, files: ManifestFile[]
       encryption: encryptionOf(call.caller.context),
     },
     coverage: isFull ? 'full' : 'partial',
-    ...(draft.parts as Pick<Manifest, 'profile' | 'memory' | 'audit'>),
+    profile: { type: profileOf(kind) },
+    memory: { path: 'memory/', page_count: 0, sensitive_page_count: 0, index_included: false },
+    ...(draft.parts as Pick<Manifest, 'audit'>),
     credentials_included: false,
     archive_encryption: request.lock?.declaration,
     files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),

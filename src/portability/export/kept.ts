@@ -8,6 +8,7 @@ import {
   type ManifestConnection,
   type ManifestExtension,
 } from '../../pcp/manifest.ts';
+import type { ContextRecords } from '../../store/context/context-records.ts';
 import { DAMAGED, orDamaged } from '../../store/context/damage.ts';
 import type { StoredFile } from '../../store/context/files.ts';
 import type { Draft, Entry } from './draft.ts';
@@ -31,6 +32,12 @@ export function restoredFacts(draft: Draft): ManifestFacts {
 /** Data that a restore brought and that Holdall does not serve (PCP §8.5). */
 export function isForeign(path: string): boolean {
   return /^(extensions|connections)\//.test(path) && !path.startsWith(FILES_FOLDER);
+}
+
+export async function holdsForeignFiles({ inventory }: ContextRecords): Promise<boolean> {
+  return (await inventory.files('kept')).some(
+    ({ file }) => file === DAMAGED || isForeign(file.name),
+  );
 }
 
 /** The restored spelling of a file that can also be written afresh, so damage loses nothing. */

@@ -1,9 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
+import type { Caller } from '../../access/caller.ts';
 import { isJsonObject, type JsonObject } from '../../pcp/json.ts';
 import { type Manifest, PROFILE_CHANGES_PATH } from '../../pcp/manifest.ts';
 import { HEALTH_NAMESPACE, profileCategory, profileOf } from '../../pcp/scopes.ts';
 import { mayRead } from '../../profile/scopes.ts';
+import type { ContextRecords } from '../../store/context/context-records.ts';
+import { orDamaged } from '../../store/context/damage.ts';
 import { type Draft, type Entry, jsonEntry, jsonLines } from './draft.ts';
 import { readKept } from './kept.ts';
 
@@ -20,10 +23,13 @@ export async function* profileEntries(draft: Draft): AsyncGenerator<Entry> {
     return;
   }
 
-  const readable = await readableNamespaces(draft, type);
-  for (const [namespace, document] of await records.inventory.profileDocuments()) {
+  const { profiles } = await records.inventory.census();
+  const readable = draft.isFull ? profiles : await readableProfiles(call.caller, records);
+  // Only these are opened: a grant without the health scopes may not hold that key.
+  for (const namespace of profiles.filter((stored) => readable.includes(stored))) {
+    const document = await orDamaged(() => records.profiles.document(namespace));
     const category = profileCategory(namespace);
-    if (!readable(namespace) || !draft.isSound(document, category) || !document) {
+    if (!draft.isSound(document, category) || !document) {
       continue;
     }
     call.trail.category(category);
@@ -45,16 +51,10 @@ export async function* profileEntries(draft: Draft): AsyncGenerator<Entry> {
 }
 
 /** A disabled extension keeps its data, which is served to nobody but goes into a full archive. */
-async function readableNamespaces(
-  { records, call, isFull }: Draft,
-  type: string,
-): Promise<(namespace: string) => boolean> {
-  if (isFull) {
-    return () => true;
-  }
+export async function readableProfiles(caller: Caller, records: ContextRecords): Promise<string[]> {
   const enabled = (await records.profiles.extensions()).filter((extension) => extension.enabled);
-  const served = [type, ...enabled.map(({ namespace }) => namespace)];
-  return (namespace) => served.includes(namespace) && mayRead(call.caller, namespace);
+  const served = [profileOf(caller.context.kind), ...enabled.map(({ namespace }) => namespace)];
+  return served.filter((namespace) => mayRead(caller, namespace));
 }
 
 async function documentEntry(draft: Draft, namespace: string, live: JsonObject): Promise<Entry> {

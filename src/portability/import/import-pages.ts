@@ -7,6 +7,7 @@ import { withoutAbsent } from '../../pcp/json.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { Contents } from './detect.ts';
 import { Importer } from './importer.ts';
+import { rejection } from './rejection.ts';
 import type { Tally } from './tally.ts';
 import { type ImportOptions, objectionTo, optionsSchema, termsOf } from './terms.ts';
 
@@ -41,7 +42,7 @@ export async function runImport(
   const terms = termsOf(call.caller, options, contents.archive);
   const objection = await objectionTo(call, terms);
   if (objection) {
-    throw new PcpError('forbidden', objection);
+    throw rejection('import', new PcpError('forbidden', objection), terms.isDryRun);
   }
   if (terms.approvesAll) {
     call.trail.verb('approve');

@@ -7,6 +7,7 @@ import { importReportSchema } from '../../pcp/import-report.ts';
 import { utcSchema } from '../../pcp/time.ts';
 import { runImport } from './import-pages.ts';
 import { describeTarget, warningsFor } from './notices.ts';
+import { rejection } from './rejection.ts';
 import { optionsSchema } from './terms.ts';
 import { takeUploadPlace } from './upload-places.ts';
 
@@ -57,7 +58,11 @@ export const importUpload = defineOperation({
     const freePlace = takeUploadPlace(call.caller);
     let contents: Awaited<ReturnType<typeof openUpload>> | undefined;
     try {
-      contents = await openUpload(input.content(), { name, modified }, { passphrase }, call);
+      contents = await openUpload(input.content(), { name, modified }, { passphrase }, call).catch(
+        (error: unknown) => {
+          throw rejection('import', error, input.dry_run);
+        },
+      );
       const warnings = warningsFor(context, contents.archive, input);
       checkAccepted(warnings, input);
       const report = await runImport(call, contents, input);

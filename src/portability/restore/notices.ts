@@ -16,6 +16,14 @@ export function warningsAbout(plan: Plan, target: Context): string[] {
       `${target.handle} becomes a ${kind} context that ${controller} controls, and you become ${plan.steward} in it.`,
     );
   }
+  if (kind !== target.kind) {
+    warnings.push(`Assistants that were approved for a ${target.kind} context lose their access.`);
+  }
+  const { omitted = [] } = plan.archive.manifest;
+  if (omitted.length > 0) {
+    const categories = omitted.slice(0, 10).map(({ what }) => quoted(what));
+    warnings.push(`The archive says that it lacks ${categories.join(', ')}.`);
+  }
   const [stray, ...more] = straysIn(plan);
   if (stray) {
     const others = more.length > 0 ? ` and ${more.length} more` : '';

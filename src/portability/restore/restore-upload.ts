@@ -5,6 +5,7 @@ import { principalSchema } from '../../pcp/names.ts';
 import type { Clock } from '../../pcp/time.ts';
 import { checkAccepted, uploadOutcomeSchema, uploadSchema } from '../import/import-upload.ts';
 import { describeTarget } from '../import/notices.ts';
+import { rejection } from '../import/rejection.ts';
 import { takeUploadPlace } from '../import/upload-places.ts';
 
 /** As `restoreFrom`, for an archive that arrives as a stream. */
@@ -17,6 +18,7 @@ export const restoreUpload = defineOperation({
   }),
   output: uploadOutcomeSchema,
   admit: controllerInPerson,
+  endsKeyCopies: true,
   categories: ['memory', 'principal', 'partition', 'audit'],
   async run(call, input, services: MemoryServices & { clock: Clock }) {
     const { context, principal } = call.caller;
@@ -28,12 +30,17 @@ export const restoreUpload = defineOperation({
     const { nextSteps, warningsAbout } = await import('./notices.ts');
     const { requireEmpty, restoreFrom } = await import('./restore.ts');
 
-    await requireEmpty(call.records, principal);
+    function reject(error: unknown): never {
+      throw rejection('restore', error, dry_run);
+    }
+
+    await requireEmpty(call.records, principal).catch(reject);
     const freePlace = takeUploadPlace(call.caller);
     let source: Awaited<ReturnType<typeof openStream>> | undefined;
     try {
-      source = await openStream(input.content(), { name }, { passphrase });
-      const plan = await planRestore(await openArchive(source, { passphrase }, call), input.as);
+      source = await openStream(input.content(), { name }, { passphrase }).catch(reject);
+      const archive = await openArchive(source, { passphrase }, call).catch(reject);
+      const plan = await planRestore(archive, input.as).catch(reject);
       const warnings = warningsAbout(plan, context);
       checkAccepted(warnings, input);
       const report = await restoreFrom(plan).run(call, { dry_run }, services);

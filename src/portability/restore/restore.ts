@@ -5,6 +5,7 @@ import { PcpError } from '../../pcp/errors.ts';
 import { FILES_EXTENSION } from '../../pcp/files-extension.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
+import { revokeGrants } from '../../people/members/offboarding.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { isForeign } from '../export/kept.ts';
 import type { Tally } from '../import/tally.ts';
@@ -24,6 +25,7 @@ export function restoreFrom(plan: Plan) {
     input: z.strictObject({ dry_run: z.boolean().default(false) }),
     output: importReportSchema,
     admit: controllerInPerson,
+    endsKeyCopies: true,
     categories: ['memory', 'principal', 'partition', 'audit'],
     async run(
       call,
@@ -69,6 +71,10 @@ async function fill(call: Call, plan: Plan, stage: Stage): Promise<Tally> {
   await stage.publish(pages.tally.written, async (records) => {
     const renaming = { from: call.caller.principal, to: plan.steward };
     await restorePeople(records, plan.archive, plan.index.buckets, renaming);
+    // Consent to one kind of context is no consent to another (PCP §9.2.1 item 3).
+    if (plan.archive.descriptor.kind !== call.caller.context.kind) {
+      await revokeGrants(call, records, ({ kind }) => kind !== 'management');
+    }
     await saveProfiles(records);
     await finishLogs(records);
     await keeper.finish(records);
@@ -83,7 +89,7 @@ export async function requireEmpty(records: ContextRecords, requester: string): 
   const principals = await records.principals.all();
   const held = {
     'pages (deleted ones count until they are purged)': await records.staging.holdsPages(),
-    'a profile': (await records.inventory.profileDocuments()).size > 0,
+    'a profile': (await records.inventory.census()).profiles.length > 0,
     'extension data': (await records.files.list({ kind: 'kept' })).some(({ name }) =>
       isForeign(name),
     ),

@@ -1,5 +1,4 @@
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
-import type { JsonObject } from '../../pcp/json.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
@@ -8,7 +7,7 @@ import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, orDamaged } from './damage.ts';
 import { type FileKind, FileRecords, type StoredFile } from './files.ts';
 import { openPage, type Page } from './page-sealing.ts';
-import { type ProfileChange, ProfileRecords } from './profiles.ts';
+import type { ProfileChange } from './profiles.ts';
 import type { Proposal } from './proposals.ts';
 import { isPublished } from './staged.ts';
 
@@ -23,6 +22,15 @@ type SealedPage = Parameters<typeof openPage>[1];
 interface InventoriedFile {
   pageKey: number | null;
   file: OrDamaged<StoredFile>;
+}
+
+interface Census {
+  pages: number;
+  /** The namespaces that have a document. */
+  profiles: string[];
+  hasProfileChanges: boolean;
+  /** Originals, and what a restore kept. */
+  files: { pageKey: number | null }[];
 }
 
 /** Walks all that a caller may see. One damaged row does not keep it from the rest. */
@@ -114,18 +122,22 @@ export class InventoryRecords {
     return false;
   }
 
-  /** Unmasked, as are `profileChanges` and `files`. */
-  async profileDocuments(): Promise<Map<string, OrDamaged<JsonObject | undefined>>> {
-    const rows = await this.#rowsOf('profile_documents').select('namespace').execute();
-    const profiles = new ProfileRecords(this.sql, this.binding);
-    const documents = new Map<string, OrDamaged<JsonObject | undefined>>();
-    for (const namespace of rows.map((row) => row.namespace).sort()) {
-      documents.set(namespace, await orDamaged(() => profiles.document(namespace)));
-    }
-    return documents;
+  /** What there is, whoever asks. It needs no keys. */
+  async census(): Promise<Census> {
+    const { pages } = await this.#livePages()
+      .select((eb) => eb.fn.countAll<number>().as('pages'))
+      .executeTakeFirstOrThrow();
+    const documents = await this.#rowsOf('profile_documents').select('namespace').execute();
+    const changes = await this.#rowsOf('profile_changes').select('position').limit(1).execute();
+    const files = await this.#rowsOf('files')
+      .select('page_key as pageKey')
+      .where('kind', 'in', ['original', 'kept'])
+      .execute();
+    const profiles = documents.map(({ namespace }) => namespace).sort();
+    return { pages, profiles, hasProfileChanges: changes.length > 0, files };
   }
 
-  /** Oldest first. */
+  /** Oldest first. Unmasked, as is `files`. */
   async profileChanges(): Promise<OrDamaged<ProfileChange>[]> {
     const rows = await this.#rowsOf('profile_changes').selectAll().orderBy('position').execute();
     return Promise.all(

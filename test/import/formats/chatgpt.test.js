@@ -56,7 +56,7 @@ test('a loop of parents ends', async () => {
   expect(dialogue((await readAll(conversation)).pages[PAGE])).toEqual(['user: Hello c']);
 });
 
-test('shards are read from zips in a zip, without the account, and a lost one is named', async () => {
+test('B22: shards are read from zips in a zip, without the account, and a lost one is named', async () => {
   const files = ['conversations-000.json', 'conversations-001.json', 'conversations-002.json'];
   const outer = await zipOf({
     'export/part-1.zip': await zipOf({

@@ -54,7 +54,7 @@ describe('Claude', () => {
     expect(passed).toEqual([expect.stringContaining('Download them into one folder')]);
   });
 
-  test("one conversation from an extension keeps the person's turns, on the last branch", async () => {
+  test("B23: one conversation from an extension keeps the person's turns, on the last branch", async () => {
     const turn = (uuid, parent_message_uuid, sender, content, more) => ({
       ...{ uuid, parent_message_uuid, sender, content, text: '' },
       ...more,

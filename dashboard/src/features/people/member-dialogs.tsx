@@ -32,7 +32,7 @@ export function OffboardDialog({ member: { id }, name }: Who) {
   return (
     <FormDialog
       title={`Remove ${name}?`}
-      lead="They and their assistants lose all access at once, for good. The pages that they wrote stay. To pause their access, suspend them instead."
+      lead="They and their assistants lose all access at once, for good. The pages that they wrote stay, and “Export their pages” makes a copy for them. To pause their access, suspend them instead."
       submit="Remove"
       danger
       onSubmit={remove}

@@ -6,6 +6,7 @@ import {
   listExports,
   showExport,
 } from '../../../portability/export/held/for-controller.ts';
+import { exportWithoutKeys } from '../../../portability/export/without-keys.ts';
 import { readOriginal } from '../../../portability/import/original.ts';
 import { CREATES, DOWNLOADS, route } from '../route.ts';
 
@@ -20,6 +21,12 @@ export const EXPORT_ROUTES = [
     createLeaverExport,
     "Archive a member's pages",
     CREATES,
+  ),
+  route(
+    'GET /export-without-keys',
+    exportWithoutKeys,
+    'Download what is left when the keys are lost',
+    DOWNLOADS,
   ),
   route('GET /page/original', readOriginal, 'Download the document behind a page', DOWNLOADS),
 ];
