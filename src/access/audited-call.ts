@@ -1,4 +1,5 @@
 import type { AuditEntry } from '../pcp/audit-entry.ts';
+import { PcpError } from '../pcp/errors.ts';
 import { MINUTE } from '../pcp/time.ts';
 import type { ContextBinding } from '../store/context/binding.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -65,6 +66,15 @@ export class AuditedCall implements Call {
     return entry.id;
   }
 
+  async alone<T>(job: string, busy: string, work: () => Promise<T>): Promise<T> {
+    const name = `${this.caller.context.id} ${job}`;
+    const done = await this.store.underLease(name, async () => ({ result: await work() }));
+    if (!done) {
+      throw new PcpError('conflict', busy);
+    }
+    return done.result;
+  }
+
   snapshot(): Promise<ContextSnapshot> {
     return this.store.snapshot(this.#binding);
   }
@@ -76,7 +86,13 @@ export class AuditedCall implements Call {
     const refuse = () => {
       throw new Error('a narrowed call only reads');
     };
-    const writing = { commit: refuse, step: refuse, announce: refuse, within: refuse };
+    const writing = {
+      commit: refuse,
+      step: refuse,
+      announce: refuse,
+      alone: refuse,
+      within: refuse,
+    };
     const reading = { records: store.context(binding), snapshot: () => store.snapshot(binding) };
     return { caller, now, trail, signal, progress, ...reading, ...writing };
   }

@@ -17,6 +17,7 @@ function describeError(error: unknown): object {
     type: error.name,
     code: 'code' in error ? error.code : undefined,
     message: ours ? error.message : undefined,
+    cause: error.cause instanceof Error && 'code' in error.cause ? error.cause.code : undefined,
     stack: error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm),
   };
 }

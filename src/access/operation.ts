@@ -27,6 +27,8 @@ export interface Call extends Oversight {
   step<T>(work: (records: ContextRecords) => Promise<T>): Promise<T>;
   /** Commits an entry of its own for what the trail holds so far, and gives its id. */
   announce(action: string): Promise<string>;
+  /** For long work that no two calls, on any node, should do at once. The second is told `busy`. */
+  alone<T>(job: string, busy: string, work: () => Promise<T>): Promise<T>;
   /** As `records`, for a long read that must see one state. */
   snapshot(): Promise<ContextSnapshot>;
   /** This call, still audited as its caller's, reading only what `other` can read too. */

@@ -4,11 +4,12 @@ import { SECOND } from '../pcp/time.ts';
 /** Counts uses of `key`, by default one. Gives the seconds to wait when they are too many. */
 export type RateLimit = (key: string, count?: number) => Promise<number | undefined>;
 
-export type RateLimits = (uses: number, perSeconds: number) => RateLimit;
+/** Nodes know a limit by its `name`, so each needs its own. */
+export type RateLimits = (name: string, uses: number, perSeconds: number) => RateLimit;
 
 export const unlimited: RateLimits = () => async () => undefined;
 
-export const limitInMemory: RateLimits = (uses, perSeconds) => {
+export const limitInMemory: RateLimits = (_name, uses, perSeconds) => {
   const limiter = new RateLimiterMemory({ points: uses, duration: perSeconds });
   return async (key, count = 1) => {
     try {

@@ -1,4 +1,4 @@
-import { PcpError } from '../pcp/errors.ts';
+import { type ErrorCode, PcpError } from '../pcp/errors.ts';
 import { CALLS_PER_MINUTE } from '../pcp/limits.ts';
 import type { Clock } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
@@ -26,14 +26,18 @@ export interface RunnerParts<Services> {
   endCall(call: Call, hasSucceeded: boolean): Promise<void>;
 }
 
+/** Hears how each call has ended, and when it began by the host's clock. */
+export type CallObserver = (operation: Audited, outcome: 'ok' | ErrorCode, began: number) => void;
+
 /** The one path from a door to the data, so that no door can skip a check or the access log. */
 export class Runner<Services> {
   readonly #limitCalls: RateLimit;
   readonly #turns: Turns;
+  observer: CallObserver | undefined;
 
   constructor(private readonly parts: RunnerParts<Services>) {
     this.#turns = new Turns(parts.callsAtOnce);
-    this.#limitCalls = parts.rateLimits(CALLS_PER_MINUTE, 60);
+    this.#limitCalls = parts.rateLimits('calls', CALLS_PER_MINUTE, 60);
   }
 
   /** Resolves, or rejects with a `PcpError`, only after the call's audit entry is committed. */
@@ -70,10 +74,12 @@ export class Runner<Services> {
         await store.emptyLog();
       }
       hasSucceeded = true;
+      this.observer?.(operation, 'ok', call.now);
       return output;
     } catch (cause) {
       const error = this.#toPcpError(cause, operation.action);
       await this.#auditFailure(call, error);
+      this.observer?.(operation, error.code, call.now);
       throw error;
     } finally {
       await this.parts.endCall(call, hasSucceeded);

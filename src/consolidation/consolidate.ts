@@ -31,33 +31,45 @@ export const consolidate = defineOperation({
   }),
   admit: controllerInPerson,
   categories: ['memory', 'review'],
-  async run(call, { mode, ...audience }, services: MemoryServices) {
-    const endpoint = await requireEndpoint(call.records);
-    checkMayConsolidate(call, audience);
-    const batch = await nextBatch(call.records.consolidation, audience);
-    for (const { page } of batch.sources) {
-      call.trail.page(page);
-    }
-    const pages = batch.sources.map(({ page, isCut }) => ({ path: page.path, cut: isCut }));
-    call.trail.count({ returned: pages.length });
-    if (mode === 'preview' || batch.last === batch.after) {
-      return { pages, proposals: [], has_more: batch.hasMore };
-    }
-
-    const findings = mode === 'send' && pages.length > 0 ? await send(call, endpoint, batch) : [];
-    return commitPages(call, services, async (records) => {
-      await checkUnchanged(records, audience, batch);
-      await records.consolidation.setMark(audience, batch.last);
-      const proposals = [];
-      for (const finding of findings) {
-        proposals.push(await propose(call, records, audience, finding));
-      }
-      const made = proposals.filter((proposal) => proposal !== undefined);
-      call.trail.count({ written: made.length });
-      return { pages, proposals: made, has_more: batch.hasMore };
-    });
+  run(call, { mode, ...audience }, services: MemoryServices) {
+    const work = () => consolidateBatch(call, mode, audience, services);
+    const job = `consolidation ${audience.partition} ${audience.sensitive}`;
+    const busy = 'these pages are being consolidated already; wait for it';
+    return mode === 'send' ? call.alone(job, busy, work) : work();
   },
 });
+
+async function consolidateBatch(
+  call: Call,
+  mode: 'send' | 'preview' | 'skip',
+  audience: Audience,
+  services: MemoryServices,
+) {
+  const endpoint = await requireEndpoint(call.records);
+  checkMayConsolidate(call, audience);
+  const batch = await nextBatch(call.records.consolidation, audience);
+  for (const { page } of batch.sources) {
+    call.trail.page(page);
+  }
+  const pages = batch.sources.map(({ page, isCut }) => ({ path: page.path, cut: isCut }));
+  call.trail.count({ returned: pages.length });
+  if (mode === 'preview' || batch.last === batch.after) {
+    return { pages, proposals: [], has_more: batch.hasMore };
+  }
+
+  const findings = mode === 'send' && pages.length > 0 ? await send(call, endpoint, batch) : [];
+  return commitPages(call, services, async (records) => {
+    await checkUnchanged(records, audience, batch);
+    await records.consolidation.setMark(audience, batch.last);
+    const proposals = [];
+    for (const finding of findings) {
+      proposals.push(await propose(call, records, audience, finding));
+    }
+    const made = proposals.filter((proposal) => proposal !== undefined);
+    call.trail.count({ written: made.length });
+    return { pages, proposals: made, has_more: batch.hasMore };
+  });
+}
 
 async function requireEndpoint(records: ContextRecords): Promise<ChatEndpoint> {
   const endpoint = await records.consolidation.endpoint();

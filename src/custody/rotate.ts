@@ -43,34 +43,39 @@ export const finishRotation = defineOperation({
   admit: controllerInPerson,
   endsKeyCopies: true,
   categories: ['key'],
-  async run(call, _input, { custody, scrub }: CustodyServices) {
-    const { context, keys } = call.caller;
-    const retiring = keys.retiring();
-    const tally = { resealed: 0, damaged: 0 };
-    if (retiring.length === 0) {
-      return { ...tally, notes: [] };
-    }
-
-    await call.announce('key.reseal');
-    for (const table of SEALED_TABLES) {
-      await waitFor(call, 'Sealing under the new keys', resealTable(call, table, tally));
-    }
-    const leftovers = (await scrub()).filter(({ status }) => status !== 'ok');
-    if (leftovers.some(({ store }) => store === 'database_log')) {
-      throw new PcpError('conflict', "a long read holds the database's old log; run this again");
-    }
-
-    call.trail.count({ written: tally.resealed });
-    await call.commit(async (records) => {
-      const current = keys.all().filter((key) => !retiring.includes(key));
-      await custody.replaceKeys(records, context, current);
-      if (context.custody === 'converting') {
-        await records.keys.setCustody('user');
-      }
-    });
-    return { ...tally, notes: leftovers.map(({ detail }) => `Under the old keys: ${detail}`) };
+  run(call, _input, services: CustodyServices) {
+    const busy = 'this rotation is being finished already; wait for it';
+    return call.alone('rotation', busy, () => resealAll(call, services));
   },
 });
+
+async function resealAll(call: Call, { custody, scrub }: CustodyServices) {
+  const { context, keys } = call.caller;
+  const retiring = keys.retiring();
+  const tally = { resealed: 0, damaged: 0 };
+  if (retiring.length === 0) {
+    return { ...tally, notes: [] };
+  }
+
+  await call.announce('key.reseal');
+  for (const table of SEALED_TABLES) {
+    await waitFor(call, 'Sealing under the new keys', resealTable(call, table, tally));
+  }
+  const leftovers = (await scrub()).filter(({ status }) => status !== 'ok');
+  if (leftovers.some(({ store }) => store === 'database_log')) {
+    throw new PcpError('conflict', "a long read holds the database's old log; run this again");
+  }
+
+  call.trail.count({ written: tally.resealed });
+  await call.commit(async (records) => {
+    const current = keys.all().filter((key) => !retiring.includes(key));
+    await custody.replaceKeys(records, context, current);
+    if (context.custody === 'converting') {
+      await records.keys.setCustody('user');
+    }
+  });
+  return { ...tally, notes: leftovers.map(({ detail }) => `Under the old keys: ${detail}`) };
+}
 
 async function resealTable(
   call: Call,

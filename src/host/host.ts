@@ -4,6 +4,7 @@ import { Gate } from '../access/gate.ts';
 import { createLog, type Log } from '../access/log.ts';
 import { limitInMemory, type RateLimits, unlimited } from '../access/rate-limit.ts';
 import { Runner } from '../access/runner.ts';
+import { limitTogether } from '../access/shared-rate-limit.ts';
 import { FolderIndexes } from '../connections/folder/note-index.ts';
 import type { ConnectionServices } from '../connections/services.ts';
 import { Upstreams } from '../connections/upstream/upstreams.ts';
@@ -50,6 +51,10 @@ export interface Host {
   rateLimits: RateLimits;
   /** The context that is also served at `/mcp`, and that commands act on by default. */
   firstContextId: string;
+  /** The subscriptions that are open over HTTP. A server ends them when it stops. */
+  streams: Set<{ end(): void }>;
+  /** Throws if the database is out of reach, or its format or master key is no longer ours. */
+  checkUsable(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -67,9 +72,10 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     log.warn({ backup }, 'upgraded the database after backing it up');
   });
   try {
-    const custody = new Custody(store.host, await loadMasterKey(settings, store), clock);
+    const masterKey = await loadMasterKey(settings, store);
+    const custody = new Custody(store.host, masterKey, clock);
     const firstContextId = await ensureFirstContext(store, custody);
-    const rateLimits = settings.rateLimit ? limitInMemory : unlimited;
+    const rateLimits = rateLimitsFor(settings, store, clock);
     const budgetBytes = settings.indexMegabytes * 2 ** 20;
     const search = new SearchService({ store, custody, embedder, clock, log, budgetBytes });
     const uses = new UseCounter(store, log);
@@ -110,6 +116,11 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       embedder,
       rateLimits,
       firstContextId,
+      streams: new Set(),
+      async checkUsable() {
+        await store.checkUsable();
+        await masterKey(store.host.values);
+      },
       async close() {
         await upstreams.close();
         await search.close();
@@ -121,6 +132,13 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     await store.close();
     throw error;
   }
+}
+
+function rateLimitsFor(settings: Settings, store: Store, clock: Clock): RateLimits {
+  if (!settings.rateLimit) {
+    return unlimited;
+  }
+  return settings.databaseUrl ? limitTogether(store.host.rateCounts, clock) : limitInMemory;
 }
 
 function locate({ dataFolder, databaseUrl, masterKey }: Settings): StoreLocation {

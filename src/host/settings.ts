@@ -23,6 +23,12 @@ export interface Settings extends NetworkSettings {
   /** Whether OAuth metadata says that authorization responses carry `iss`. */
   advertiseIss: boolean;
   logLevel: string;
+  /** Without it there are no metrics. */
+  metricsToken?: string;
+  /** How long a server that is told to stop goes on serving, while it says that it is not ready. */
+  drainSeconds: number;
+  /** How long it then waits for the requests in flight. */
+  stopSeconds: number;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -55,10 +61,13 @@ export function readSettings(environment: Environment): Settings {
     modelsFolder: setting('HOLDALL_MODELS', toPath),
     indexMegabytes: setting('HOLDALL_INDEX_MEMORY', toMegabytes) ?? 1024,
     token: setting('HOLDALL_TOKEN', String),
-    backupDays: setting('HOLDALL_BACKUP_DAYS', toDays),
+    backupDays: setting('HOLDALL_BACKUP_DAYS', wholeNumberOf('days')),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     advertiseIss: setting('HOLDALL_ADVERTISE_ISS', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
+    metricsToken: setting('HOLDALL_METRICS_TOKEN', toToken),
+    drainSeconds: setting('HOLDALL_DRAIN_SECONDS', wholeNumberOf('seconds')) ?? 0,
+    stopSeconds: setting('HOLDALL_STOP_SECONDS', wholeNumberOf('seconds')) ?? 5,
   };
 }
 
@@ -75,11 +84,20 @@ function toPath(path: string): string {
   return resolve(expandHome(path));
 }
 
-function toDays(text: string, name: string): number {
-  if (!/^\d{1,5}$/.test(text)) {
-    throw new SetupError(`${name} takes a whole number of days, such as 30.`);
+function wholeNumberOf(unit: string): (text: string, name: string) => number {
+  return (text, name) => {
+    if (!/^\d{1,5}$/.test(text)) {
+      throw new SetupError(`${name} takes a whole number of ${unit}, such as 30.`);
+    }
+    return Number(text);
+  };
+}
+
+function toToken(text: string, name: string): string {
+  if (!/^[!-~]{16,}$/.test(text)) {
+    throw new SetupError(`${name} takes at least 16 ASCII characters, and no space.`);
   }
-  return Number(text);
+  return text;
 }
 
 function toMegabytes(text: string, name: string): number {

@@ -2,11 +2,13 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Host } from '../host/host.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
+import { Unavailable } from '../pcp/errors.ts';
 import { accountRoutes } from '../web/account-routes.tsx';
 import { enrolmentRoutes } from '../web/enrolment-routes.tsx';
 import { invitationRoutes } from '../web/invitation-routes.tsx';
 import { setupRoutes } from '../web/keys/setup-routes.tsx';
 import { unlockRoutes } from '../web/keys/unlock-routes.tsx';
+import { RETRY_SOON } from '../web/limits.ts';
 import { providerRoutes } from '../web/provider/routes.tsx';
 import { recoveryRoutes } from '../web/recovery-routes.tsx';
 import { securityRoutes } from '../web/security-routes.tsx';
@@ -19,15 +21,17 @@ import { checkHost } from './host-guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
 import { refuse } from './refuse.ts';
 
-export function createApp(host: Host): Hono<SiteEnv> {
+const PROBES = ['/healthz', '/readyz', '/metrics'];
+
+export function createApp(host: Host, monitoring: Hono<SiteEnv>): Hono<SiteEnv> {
   const app = new Hono<SiteEnv>();
 
   const guard = checkHost(host.settings);
   // A load balancer probes by address. On a person's own machine no foreign Host gets an answer.
   app.use((c, next) =>
-    host.settings.publicUrl && c.req.path === '/healthz' ? next() : guard(c, next),
+    host.settings.publicUrl && PROBES.includes(c.req.path) ? next() : guard(c, next),
   );
-  app.get('/healthz', (c) => c.json({ status: 'ok' }));
+  app.route('/', monitoring);
   app.route('/', mcpRoutes(host));
   app.route('/', apiRoutes(host));
   app.route('/', downloadRoutes(host));
@@ -49,6 +53,10 @@ export function createApp(host: Host): Hono<SiteEnv> {
       return err.getResponse();
     }
     host.log.error({ err }, 'a request failed');
+    if (err instanceof Unavailable) {
+      c.header('Retry-After', RETRY_SOON);
+      return refuse(c, 503, err.code, err.message);
+    }
     return refuse(c, 500, 'internal', 'The server could not finish this request. See its log.');
   });
   return app;

@@ -12,7 +12,7 @@ const REQUESTS_PER_MINUTE = 60;
 
 /** Where the link from `export_create` leads. It needs no sign-in: its key is the authority. */
 export function downloadRoutes(host: Host): Hono<SiteEnv> {
-  const limitAddress = throttle(host, REQUESTS_PER_MINUTE);
+  const limitAddress = throttle(host, 'downloads', REQUESTS_PER_MINUTE);
   const routes = new Hono<SiteEnv>();
 
   routes.get(DOWNLOAD_PATH, async (c) => {

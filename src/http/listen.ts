@@ -9,8 +9,9 @@ import { createApp } from './app.ts';
 import { Certificate } from './certificate.ts';
 import { checkExposure } from './exposure.ts';
 import { authority } from './host-guard.ts';
+import { monitoringRoutes } from './monitoring/routes.ts';
+import { Shutdown } from './shutdown.ts';
 
-const SHUTDOWN_GRACE = 2 * SECOND;
 /** Longer than proxies keep an idle connection. Closing first would race their next request. */
 const KEEP_ALIVE = 125 * SECOND;
 
@@ -21,6 +22,7 @@ export interface Listener {
   addresses: string[];
   /** Each address as a URL, which is what a proxy is pointed at. */
   sockets: string[];
+  /** Resolves once the requests in flight are answered, or their time is up. */
   close(): Promise<void>;
 }
 
@@ -32,12 +34,15 @@ export async function listen(
 ): Promise<Listener> {
   checkExposure(host.settings, address);
   const certificate = Certificate.from(host.settings, host.log);
-  const handle = getRequestListener(createApp(host).fetch);
+  const shutdown = new Shutdown(host);
+  const app = createApp(host, await monitoringRoutes(host, shutdown));
+  const handle = getRequestListener(app.fetch);
 
   async function bind(to: string, port: number): Promise<Server> {
     const server = certificate?.createServer(handle) ?? createServer(handle);
     server.keepAliveTimeout = KEEP_ALIVE;
     await once(server.listen(port, to), 'listening');
+    shutdown.include(server);
     return server;
   }
 
@@ -59,7 +64,7 @@ export async function listen(
     sockets: addresses.map(urlOf),
     async close() {
       stopRenewing?.();
-      await Promise.all(servers.map(stop));
+      await shutdown.stop();
     },
   };
 }
@@ -71,11 +76,4 @@ function explainBindFailure(code: string, port: number): string {
   return code === 'EADDRINUSE'
     ? `Port ${port} is in use. If Holdall is not already running there, pick another with --port.`
     : `Cannot listen on port ${port} (${code}). Pick another with --port.`;
-}
-
-/** Lets requests in flight finish, briefly. */
-async function stop(server: Server): Promise<void> {
-  const timer = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE);
-  await once(server.close(), 'close');
-  clearTimeout(timer);
 }

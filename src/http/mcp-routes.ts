@@ -11,6 +11,7 @@ import { bearerChallenge, type Endpoint, endpointAt } from '../pcp/discovery.ts'
 import { CALLS_PER_MINUTE, MAX_REQUEST_BYTES } from '../pcp/limits.ts';
 import { defaultScopes } from '../pcp/scopes.ts';
 import { contextAt, type SiteEnv } from '../web/site.ts';
+import { bearerTokenOf } from './bearer-token.ts';
 import { baseOf } from './discovery-routes.ts';
 import { readJsonBody } from './json-body.ts';
 import { checkOrigin } from './origin-guard.ts';
@@ -24,11 +25,11 @@ const MESSAGES_PER_MINUTE = 2 * CALLS_PER_MINUTE;
 /** The MCP endpoint. A trailing slash is served too: a redirect would lose the token. */
 export function mcpRoutes(host: Host): Hono<SiteEnv> {
   const routes = new Hono<SiteEnv>();
-  const limitMessages = host.rateLimits(MESSAGES_PER_MINUTE, 60);
+  const limitMessages = host.rateLimits('messages', MESSAGES_PER_MINUTE, 60);
   for (const path of ['/mcp', '/mcp/', '/c/:handle/mcp', '/c/:handle/mcp/']) {
     routes.all(path, checkOrigin(host.settings), async (c) => {
       const endpoint = endpointAt(c.var.origin, baseOf(c));
-      const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+      const token = bearerTokenOf(c);
       const caller = token === undefined ? undefined : await host.gate.byToken(token);
       if (token && caller && isAddressed(host, c, caller)) {
         return serve(host, c, { caller, token, endpoint }, limitMessages);

@@ -1,8 +1,8 @@
 import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Host } from '../host/host.ts';
-import { PcpError } from '../pcp/errors.ts';
-import { addressOf, limitBody, OverLimit, throttle } from '../web/limits.ts';
+import { PcpError, Unavailable } from '../pcp/errors.ts';
+import { addressOf, limitBody, OverLimit, RETRY_SOON, throttle } from '../web/limits.ts';
 import { contextAt, type SiteContext, type SiteEnv } from '../web/site.ts';
 import { authorizeRoutes } from './authorize/routes.tsx';
 import { authenticateClient } from './clients/authenticate.ts';
@@ -22,10 +22,10 @@ const METADATA = '/.well-known/oauth-authorization-server';
 /** The authorization server. Only the authorization endpoint serves pages or reads cookies. */
 export function oauthRoutes(host: Host): Hono<SiteEnv> {
   // A hosted assistant's users share its addresses, so the limits by address are the loose ones.
-  const limitRegistrations = throttle(host, 60);
-  const limitAddress = throttle(host, 1200);
-  const limitClient = throttle(host, 120);
-  const limitUnknown = throttle(host, 120);
+  const limitRegistrations = throttle(host, 'registrations', 60);
+  const limitAddress = throttle(host, 'tokens by address', 1200);
+  const limitClient = throttle(host, 'tokens by client', 120);
+  const limitUnknown = throttle(host, 'unknown clients', 120);
   const clients = new ClientDirectory(host);
 
   async function admitClient(c: SiteContext): Promise<ClientRequest> {
@@ -90,6 +90,10 @@ function answerFailure(host: Host, error: Error, c: Context): Response {
       return c.json(error.toParameters(), 400);
     }
     return c.json(error.toParameters(), 401, { 'WWW-Authenticate': 'Basic realm="Holdall"' });
+  }
+  if (error instanceof Unavailable) {
+    const outage = new OAuthError('temporarily_unavailable', error.message);
+    return c.json(outage.toParameters(), 503, { 'Retry-After': RETRY_SOON });
   }
   const limit = OverLimit.from(error);
   if (limit) {

@@ -40,6 +40,14 @@ export class PcpError extends Error {
   }
 }
 
+/** The database is out of reach for now. PCP has only `internal` for that, and HTTP has 503. */
+export class Unavailable extends PcpError {
+  constructor(cause: unknown) {
+    const advice = 'try again in a few seconds; a change that was under way may have been saved';
+    super('internal', `the server cannot reach its database; ${advice}`, { cause });
+  }
+}
+
 /** Holdall cannot run as it is set up. The message tells the operator what to do. */
 export class SetupError extends Error {
   override readonly name = 'SetupError';

@@ -2,7 +2,7 @@ import { keysChanged } from '../keys/keyring.ts';
 import type { Propagation } from '../pcp/erasure-receipt.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
-import type { Database } from './database/database.ts';
+import type { Database, LeasedWork } from './database/database.ts';
 import { checkFormat } from './database/format.ts';
 import { migrate } from './database/migrate.ts';
 import { precompiled } from './database/precompiled.ts';
@@ -29,6 +29,7 @@ const enterContext = precompiled((sql, { id, needsLock }: { id: string; needsLoc
  */
 export class Store {
   readonly host: HostRecords;
+  readonly #leases = new Set<string>();
 
   private constructor(private readonly database: Database) {
     this.host = new HostRecords(database.sql);
@@ -63,6 +64,24 @@ export class Store {
       await checkFormat(sql, MIGRATIONS.length);
       return work(new HostRecords(sql));
     });
+  }
+
+  /** Undefined, with nothing run, while this process or another machine has that job's lease. */
+  async underLease<T>(job: string, work: LeasedWork<T>): Promise<T | undefined> {
+    if (this.#leases.has(job)) {
+      return undefined;
+    }
+    this.#leases.add(job);
+    try {
+      return await (this.database.underLease?.(job, work) ?? work(new AbortController().signal));
+    } finally {
+      this.#leases.delete(job);
+    }
+  }
+
+  /** Throws unless the database answers, and has the format that this process writes. */
+  checkUsable(): Promise<void> {
+    return checkFormat(this.database.sql, MIGRATIONS.length);
   }
 
   /** Drops the earlier states of rows from the database's log, where it can. Cheaper than `scrub`. */

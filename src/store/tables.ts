@@ -267,6 +267,11 @@ export interface Tables {
 
   index_leases: { context_id: string; model: string; holder: string; expires_at: number };
 
+  /** How a context stood when nothing in it was last waiting for this model. */
+  index_marks: { context_id: string; model: string; epoch: number; last_change: number };
+
+  rate_counts: { key: string; uses: number; resets_at: number };
+
   partitions: {
     context_id: string;
     name: string;
@@ -274,6 +279,8 @@ export interface Tables {
     created_at: number;
     /** The row stays, since versions and deleted pages may still name the partition. */
     removed_at: number | null;
+    /** 0 where its faded pages are known not to be archived. */
+    may_archive: Generated<Flag>;
     /** The label and the description. */
     sealed: Buffer | null;
   };

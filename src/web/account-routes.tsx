@@ -14,10 +14,10 @@ import { signIn, signOut } from './session.ts';
 import type { SiteContext, SiteEnv } from './site.ts';
 
 export function accountRoutes(host: Host): Hono<SiteEnv> {
-  const limitAddress = throttle(host, 30);
+  const limitAddress = throttle(host, 'sign-ins by address', 30);
   // The tight limit is for one address, so that a stranger cannot lock the owner out.
-  const limitNameAtAddress = throttle(host, 10, 120);
-  const limitName = throttle(host, 60, 120);
+  const limitNameAtAddress = throttle(host, 'sign-ins by name and address', 10, 120);
+  const limitName = throttle(host, 'sign-ins by name', 60, 120);
   const routes = pageRoutes(host, ['/sign-in/*', '/sign-out']);
 
   // A browser comes here when it restores a tab that showed a failed attempt.

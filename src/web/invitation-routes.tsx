@@ -26,7 +26,7 @@ interface Invitation {
 
 /** Where invitation links lead. Opening one spends nothing. */
 export function invitationRoutes(host: Host): Hono<SiteEnv> {
-  const limitAddress = throttle(host, 30);
+  const limitAddress = throttle(host, 'invitations', 30);
   const routes = pageRoutes(host, [INVITATION_PATH]);
 
   routes.get(INVITATION_PATH, async (c) => {

@@ -6,6 +6,9 @@ import type { SiteContext } from './site.ts';
 
 const MAX_BODY_KIB = 64;
 
+/** `Retry-After` while the database is out of reach. */
+export const RETRY_SOON = '5';
+
 /** A request that is too large or too frequent. Each door words the answer in its own format. */
 export class OverLimit extends Error {
   override readonly name = 'OverLimit';
@@ -33,8 +36,13 @@ function tooFrequent(wait: number): OverLimit {
 }
 
 /** A check that counts one use of a key, and throws `OverLimit` when that is one too many. */
-export function throttle(host: Host, uses: number, seconds = 60): (key: string) => Promise<void> {
-  const limit = host.rateLimits(uses, seconds);
+export function throttle(
+  host: Host,
+  name: string,
+  uses: number,
+  seconds = 60,
+): (key: string) => Promise<void> {
+  const limit = host.rateLimits(name, uses, seconds);
   return async (key) => {
     const wait = await limit(key);
     if (wait) {

@@ -3,8 +3,9 @@ import { html } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Host } from '../host/host.ts';
+import { Unavailable } from '../pcp/errors.ts';
 import { pageHeaders } from './headers.ts';
-import { addressOf, limitBody, OverLimit, throttle } from './limits.ts';
+import { addressOf, limitBody, OverLimit, RETRY_SOON, throttle } from './limits.ts';
 import { Layout } from './pages/layout.tsx';
 import type { SiteContext, SiteEnv } from './site.ts';
 
@@ -25,7 +26,7 @@ export class PageError extends Error {
 
 /** Routes for the pages at `paths`, with their headers and limits, whose failures are pages too. */
 export function pageRoutes(host: Host, paths: readonly string[]): Hono<SiteEnv> {
-  const limitAddress = throttle(host, 300);
+  const limitAddress = throttle(host, `pages at ${paths[0]}`, 300);
   const routes = new Hono<SiteEnv>();
   for (const path of paths) {
     routes.use(path, pageHeaders, limitBody, async (c, next) => {
@@ -57,6 +58,10 @@ function toPageError(host: Host, c: SiteContext, cause: Error): PageError {
     return new PageError(limit.status, 'That was over a limit', limit.message);
   }
   host.log.error({ err: cause }, 'a page failed');
+  if (cause instanceof Unavailable) {
+    c.header('Retry-After', RETRY_SOON);
+    return new PageError(503, 'Holdall cannot reach its database', 'Try again in a few seconds.');
+  }
   return new PageError(500, 'Something went wrong', 'Try again. Holdall’s log has the cause.');
 }
 

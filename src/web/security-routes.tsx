@@ -35,7 +35,7 @@ interface Visit {
 
 /** The account page, where a person changes how they sign in. */
 export function securityRoutes(host: Host): Hono<SiteEnv> {
-  const limitAccount = throttle(host, 60);
+  const limitAccount = throttle(host, 'account changes', 60);
   const routes = pageRoutes(host, ['/account/*']);
 
   function recentlySignedIn(act: (visit: Visit) => Promise<Response>): Handler<SiteEnv> {

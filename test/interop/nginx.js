@@ -15,22 +15,27 @@ export async function freePort() {
   return port;
 }
 
-/** Ends TLS on a loopback port, in one process that keeps all its files in a folder of its own. */
-export async function startNginx({ port, upstream, cert, key }) {
+/**
+ * A proxy on a loopback port, in one process that keeps all its files in a folder of its own. With
+ * `cert` it ends TLS. With `nodes`, a list of origins, it takes them in turn.
+ */
+export async function startNginx({ port, upstream = 'http://nodes', nodes, cert, key }) {
   const folder = tempFolder();
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+  const servers = nodes?.map((origin) => `server ${new URL(origin).host} max_fails=0;`);
   const config = `
     daemon off;
     master_process off;
     pid nginx.pid;
+    error_log stderr ${nodes ? 'crit' : 'error'};
     events {}
     http {
       access_log off;
       ${scratch.map((name) => `${name}_temp_path ${name};`).join('\n')}
+      ${servers ? `upstream nodes { ${servers.join(' ')} }` : ''}
       server {
-        listen 127.0.0.1:${port} ssl;
-        ssl_certificate "${cert}";
-        ssl_certificate_key "${key}";
+        listen 127.0.0.1:${port} ${cert ? 'ssl' : ''};
+        ${cert ? `ssl_certificate "${cert}"; ssl_certificate_key "${key}";` : ''}
         location / {
           proxy_pass ${upstream};
           proxy_set_header X-Forwarded-Host $http_host;

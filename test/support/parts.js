@@ -1,5 +1,5 @@
 // The real parts that some tests need. Each export is undefined where the part is absent.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
@@ -17,6 +17,13 @@ export const chromiumPath =
   process.env.HOLDALL_TEST_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
 
 export const pgRestorePath = onPath('pg_restore', 'pg_restore.exe');
+
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const newestOnDebian = ifPresent(DEBIAN_POSTGRES) && readdirSync(DEBIAN_POSTGRES).sort().at(-1);
+
+/** For tests that stop a database, and so need one of their own. */
+export const initdbPath =
+  onPath('initdb') ?? ifPresent(`${DEBIAN_POSTGRES}/${newestOnDebian}/bin/initdb`);
 
 export const opensslPath = onPath('openssl', 'openssl.exe');
 
@@ -63,6 +70,7 @@ export function missingParts() {
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
     !chromiumPath && 'Chromium: put it on the PATH, or set HOLDALL_TEST_CHROMIUM',
     !pgRestorePath && "PostgreSQL's client programs: put pg_dump and pg_restore on the PATH",
+    !initdbPath && "PostgreSQL's server programs: put initdb and pg_ctl on the PATH",
     !opensslPath && 'OpenSSL: put its command on the PATH',
     !pcpSchemasFolder && "PCP's JSON Schemas: set HOLDALL_TEST_PCP_SCHEMAS to their folder",
     !exportSamplesFolder &&

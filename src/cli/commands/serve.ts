@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
 import { hasUserKeys } from '../../access/custody.ts';
+import type { Host } from '../../host/host.ts';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
 import { keepSweeping } from '../../host/retention.ts';
+import { SECOND } from '../../pcp/time.ts';
 import { downloadModel } from '../model-download.ts';
 import { wholeNumber } from '../options.ts';
 import { print } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
 import { welcome } from '../welcome.ts';
+
+const CLOSING_SECONDS = 20;
 
 interface ServeOptions {
   port?: number;
@@ -33,6 +37,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
   const { enrolmentLink } = await import('../../web/enrolment-link.ts');
 
   const listener = await listen(host, options.port ?? DEFAULT_PORT, options.listen);
+  const duties: Promise<void>[] = [];
   try {
     await print(
       welcome({
@@ -45,10 +50,20 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
       }),
     );
     host.search.keepUp();
-    keepSweeping(host, stopped);
+    duties.push(keepSweeping(host, stopped));
     void downloadModel(host.embedder, stopped);
     await stopped;
   } finally {
-    await listener.close();
+    setDeadline(host);
+    await Promise.all([listener.close(), ...duties]);
   }
+}
+
+/** Closing waits for the database, which may never answer. What was acknowledged is safe. */
+function setDeadline({ settings, log }: Host): void {
+  const seconds = settings.drainSeconds + settings.stopSeconds + CLOSING_SECONDS;
+  setTimeout(() => {
+    log.error({ seconds }, 'could not stop in time, and ends now');
+    process.exit(1);
+  }, seconds * SECOND).unref();
 }

@@ -28,8 +28,9 @@ async function serve({ host, context }: Session, client: string, command: Comman
     serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
     stopRequested(),
   ]);
-  keepSweeping(host, ended);
+  const sweeping = keepSweeping(host, ended);
   // One pass over any backlog. Dozens of these processes may be idle, so none keeps looking for more.
   void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(served));
   await ended;
+  await sweeping;
 }

@@ -1,8 +1,10 @@
 import type { Caller } from '../../access/caller.ts';
 import type { Host } from '../../host/host.ts';
+import { hashSecret } from '../../keys/random.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { browserSecret, callerIn, signedInAccount } from '../../web/session.ts';
 import type { SiteContext } from '../../web/site.ts';
+import { bearerTokenOf } from '../bearer-token.ts';
 
 /** Nobody is signed in, or the token does not work here. PCP has no code for it. */
 export class Unauthenticated extends Error {
@@ -40,7 +42,11 @@ export async function callersOf(host: Host, c: SiteContext): Promise<Caller[]> {
     return [byToken];
   }
   const account = await signedInAccount(host, c);
-  const contexts = browserSecret(c) ? await host.store.host.contexts.all() : [];
+  const { contexts: directory } = host.store.host;
+  const secret = browserSecret(c);
+  const contexts = account
+    ? await directory.ofAccount(account.id)
+    : await directory.ofProviderSignIn(hashSecret(secret ?? ''));
   const found = await Promise.all(contexts.map((context) => callerIn(host, c, context)));
   const callers = found.filter((caller) => caller !== undefined);
   if (!account && callers.length === 0) {
@@ -51,7 +57,7 @@ export async function callersOf(host: Host, c: SiteContext): Promise<Caller[]> {
 
 /** Undefined where the request relies on its cookie. A bad token never falls back to that. */
 async function tokenCaller(host: Host, c: SiteContext): Promise<Caller | undefined> {
-  const token = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+  const token = bearerTokenOf(c);
   if (token === undefined) {
     return undefined;
   }

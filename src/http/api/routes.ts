@@ -3,7 +3,7 @@ import type { Caller } from '../../access/caller.ts';
 import type { Oversight } from '../../access/progress.ts';
 import type { Host } from '../../host/host.ts';
 import { errorBody } from '../../mcp/results.ts';
-import { PcpError } from '../../pcp/errors.ts';
+import { PcpError, Unavailable } from '../../pcp/errors.ts';
 import { CALLS_PER_MINUTE } from '../../pcp/limits.ts';
 import { standingOf } from '../../people/me.ts';
 import type { Download } from '../../portability/stored-files.ts';
@@ -24,8 +24,8 @@ const CALLS_PER_ADDRESS = 5 * CALLS_PER_MINUTE;
 
 /** The management API: see docs/api.md. */
 export function apiRoutes(host: Host): Hono<SiteEnv> {
-  const limitAddress = throttle(host, CALLS_PER_ADDRESS);
-  const limitCaller = throttle(host, CALLS_PER_MINUTE);
+  const limitAddress = throttle(host, 'API by address', CALLS_PER_ADDRESS);
+  const limitCaller = throttle(host, 'API by caller', CALLS_PER_MINUTE);
   const routes = new Hono<SiteEnv>();
 
   routes.use('/api/*', async (c, next) => {
@@ -92,7 +92,7 @@ async function run(
 }
 
 export function answerFailure(error: Error, c: SiteContext): Response {
-  if (error instanceof PcpError) {
+  if (error instanceof PcpError && !(error instanceof Unavailable)) {
     return c.json(errorBody(error), STATUS_OF[error.code]);
   }
   if (error instanceof Unauthenticated) {

@@ -26,8 +26,13 @@ export async function listenOverHttp(
     publish() {},
     subscribe(notify) {
       isStarted = true;
-      subscription.watch.start({ notify, end: () => void handler.close() });
-      return () => void subscription.close();
+      const audience = { notify, end: () => void handler.close() };
+      subscription.watch.start(audience);
+      host.streams.add(audience);
+      return () => {
+        host.streams.delete(audience);
+        void subscription.close();
+      };
     },
   };
   const handler = createMcpHandler(() => server, { legacy: 'reject', bus });

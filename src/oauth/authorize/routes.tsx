@@ -39,8 +39,8 @@ interface Consent {
 
 /** The authorization endpoint. GET asks; only the person's own POST can produce a code. */
 export function authorizeRoutes(host: Host, clients: ClientDirectory): Hono<SiteEnv> {
-  const limitClient = throttle(host, 60);
-  const limitAccount = throttle(host, 60);
+  const limitClient = throttle(host, 'consent by client', 60);
+  const limitAccount = throttle(host, 'consent by account', 60);
 
   /** The checks of both methods, in order. A response means that one of them did not pass. */
   async function prepare(c: SiteContext): Promise<Consent | Response> {

@@ -46,9 +46,9 @@ export class RemoteDocuments<T> {
     private readonly host: Host,
     private readonly kind: DocumentKind<T>,
   ) {
-    this.#limitAddress = throttle(host, 5);
-    this.#limitSource = throttle(host, 20);
-    this.#limitStrangers = throttle(host, 60);
+    this.#limitAddress = throttle(host, `${kind.title} by address`, 5);
+    this.#limitSource = throttle(host, `${kind.title} by source`, 20);
+    this.#limitStrangers = throttle(host, `${kind.title} of strangers`, 60);
   }
 
   /** Simultaneous lookups share one fetch. */

@@ -1,8 +1,10 @@
+import type { ExpressionBuilder } from 'kysely';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
+import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, orDamaged } from './damage.ts';
 import { openPage, type Page } from './page-sealing.ts';
@@ -10,6 +12,15 @@ import type { Proposal } from './proposals.ts';
 import { isPublished } from './staged.ts';
 
 const ROWS_PER_READ = 100;
+
+/** A page that has expired, or has been in the bin for too long, and still has its content. */
+export function isOverdue(now: number) {
+  return (eb: ExpressionBuilder<Tables, 'pages'>) =>
+    eb.and([
+      eb('expires_at', '<=', now).or('deleted_at', '<=', now - UNDO_DAYS * DAY),
+      eb('sealed', 'is not', null),
+    ]);
+}
 
 /**
  * Every row of content that is still stored, deleted and expired ones included, as far as the
@@ -99,8 +110,7 @@ export class Holdings {
       .selectFrom('pages')
       .select('key')
       .where('context_id', '=', contextId)
-      .where((eb) => eb('expires_at', '<=', now).or('deleted_at', '<=', now - UNDO_DAYS * DAY))
-      .where('sealed', 'is not', null)
+      .where(isOverdue(now))
       .where(isPublished(contextId))
       .limit(limit)
       .execute();

@@ -52,11 +52,12 @@ export class PartitionRecords {
       identityOf.partition(name),
       Buffer.from(JSON.stringify({ label, description, archivesFor })),
     );
+    const state = { owner, sealed, may_archive: archivesFor ? 1 : 0 } as const;
     await this.sql
       .insertInto('partitions')
-      .values({ context_id: contextId, name, owner, created_at: now, sealed })
+      .values({ context_id: contextId, name, created_at: now, ...state })
       .onConflict((conflict) =>
-        conflict.columns(['context_id', 'name']).doUpdateSet({ owner, sealed, removed_at: null }),
+        conflict.columns(['context_id', 'name']).doUpdateSet({ ...state, removed_at: null }),
       )
       .execute();
   }
@@ -81,7 +82,7 @@ export class PartitionRecords {
     const { contextId: context_id, now } = this.binding;
     await this.sql
       .updateTable('partitions')
-      .set({ removed_at: now, owner: null, sealed: null })
+      .set({ removed_at: now, owner: null, sealed: null, may_archive: 0 })
       .where((eb) => eb.and({ context_id, name }))
       .execute();
     await this.sql

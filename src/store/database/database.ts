@@ -5,6 +5,9 @@ import type { Tables } from '../tables.ts';
 export type Sql = Kysely<Tables>;
 export type Work<T> = (sql: Sql) => Promise<T>;
 
+/** `lost` says when the lease has ended before the work. */
+export type LeasedWork<T> = (lost: AbortSignal) => Promise<T>;
+
 export interface WriteOptions {
   /** Resolve once the commit would survive this process's death, though not yet a power cut. */
   syncLater?: boolean;
@@ -30,6 +33,12 @@ export interface Database {
 
   /** Like `write`, but excludes every other writer on any machine and checks no format. */
   exclusively<T>(work: Work<T>): Promise<T>;
+
+  /**
+   * Runs `work` unless another machine holds the lease of that name, and then gives undefined.
+   * A lease only spares double work, so `work` must be safe without it. SQLite needs none.
+   */
+  underLease?<T>(name: string, work: LeasedWork<T>): Promise<T | undefined>;
 
   /** For a long read of one state, on a connection of its own. It holds up no writer. */
   snapshot(): Promise<Snapshot>;

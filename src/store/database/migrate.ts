@@ -8,11 +8,15 @@ export type Migration = (sql: Sql, dialect: Database['dialect']) => Promise<void
  * Brings the database to the format that `migrations` end in, all or nothing, after backing up
  * what it holds. Returns where the backup is, if one was needed.
  */
-export function migrate(
+export async function migrate(
   database: Database,
   migrations: readonly Migration[],
   now: number,
 ): Promise<string | undefined> {
+  // The lock would make every running node's writes wait whenever one more starts.
+  if ((await readFormat(database.sql).catch(() => 0)) === migrations.length) {
+    return undefined;
+  }
   return database.exclusively(async (sql) => {
     await createHostValues(sql);
     await refuseIfMoved(sql);

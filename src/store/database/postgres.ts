@@ -1,30 +1,15 @@
-import { Kysely, PostgresDialect, sql as raw } from 'kysely';
-import pg from 'pg';
+import { sql as raw } from 'kysely';
 import type { Propagation } from '../../pcp/erasure-receipt.ts';
 import { SetupError } from '../../pcp/errors.ts';
-import { SECOND } from '../../pcp/time.ts';
-import type { Database, Snapshot, Sql, Work } from './database.ts';
+import type { Database, LeasedWork, Snapshot, Sql, Work } from './database.ts';
 import { checkFormat } from './format.ts';
 import { dumpPostgres } from './postgres-dump.ts';
+import { endIfSilent, underLease } from './postgres-lease.ts';
+import { poolFor, queriesOn } from './postgres-pool.ts';
 
 /** Writers share this advisory lock and a migration takes it alone. It spells "Hold". */
 const FORMAT_LOCK = 0x486f6c64;
-
-function poolFor(url: string): pg.Pool {
-  // Our 64-bit values are times and counters, all far below 2^53.
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-
-  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 10 * SECOND });
-  // A lost connection fails its own query and is replaced. Unheard, the event would end the process.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
-  return pool;
-}
-
-function queriesOn(pool: pg.Pool): Sql {
-  return new Kysely({ dialect: new PostgresDialect({ pool }) });
-}
+const MAX_LEASES = 20;
 
 export async function openPostgres(
   url: string,
@@ -43,15 +28,19 @@ export async function openPostgres(
 
 class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
+  /** Each lease keeps a connection, which must not be one that requests need. */
+  readonly #leases: Sql;
 
   constructor(
     readonly sql: Sql,
     private readonly url: string,
-  ) {}
+  ) {
+    this.#leases = queriesOn(poolFor(url, MAX_LEASES));
+  }
 
   write<T>(format: number, work: Work<T>): Promise<T> {
     return this.sql.transaction().execute(async (sql) => {
-      await raw`SELECT pg_advisory_xact_lock_shared(${FORMAT_LOCK})`.execute(sql);
+      await raw`SELECT pg_advisory_xact_lock_shared(${FORMAT_LOCK}), ${endIfSilent}`.execute(sql);
       await checkFormat(sql, format);
       return work(sql);
     });
@@ -62,6 +51,10 @@ class PostgresDatabase implements Database {
       await raw`SELECT pg_advisory_xact_lock(${FORMAT_LOCK})`.execute(sql);
       return work(sql);
     });
+  }
+
+  underLease<T>(name: string, work: LeasedWork<T>): Promise<T | undefined> {
+    return underLease(this.#leases, name, work);
   }
 
   /** Outside the pool, which long reads could otherwise use up. */
@@ -121,8 +114,8 @@ class PostgresDatabase implements Database {
     return [{ store: 'database', status: 'pending', detail }];
   }
 
-  close(): Promise<void> {
-    return this.sql.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.sql.destroy(), this.#leases.destroy()]);
   }
 }
 

@@ -131,6 +131,16 @@ export class ContextDirectory {
     return rows.map(toContext);
   }
 
+  /** The one whose provider signed this browser in, if any. */
+  async ofProviderSignIn(hash: string): Promise<Context[]> {
+    const signedIn = this.sql
+      .selectFrom('provider_sign_ins')
+      .innerJoin('providers', 'providers.id', 'provider_sign_ins.provider_id')
+      .select('providers.context_id')
+      .where('hash', '=', hash);
+    return (await this.#served().where('id', 'in', signedIn).execute()).map(toContext);
+  }
+
   /** False if any context has had it. */
   async claimHandle(handle: string): Promise<boolean> {
     const claimed = await this.sql

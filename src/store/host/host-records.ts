@@ -4,6 +4,7 @@ import { KeySlots } from '../keys/slots.ts';
 import { AccountDirectory } from './accounts.ts';
 import { AdmissionRecords } from './admissions.ts';
 import { ContextDirectory } from './contexts.ts';
+import { DueContexts } from './due-contexts.ts';
 import { EnrolmentLinks } from './enrolment-links.ts';
 import { HostValues } from './host-values.ts';
 import { OAuthClients } from './oauth-clients.ts';
@@ -11,6 +12,7 @@ import { CredentialDirectory } from './oauth-credentials.ts';
 import { PageUseChanges } from './page-uses.ts';
 import { PasskeyDirectory } from './passkeys.ts';
 import { ProviderDirectory } from './providers.ts';
+import { RateCounts } from './rate-counts.ts';
 import { VectorModels } from './vector-models.ts';
 
 /** Everything that is looked up before a request has a context. None of it is content. */
@@ -23,6 +25,14 @@ export class HostRecords {
 
   get contexts(): ContextDirectory {
     return new ContextDirectory(this.sql);
+  }
+
+  get dueContexts(): DueContexts {
+    return new DueContexts(this.sql);
+  }
+
+  get rateCounts(): RateCounts {
+    return new RateCounts(this.sql);
   }
 
   get hostKeys(): HostKeys {

@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import type { ExpressionBuilder, Selectable } from 'kysely';
 import { type Recipient, wrapCopy } from '../../keys/key-copy.ts';
 import type { ContextKey } from '../../keys/keyring.ts';
 import { newId } from '../../keys/random.ts';
@@ -127,17 +127,7 @@ export class KeySlots {
   }
 
   async removeExpired(): Promise<void> {
-    const idleGrants = this.sql
-      .selectFrom('grants')
-      .select('id')
-      .where((eb) => eb.and({ context_id: this.contextId, kind: 'token' }))
-      .where('expires_at', 'is', null)
-      .where((eb) =>
-        eb(eb.fn.coalesce('last_used_at', 'created_at'), '<=', this.now - IDLE_DAYS * DAY),
-      );
-    await this.#delete({})
-      .where((eb) => eb('expires_at', '<=', this.now).or('grant_id', 'in', idleGrants))
-      .execute();
+    await this.#delete({}).where(isExpiredSlot(this.now)).execute();
   }
 
   #update(match: Match) {
@@ -151,4 +141,22 @@ export class KeySlots {
       .deleteFrom('key_slots')
       .where((eb) => eb.and({ ...match, context_id: this.contextId }));
   }
+}
+
+/** Its time is up, or it is that of a token with no end date that has long been idle. */
+export function isExpiredSlot(now: number) {
+  return (eb: ExpressionBuilder<Tables, 'key_slots'>) => {
+    const idleGrant = eb
+      .selectFrom('grants')
+      .select('grants.id')
+      .whereRef('grants.id', '=', 'key_slots.grant_id')
+      .where('grants.kind', '=', 'token')
+      .where('grants.expires_at', 'is', null)
+      .where(
+        ({ fn }) => fn.coalesce('grants.last_used_at', 'grants.created_at'),
+        '<=',
+        now - IDLE_DAYS * DAY,
+      );
+    return eb('expires_at', '<=', now).or(eb.exists(idleGrant));
+  };
 }

@@ -9,6 +9,7 @@ import { portability } from './007-portability.ts';
 import { keySlots } from './008-key-slots.ts';
 import { consolidation } from './009-consolidation.ts';
 import { connections } from './010-connections.ts';
+import { nodes } from './011-nodes.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -22,4 +23,5 @@ export const MIGRATIONS: readonly Migration[] = [
   keySlots,
   consolidation,
   connections,
+  nodes,
 ];

@@ -24,7 +24,7 @@ interface Setup extends Visit {
 
 /** Where a person chooses a passphrase and saves a recovery key, for the first time or again. */
 export function setupRoutes(host: Host): Hono<SiteEnv> {
-  const limitPerson = throttle(host, 20);
+  const limitPerson = throttle(host, 'key setup', 20);
   const routes = pageRoutes(host, [SETUP]);
   routes.on(
     ['GET', 'POST'],

@@ -22,7 +22,7 @@ const NO_SECRET = 'that passkey cannot hold keys: it or this browser lacks the P
 
 /** Signing in says who a person is. Only these pages give their browser the keys. */
 export function unlockRoutes(host: Host): Hono<SiteEnv> {
-  const limitGuesses = throttle(host, 10, 120);
+  const limitGuesses = throttle(host, 'unlock guesses', 10, 120);
   const routes = pageRoutes(host, [`${UNLOCK}/*`, `${ADD_PASSKEY}/*`]);
   const on = (method: string, path: string, act: (visit: Visit) => Promise<Response>) =>
     routes.on(method, path, asMember(host, act));

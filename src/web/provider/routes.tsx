@@ -41,7 +41,7 @@ interface Target {
 /** Sign-in with an organization's OpenID Connect provider, to that organization's context. */
 export function providerRoutes(host: Host): Hono<SiteEnv> {
   // A whole office may share one address.
-  const limitAddress = throttle(host, 120);
+  const limitAddress = throttle(host, 'provider sign-ins', 120);
   const routes = pageRoutes(host, [START, CALLBACK]);
 
   routes.post(START, async (c) => {

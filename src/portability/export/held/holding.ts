@@ -57,24 +57,17 @@ export async function requireHeld(records: Call['records'], id: string): Promise
   return held;
 }
 
-/** The makers for whom this process is writing an export. Each takes a database connection. */
-const underWay = new Set<string>();
-
 /** Runs inside the commit that makes the export exist. */
 type Alongside = (records: Call['records']) => Promise<void>;
 
 /** Exports into the store, sealed like all content, to be downloaded later (PCP §8.1 item 4). */
-export async function holdExport(
+export function holdExport(
   call: Call,
   request: ExportRequest,
   alongside?: Alongside,
 ): Promise<HeldExport> {
-  const maker = makerOf(call.caller);
-  if (underWay.has(maker)) {
-    throw new PcpError('conflict', 'your last export is still being written; wait for it');
-  }
-  underWay.add(maker);
-  try {
+  const busy = 'your last export is still being written; wait for it';
+  return call.alone(`export ${makerOf(call.caller)}`, busy, async () => {
     const lock = request.lock ?? (await recoveryLock(call));
     const { summary, saved } = await runExport(
       call,
@@ -86,14 +79,12 @@ export async function holdExport(
     );
     const notes = lock === request.lock ? undefined : [OPENED_BY_RECOVERY_KEY];
     const held = describe(call, saved, { ...summary, ...(notes && { notes }) }, Boolean(lock));
-    return await call.commit(async (records) => {
+    return call.commit(async (records) => {
       await keep(records, held);
       await alongside?.(records);
       return held;
     });
-  } finally {
-    underWay.delete(maker);
-  }
+  });
 }
 
 function makerOf({ grant, context, principal }: Caller): string {

@@ -1,0 +1,49 @@
+import { sql as raw } from 'kysely';
+import { SECOND } from '../../pcp/time.ts';
+import type { LeasedWork, Sql } from './database.ts';
+import { rest } from './rest.ts';
+
+const HEARTBEAT = 5 * SECOND;
+
+/** Has PostgreSQL end this transaction, and free its locks, if our machine freezes or is cut off. */
+export const endIfSilent = raw`set_config('idle_in_transaction_session_timeout', '30s', true)`;
+
+/**
+ * The lease is an advisory lock, in a transaction that stays open and writes nothing. So it needs
+ * no clock, and is free as soon as its holder's connection is gone.
+ */
+export function underLease<T>(sql: Sql, name: string, work: LeasedWork<T>): Promise<T | undefined> {
+  // Other Holdalls may share the database.
+  const key = raw`hashtextextended(current_schema() || ' ' || ${name}, 0)`;
+
+  return sql.connection().execute(async (own) => {
+    try {
+      await raw`BEGIN`.execute(own);
+      const { rows } = await raw<{ taken: boolean }>`
+        SELECT pg_try_advisory_xact_lock(${key}) AS taken, ${endIfSilent}
+      `.execute(own);
+      return rows[0]?.taken ? await withHeartbeat(own, work) : undefined;
+    } finally {
+      // Only a lost connection fails here, which has freed the lock and undoes none of the work.
+      await raw`ROLLBACK`.execute(own).catch(() => {});
+    }
+  });
+}
+
+async function withHeartbeat<T>(own: Sql, work: LeasedWork<T>): Promise<T> {
+  const lease = new AbortController();
+
+  async function beat(): Promise<void> {
+    while (await rest(HEARTBEAT, lease.signal)) {
+      await raw`SELECT 1`.execute(own);
+    }
+  }
+
+  const beating = beat().catch(() => lease.abort());
+  try {
+    return await work(lease.signal);
+  } finally {
+    lease.abort();
+    await beating;
+  }
+}

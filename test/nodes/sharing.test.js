@@ -1,0 +1,117 @@
+// One node runs in this process and one in another, so that they cannot share even a module.
+import { readdirSync } from 'node:fs';
+import { describe, expect, it, vi } from 'vitest';
+import { revokeGrant } from '../../src/people/grants.ts';
+import { grantsOf, newClient, statusWith, Visitor } from '../oauth/flow.js';
+import { OWNER } from '../support/browser.js';
+import { startHoldall } from '../support/holdall.js';
+import { connectOverHttp, postMcp, toolCall } from '../support/mcp-client.js';
+import { postgresUrl } from '../support/parts.js';
+import { queryDirectly } from '../support/stored-data.js';
+import { PATIENTLY } from './load.js';
+import { sharedSettings, spawnNode } from './nodes.js';
+
+/** Only the `Host` of loopback reaches a node directly, and leads to this. */
+const HOLDALL_URL = 'http://localhost:1';
+
+async function twoNodes(settings) {
+  const place = await sharedSettings({ HOLDALL_URL, ...settings });
+  const [here, there] = await Promise.all([startHoldall({ place }), spawnNode(place)]);
+  return { here, there, place };
+}
+
+/** A browser whose every request reaches the other node than its last. */
+class Wanderer extends Visitor {
+  constructor(nodes) {
+    super();
+    this.nodes = [...nodes];
+  }
+
+  get(path, init) {
+    this.origin = this.nodes.reverse()[0].origin;
+    return super.get(path.replace(HOLDALL_URL, ''), init);
+  }
+}
+
+describe.skipIf(!postgresUrl)('two nodes', () => {
+  it('finish the enrolment, sign-in and OAuth flow that the other began', async () => {
+    const { here, there } = await twoNodes();
+    expect((await new Wanderer([here, there]).enrol(there.enrolmentLink)).status).toBe(303);
+    const owner = new Wanderer([here, there]);
+    expect((await owner.signIn()).status).toBe(303);
+
+    const client = await newClient({ origin: here.origin, url: `${HOLDALL_URL}/mcp`, owner });
+    const code = await client.code();
+    const first = (await client.redeem(code, {}, there)).body;
+    expect(await statusWith(here.url, first.access_token)).toBe(200);
+    const second = (await client.refresh(first, {}, here)).body;
+    expect(await statusWith(there.url, second.access_token)).toBe(200);
+
+    // Each knows what the other has spent.
+    expect((await client.refresh(first, {}, there)).body.error).toBe('invalid_grant');
+    expect(await statusWith(here.url, second.access_token)).toBe(401);
+    expect(readdirSync(there.folder)).toEqual([]);
+  });
+
+  it("serve each other's writes, cursors and revocations, and tell subscribers", async () => {
+    const { here, there } = await twoNodes();
+    const token = await here.newToken();
+    const clients = [
+      await connectOverHttp(here.url, token),
+      await connectOverHttp(there.url, token),
+    ];
+    const heard = vi.fn();
+    clients[1].client.setNotificationHandler('notifications/resources/list_changed', heard);
+    await clients[1].client.listen({ resourcesListChanged: true });
+    await clients[0].call('memory_write', { path: 'first', body: 'Written here' });
+    await vi.waitUntil(() => heard.mock.calls.length > 0, PATIENTLY);
+
+    for (let turn = 0; turn < 10; turn++) {
+      const [writer, reader] = clients.reverse();
+      await writer.call('memory_write', { path: 'second', body: `turn${turn}x` });
+      const { results } = await reader.call('memory_search', { query: `turn${turn}x` });
+      expect(results).toMatchObject([{ path: 'second' }]);
+    }
+
+    const { pages, next_cursor: cursor } = await clients[0].call('memory_list', { limit: 1 });
+    const rest = await clients[1].call('memory_list', { limit: 1, cursor });
+    expect([...pages, ...rest.pages].map(({ path }) => path).sort()).toEqual(['first', 'second']);
+
+    await here.asOwner(revokeGrant, { id: (await grantsOf(here))[0].id });
+    expect(await statusWith(there.url, token)).toBe(401);
+  });
+
+  it('count guesses together and exactly, and calls to within a hundredth each', async () => {
+    const { here, there, place } = await twoNodes({ HOLDALL_RATE_LIMIT: 'on' });
+    const stranger = new Wanderer([here, there]);
+    await stranger.enrol(there.enrolmentLink);
+    stranger.cookie = '';
+    await stranger.get('/');
+    const guess = () => stranger.post('/sign-in', { ...OWNER, password: 'not the password' });
+    const guesses = await Promise.all(Array.from({ length: 16 }, guess));
+    expect(guesses.filter(({ status }) => status === 429)).toHaveLength(6);
+
+    const [token, another] = [await here.newToken(), await here.newToken()];
+    const pings = Array.from({ length: 10 }, (_, id) => ({ jsonrpc: '2.0', id, method: 'ping' }));
+    const nodes = [here, there];
+    let served = 0;
+    while ((await postMcp(nodes.reverse()[0].url, token, pings)).status === 200) {
+      served += pings.length;
+    }
+    expect(served).toBeGreaterThanOrEqual(2400);
+    expect(served).toBeLessThanOrEqual(2400 + 2 * 24);
+
+    // Neither a flood nor a quiet grant reaches the database.
+    const counts = () => queryDirectly(place, 'SELECT key, uses FROM rate_counts ORDER BY key');
+    const before = await counts();
+    expect((await postMcp(nodes[0].url, token, pings)).status).toBe(429);
+    expect((await postMcp(there.url, another, toolCall('memory_list'))).status).toBe(200);
+    expect(await counts()).toEqual(before);
+    expect(JSON.stringify(before)).not.toContain('127.0');
+
+    here.clock.advance(120_000);
+    expect((await postMcp(here.url, token, pings)).status).toBe(200);
+    const owner = new Visitor(here.origin);
+    expect((await owner.signIn()).status).toBe(303);
+  });
+});
