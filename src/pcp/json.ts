@@ -20,3 +20,8 @@ export function withoutAbsent<T extends object>(value: T): Present<T> {
 }
 
 type Present<T> = { [K in keyof T]: null extends T[K] ? NonNullable<T[K]> | undefined : T[K] };
+
+/** One UTF-16 unit, as JSON and YAML both spell it inside double quotes. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

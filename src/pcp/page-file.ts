@@ -1,7 +1,7 @@
 import { parseDocument, stringify } from 'yaml';
 import { PcpError } from './errors.ts';
 import type { Frontmatter } from './frontmatter.ts';
-import { isJsonObject, type JsonObject } from './json.ts';
+import { isJsonObject, type JsonObject, unicodeEscape } from './json.ts';
 import { MAX_FRONTMATTER_BYTES } from './limits.ts';
 import { invalidInput } from './validation.ts';
 
@@ -13,17 +13,28 @@ export interface PageFile {
   body: string;
 }
 
+/** JSON leaves these as they are, but YAML forbids some, and some readers end a line at the others. */
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
 export function composePageFile(frontmatter: Frontmatter, body: string): PageFile {
-  const yaml = stringify(frontmatter, {
+  let yaml = toYaml(frontmatter, 'PLAIN');
+  if (yaml.search(UNPRINTABLE) >= 0) {
+    // An escape counts only inside quotes, so the keys need them too.
+    yaml = toYaml(frontmatter, 'QUOTE_DOUBLE').replace(UNPRINTABLE, unicodeEscape);
+  }
+  return { frontmatter, head: `---\n${yaml}---\n`, body };
+}
+
+function toYaml(frontmatter: Frontmatter, defaultKeyType: 'PLAIN' | 'QUOTE_DOUBLE'): string {
+  return stringify(frontmatter, {
     // Quoted, no reader takes "no" for a boolean or "1:30" for a number. `compat` sees to the keys.
     defaultStringType: 'QUOTE_DOUBLE',
-    defaultKeyType: 'PLAIN',
+    defaultKeyType,
     compat: 'yaml-1.1',
     doubleQuotedAsJSON: true,
     aliasDuplicateObjects: false,
     lineWidth: 0,
   });
-  return { frontmatter, head: `---\n${yaml}---\n`, body };
 }
 
 export function frontmatterTooLarge(): PcpError {

@@ -7,6 +7,7 @@ import { expect, it } from 'vitest';
 import { sweepContexts } from '../../src/host/retention.ts';
 import { deletePage } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
+import { splitFrontmatter } from '../../src/pcp/page-file.ts';
 import { DAY, toUtc } from '../../src/pcp/time.ts';
 import { openArchive } from '../../src/portability/archive/open-archive.ts';
 import { exportTo } from '../../src/portability/export/direct.ts';
@@ -203,4 +204,15 @@ it('spells out a sensitivity that was a default, and lists everybody whom a file
     principals: [{ id: 'human:owner' }, { id: 'service:retention' }],
     partitions: [{ name: 'default', access: [] }],
   });
+});
+
+it('escapes in frontmatter the characters that a strict YAML reader refuses or changes', async () => {
+  const holdall = await startHoldall();
+  const odd = 'a\x7f\x85\x9f\u2028\u2029\ufeff\ufffe\uffff\\b';
+  const x_odd = { [odd]: odd, 'key\u2028': 1 };
+  await write(holdall, 'odd', 'Text.', { x_odd });
+
+  const text = String((await checkedArchive(await exported(holdall))).files['memory/odd.md']);
+  expect(text).toMatch(/^[ -~\n]*$/);
+  expect(splitFrontmatter(text).data.x_odd).toEqual(x_odd);
 });

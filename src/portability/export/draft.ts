@@ -1,4 +1,5 @@
 import type { Call } from '../../access/operation.ts';
+import { unicodeEscape } from '../../pcp/json.ts';
 import type { Encryption, Manifest, Omission } from '../../pcp/manifest.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { DAMAGED, type OrDamaged } from '../../store/context/damage.ts';
@@ -67,7 +68,5 @@ export function jsonEntry(path: string, value: unknown): { path: string; content
 /** Escapes the characters that some readers, such as Python's, take for the end of a line. */
 export function jsonLines(lines: readonly string[]): Buffer {
   const text = lines.map((line) => `${line}\n`).join('');
-  const spelled = (character: string) =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return Buffer.from(text.replace(/[\u0085\u2028\u2029]/g, spelled));
+  return Buffer.from(text.replace(/[\u0085\u2028\u2029]/g, unicodeEscape));
 }
