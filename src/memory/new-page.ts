@@ -2,7 +2,7 @@ import type { Caller } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { newId } from '../keys/random.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
-import { DEFAULT_PARTITION } from '../pcp/names.ts';
+import { DEFAULT_PARTITION, isStylePath } from '../pcp/names.ts';
 import { isSensitive } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
@@ -85,7 +85,7 @@ export function reasonToHide(
   body: string,
   frontmatter: JsonObject,
 ): string | undefined {
-  if (/^style\//i.test(path)) {
+  if (isStylePath(path)) {
     return 'a writing-style profile could be used to impersonate its owner';
   }
   if (holdsCredential(body) || holdsCredential(JSON.stringify(frontmatter))) {

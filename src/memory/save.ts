@@ -4,7 +4,7 @@ import { PcpError } from '../pcp/errors.ts';
 import { type Frontmatter, frontmatterSchema } from '../pcp/frontmatter.ts';
 import type { JsonObject } from '../pcp/json.ts';
 import { MAX_FRONTMATTER_BYTES, MAX_PAGE_BYTES } from '../pcp/limits.ts';
-import { DEFAULT_PARTITION } from '../pcp/names.ts';
+import { DEFAULT_PARTITION, isStylePath } from '../pcp/names.ts';
 import { composePageFile, frontmatterTooLarge } from '../pcp/page-file.ts';
 import { type Author, isSensitive, partitionOf } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
@@ -73,6 +73,10 @@ export function composeUpdate(
   // New readers are not shown the names that it had before they could see it.
   if (mayGainReaders(previous.frontmatter, frontmatter)) {
     delete frontmatter.x_former_paths;
+  }
+  // A page that has moved to where sensitive is the default must say that it is not (PCP §8.2).
+  if (isStylePath(draft.path)) {
+    frontmatter.sensitivity ??= 'normal';
   }
   return compose({ ...draft, frontmatter }, writer);
 }

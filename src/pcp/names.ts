@@ -76,3 +76,8 @@ export function slugOf(title: string): string {
     .slice(0, SLUG_LENGTH)
     .replace(/^-|-$/g, '');
 }
+
+/** PCP §5.7: a page that is created here is sensitive unless it says otherwise. */
+export function isStylePath(path: string): boolean {
+  return /^style\//i.test(path);
+}

@@ -6,6 +6,7 @@ import { Decrypter, generateIdentity, identityToRecipient } from 'age-encryption
 import { expect, it } from 'vitest';
 import { sweepContexts } from '../../src/host/retention.ts';
 import { deletePage } from '../../src/memory/delete-page.ts';
+import { movePage } from '../../src/memory/move-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { splitFrontmatter } from '../../src/pcp/page-file.ts';
 import { DAY, toUtc } from '../../src/pcp/time.ts';
@@ -191,7 +192,8 @@ it('writes a private file or a folder by command, and replaces nothing unasked',
 it('spells out a sensitivity that was a default, and lists everybody whom a file names', async () => {
   const holdall = await startHoldall();
   await write(holdall, 'style/voice', 'Brief.');
-  await write(holdall, 'style/open', 'Brief.', { sensitivity: 'normal' });
+  await write(holdall, 'open', 'Brief.');
+  await holdall.asOwner(movePage, { path: 'open', to: 'style/open' });
   await write(holdall, 'lapsed', 'Gone.', { expires: toUtc(holdall.clock() + DAY) });
   holdall.clock.advance(2 * DAY);
   await sweepContexts(holdall.host);
