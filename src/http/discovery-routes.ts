@@ -29,7 +29,8 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
       .filter((other) => other.mcp !== endpoint.mcp);
     const profileExtensions = await host.store.host.contexts.enabledProfileExtensions(context.id);
     const connections = await host.store.host.contexts.enabledConnections(context.id);
-    const described = { ...context, profileExtensions, connections };
+    const toolsets = await host.store.host.contexts.toolsetsInUse(context.id, host.clock());
+    const described = { ...context, profileExtensions, connections, toolsets };
     return c.json(contextDocument(described, endpoint, alternates));
   }
 

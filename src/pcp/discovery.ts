@@ -1,6 +1,8 @@
+import { claimFor } from './claim.ts';
 import type { Manifest } from './manifest.ts';
 import { type ContextKind, type Feature, PCP_VERSION } from './names.ts';
 import { defaultScopes, profileOf } from './scopes.ts';
+import type { ToolsetName } from './toolsets.ts';
 
 /** The MCP extension id under which a server declares PCP (§6.6). */
 export const PCP_EXTENSION = 'io.github.pcp-protocol/pcp';
@@ -46,6 +48,7 @@ export function contextDocument(
     features: readonly Feature[];
     profileExtensions: readonly string[];
     connections: readonly string[];
+    toolsets: readonly ToolsetName[];
   },
   endpoint: Endpoint,
   alternates: readonly Endpoint[],
@@ -63,6 +66,7 @@ export function contextDocument(
     extensions: [PAGE_EXTENSION, BUCKET_EXTENSION],
     features: context.features,
     export: true,
+    conformance: claimFor(context.kind, context.toolsets),
     encryption: encryptionOf(context),
   };
 }

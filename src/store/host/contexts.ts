@@ -1,5 +1,7 @@
 import type { Selectable } from 'kysely';
 import { type ContextKind, type Feature, splitFeatures } from '../../pcp/names.ts';
+import type { ToolsetName } from '../../pcp/toolsets.ts';
+import { hasExpired, toGrant } from '../context/grants.ts';
 import type { Sql } from '../database/database.ts';
 import type { Tables } from '../tables.ts';
 import { insertContext, type NewContext } from './new-context.ts';
@@ -175,6 +177,18 @@ export class ContextDirectory {
       .where((eb) => eb.and({ context_id: contextId, enabled: 1 }))
       .execute();
     return rows.map((row) => row.id).sort();
+  }
+
+  /** Those of the grants that are in force. */
+  async toolsetsInUse(contextId: string, now: number): Promise<ToolsetName[]> {
+    const rows = await this.sql
+      .selectFrom('grants')
+      .selectAll()
+      .where('context_id', '=', contextId)
+      .where('revoked_at', 'is', null)
+      .execute();
+    const inForce = rows.map(toGrant).filter((grant) => !hasExpired(grant, now));
+    return [...new Set(inForce.map(({ toolset }) => toolset))];
   }
 
   async #find(column: 'id' | 'handle', value: string): Promise<Context | undefined> {
