@@ -9,8 +9,8 @@ import { removeMember } from '../../src/people/members.ts';
 import { startEnrolled, Visitor } from '../oauth/flow.js';
 import { addAuthenticator, openBrowser, press, signIn } from '../support/browser.js';
 import { commandAt, connectOverStdio, runCommand } from '../support/command.js';
-import { convert, SECRETS } from '../support/custody.js';
-import { EVERY_SCOPE } from '../support/holdall.js';
+import { convert, ownerOf, SECRETS } from '../support/custody.js';
+import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { chromiumPath } from '../support/parts.js';
 import { emptyPlace } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
@@ -167,4 +167,18 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await press(page, /^Remove/);
     expect(await kinds()).not.toContain('passkey');
   });
+});
+
+it('gives two contexts different keys, though one secret opens both', async () => {
+  const holdall = await startHoldall({ custody: 'user' });
+  const team = await addContext(holdall, { custody: 'user' });
+  const slots = await queryDirectly(holdall.place, 'SELECT public_key FROM key_slots');
+  expect(slots[0].public_key).not.toEqual(slots[1].public_key);
+
+  const [mine, ours] = await Promise.all(
+    [holdall.host.firstContextId, team.id].map(async (id) =>
+      (await ownerOf(holdall.host, id)).keys.all(),
+    ),
+  );
+  expect(new Set([...mine, ...ours].map(({ material }) => material.toString('hex'))).size).toBe(8);
 });
