@@ -49,6 +49,11 @@ export function effectiveScopes(
   return { ...scopes, has: (scope) => scopes.has(scope) && !FOR_EDITORS.test(scope) };
 }
 
+/** Whether the caller was granted this scope, and `effectiveScopes` has taken it away. */
+export function isWithheld({ scopes }: Caller, scope: string): boolean {
+  return !scopes.has(scope) && scopes.some((granted) => granted === scope);
+}
+
 /**
  * A right counts only where everything that has a say allows it: each access list (an agent's and
  * its human's, PCP §7.4), the scopes (§7.3) and the grant's own limits.

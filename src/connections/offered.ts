@@ -6,6 +6,7 @@ import {
   type Operation,
   withScopes,
 } from '../access/operation.ts';
+import { isWithheld } from '../access/rights.ts';
 import { type Access, connectionCategory, connectionScope } from '../pcp/connections.ts';
 import { PcpError } from '../pcp/errors.ts';
 import type { JsonObject } from '../pcp/json.ts';
@@ -100,9 +101,17 @@ function gated<Input>(
 }
 
 function admitTo(id: string, access: Access): Admit {
-  const hasScope = withScopes(connectionScope(id, access));
-  return (caller) =>
-    access === 'write' && caller.grant?.needsReview
-      ? new PcpError('forbidden', `this client's changes need review, which ${id} cannot wait for`)
-      : hasScope(caller);
+  const scope = connectionScope(id, access);
+  return (caller) => {
+    if (access === 'write' && caller.grant?.needsReview) {
+      const message = `this client's changes need review, which ${id} cannot wait for`;
+      return new PcpError('forbidden', message);
+    }
+    // Naming a scope that the token already has would send the client to consent again and again.
+    if (isWithheld(caller, scope)) {
+      const who = 'the controller and those who may write in the bucket default';
+      return new PcpError('forbidden', `only ${who} can use connections`);
+    }
+    return withScopes(scope)(caller);
+  };
 }

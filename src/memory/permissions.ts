@@ -1,4 +1,4 @@
-import { type Caller, hasRight, lacksScopes, requireScope } from '../access/caller.ts';
+import { type Caller, hasRight, requireScope } from '../access/caller.ts';
 import { type Admit, withScopes } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import type { Frontmatter } from '../pcp/frontmatter.ts';
@@ -12,14 +12,17 @@ export function usesReview({ context }: Caller): boolean {
   return context.features.includes('review');
 }
 
-/** Where there is review, a grant that may only propose can use `memory_write` too (PCP §5.4). */
-export const mayWriteOrPropose: Admit = (caller) => {
-  const scope = usesReview(caller) ? 'memory:propose' : 'memory:write';
-  if (caller.scopes.has(scope)) {
-    return undefined;
-  }
-  return lacksScopes([caller.context.kind === 'team' ? scope : 'memory:write']);
-};
+/**
+ * Where there is review, a grant that may only propose can use `memory_write` too (PCP §5.4).
+ * Without either scope, this is the one that the context's default grant has.
+ */
+export function scopeToSave(caller: Caller): string {
+  const proposingWillDo =
+    usesReview(caller) && (caller.context.kind === 'team' || caller.scopes.has('memory:propose'));
+  return proposingWillDo ? 'memory:propose' : 'memory:write';
+}
+
+export const mayWriteOrPropose: Admit = (caller) => withScopes(scopeToSave(caller))(caller);
 
 export function mayAddTo(caller: Caller, partition: string): boolean {
   return (

@@ -59,6 +59,16 @@ it('shows a connection in discovery and at consent, unticked, while it is enable
   await expect(assistant.raw('notes_list')).rejects.toThrow(/Unknown tool/);
 });
 
+it('takes no id that could not start a tool’s name, or that PCP reserves', async () => {
+  const { asOwner } = await startHoldall();
+  const { folder } = notes();
+  const reserved = 'profile memory context review partition audit export erase doc handoff';
+  for (const id of [...reserved.split(' '), 'my_notes', 'Notes', '1st', 'a'.repeat(17)]) {
+    await expect(asOwner(addConnection, { id, folder }), id).rejects.toThrow(/^id: /);
+  }
+  await asOwner(addConnection, { id: 'a'.repeat(16), folder });
+});
+
 it("leaves this machine's folders, commands and addresses to the operator", async () => {
   const holdall = await startHoldall();
   const { ok, status } = await scriptAt(holdall);
@@ -104,8 +114,11 @@ it("keeps a team's connections from its viewers, and from other contexts", async
   await team.add('human:viewer', 'viewer');
   await team.add('human:editor', 'editor');
   await (await team.connect('human:editor', { scopes: READ })).call('notes_list');
-  const token = await team.newToken('human:viewer', { scopes: READ });
-  expect((await postMcp(team.url, token, toolCall('notes_list'))).status).toBe(403);
+  const viewer = await team.connect('human:viewer', { scopes: READ });
+  expect(await viewer.fail('notes_list')).toEqual({
+    code: 'forbidden',
+    message: expect.stringContaining('those who may write'),
+  });
   await expect(team.as('human:editor', listConnections)).rejects.toThrow(/controller/);
   await expect((await holdall.connect()).raw('notes_list')).rejects.toThrow(/Unknown tool/);
 });

@@ -8,7 +8,7 @@ import { labelSchema, MAX_PATH_LENGTH, pathSchema } from '../../pcp/names.ts';
 import { isApproved, partitionOf } from '../../pcp/page-summary.ts';
 import { dateOrTimeSchema } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import { becomesProposal, homePartition, mayWriteOrPropose } from '../permissions.ts';
+import { becomesProposal, homePartition, scopeToSave } from '../permissions.ts';
 import { commitPages, type MemoryServices, type Receipt, receiptSchema } from '../receipt.ts';
 import { titleFrom } from '../titles.ts';
 import { submitWrite } from '../write-page.ts';
@@ -53,7 +53,7 @@ export const saveConversation = defineOperation({
     partition: frontmatterKeys.partition,
   }),
   output: outputSchema,
-  admit: (caller) => mayWriteOrPropose(caller) ?? withScopes('ext.page:write')(caller),
+  admit: (caller) => withScopes(scopeToSave(caller), 'ext.page:write')(caller),
   categories: ['memory', 'ext.page'],
   run: (call, { messages, path, ...frontmatter }, services: MemoryServices) =>
     commitPages(call, services, (records) =>

@@ -58,10 +58,13 @@ async function run(
 }
 
 /** The scope is only the upper bound (PCP §8.9.4). A narrowed grant erases inside what it can read. */
-const controllersClient: Admit = (caller) =>
-  caller.isAdmin || caller.principal === caller.context.controller
-    ? withScopes('erase:write')(caller)
-    : new PcpError('forbidden', "only the context's controller can erase");
+const controllersClient: Admit = (caller) => {
+  const refusal = withScopes('erase:write')(caller);
+  if (refusal || caller.isAdmin || caller.principal === caller.context.controller) {
+    return refusal;
+  }
+  return new PcpError('forbidden', "only the context's controller can erase");
+};
 
 export const requestErasure = defineOperation({
   action: 'erase_request',
