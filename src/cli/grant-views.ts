@@ -38,10 +38,8 @@ export async function printGrants(
 }
 
 function describeEnd({ expires, idle_until }: GrantView): string {
-  if (expires) {
-    return localTime(expires);
-  }
-  return idle_until ? `${localTime(idle_until)} if unused` : 'never';
+  const ends = [idle_until && `${localTime(idle_until)} if unused`, expires && localTime(expires)];
+  return ends.filter(Boolean).join(', else ') || 'never';
 }
 
 export async function findGrant(

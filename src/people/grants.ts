@@ -29,7 +29,7 @@ export const grantViewSchema = z.object({
   created: z.string(),
   last_used: z.string().optional(),
   expires: z.string().optional(),
-  /** When a token without a date of its own ends, unless it is used before. */
+  /** When a token ends unless it is used, if that comes before any date of its own. */
   idle_until: z.string().optional(),
 });
 
@@ -48,7 +48,7 @@ export function statusOf(grant: Grant, now: number): GrantView['status'] {
 }
 
 export function viewGrant(grant: Grant, { caller, now }: Pick<Call, 'caller' | 'now'>): GrantView {
-  const idleUntil = grant.expiresAt === null ? endOf(grant) : null;
+  const idleUntil = endOf(grant) === grant.expiresAt ? null : endOf(grant);
   return withoutAbsent({
     id: grant.id,
     kind: grant.kind,

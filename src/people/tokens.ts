@@ -35,7 +35,7 @@ export const createToken = defineOperation({
     toolset: toolsetSchema.optional(),
     partitions: grantedPartitionsSchema.optional(),
     needs_review: z.boolean().optional(),
-    /** Without it, the token works until it is revoked or lies idle. */
+    /** With or without it, the token also ends when it lies idle. */
     lifetime_ms: z.int().positive().max(LONGEST_LIFETIME).optional(),
   }),
   output: z.object({ token: z.string(), grant: grantViewSchema }),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/pcp/time.ts';
 import { listGrants } from '../../src/people/grants.ts';
+import { createManagementToken } from '../../src/people/management-tokens.ts';
 import { allowStdioClient } from '../../src/people/stdio-grants.ts';
 import { createToken, rotateToken } from '../../src/people/tokens.ts';
 import { commandAt } from '../support/command.js';
@@ -31,23 +32,26 @@ onEachDatabase('the life of a personal token', (database) => {
     expect((await asOwner(listGrants, { include_ended: true })).grants).toHaveLength(1);
   });
 
-  test('it ends after 90 idle days, unless it has a date; a stdio grant does not', async () => {
+  test('it ends after 90 idle days, whatever its date; a stdio grant does not', async () => {
     const { url, clock, asOwner, newToken, host } = await startHoldall({ database });
     const statuses = statusesAt(url);
     const [used, idle] = [await newToken(undefined, 'used'), await newToken(undefined, 'idle')];
     const dated = await asOwner(createToken, { name: 'dated', lifetime_ms: 365 * DAY });
+    const script = await asOwner(createManagementToken, { name: 'api', lifetime_ms: 365 * DAY });
+    expect(dated.grant.idle_until < dated.grant.expires).toBe(true);
     const stdio = await asOwner(allowStdioClient, { name: 'editor' });
 
     clock.advance(89 * DAY);
     expect(await statuses(used)).toEqual([200]);
     clock.advance(DAY);
-    expect(await statuses(used, idle, dated.token)).toEqual([200, 401, 200]);
+    expect(await statuses(used, idle, dated.token)).toEqual([200, 401, 401]);
+    expect(await host.gate.byManagementToken(script.token)).toBeUndefined();
     expect(await host.gate.byGrant(stdio.id, 'mcp')).toBeDefined();
 
     const { grants } = await asOwner(listGrants, { include_ended: true });
     const ended = grants.filter(({ status }) => status === 'expired');
-    expect(ended).toMatchObject([{ client: { name: 'idle' } }]);
-    for (const { id } of [ended[0], stdio]) {
+    expect(ended.map(({ client }) => client.name).sort()).toEqual(['api', 'dated', 'idle']);
+    for (const { id } of [dated.grant, stdio]) {
       await expect(asOwner(rotateToken, { id })).rejects.toMatchObject({ code: 'conflict' });
     }
   });

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { IDLE_DAYS } from '../../pcp/limits.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
+import type { GrantView } from '../../people/grants.ts';
 import { createManagementToken } from '../../people/management-tokens.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';
@@ -30,7 +31,7 @@ export function addTokenCommand(program: Command): void {
     .option('--for <id>', 'the person for whom that agent acts')
     .option(
       '--expires <time>',
-      `such as 12h or 30d (default: after ${IDLE_DAYS} days unused)`,
+      `such as 12h or 30d (it also ends after ${IDLE_DAYS} days unused)`,
       duration,
     )
     .addOption(
@@ -54,11 +55,8 @@ export function addTokenCommand(program: Command): void {
           ...limitsOf(options),
         });
         await print(made.token);
-        const until = made.grant.expires
-          ? localTime(made.grant.expires)
-          : `you revoke it or it goes unused for ${IDLE_DAYS} days`;
-        const terms = `${made.grant.scopes.join(' ')} until ${until}.${describeLimits(made.grant)}`;
-        say(`Copy it now: it is not shown again. It has ${terms}`);
+        const terms = `${made.grant.scopes.join(' ')} until ${endOfToken(made.grant)}`;
+        say(`Copy it now: it is not shown again. It has ${terms}.${describeLimits(made.grant)}`);
       }),
     );
 
@@ -105,6 +103,11 @@ async function printManagementToken(
     lifetime_ms: expires,
   });
   await print(token);
-  const until = localTime(String(grant.expires));
+  const until = endOfToken(grant);
   say(`Copy it now: it is not shown again. It can do what ${grant.principal} can until ${until}.`);
+}
+
+function endOfToken({ expires, idle_until }: GrantView): string {
+  const end = expires ? localTime(expires) : 'you revoke it';
+  return idle_until ? `${end} or it goes unused for ${IDLE_DAYS} days` : end;
 }

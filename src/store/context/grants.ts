@@ -83,14 +83,15 @@ function toColumns(terms: GrantTerms) {
 }
 
 /**
- * When a grant ends unless it is used. An OAuth grant's date moves with each refresh. A stdio grant
- * has no secret that could be left lying about, so it does not end.
+ * When a grant ends unless it is used (PCP §3.4). An OAuth grant's date moves with each refresh. A
+ * stdio grant has no secret that could be left lying about, so it does not end.
  */
 export function endOf(grant: Grant): number | null {
-  if (grant.expiresAt !== null || grant.kind !== 'token') {
+  if (grant.kind === 'oauth' || grant.kind === 'stdio') {
     return grant.expiresAt;
   }
-  return (grant.lastUsedAt ?? grant.createdAt) + IDLE_DAYS * DAY;
+  const idleUntil = (grant.lastUsedAt ?? grant.createdAt) + IDLE_DAYS * DAY;
+  return Math.min(idleUntil, grant.expiresAt ?? idleUntil);
 }
 
 export function hasExpired(grant: Grant, now: number): boolean {

@@ -143,15 +143,14 @@ export class KeySlots {
   }
 }
 
-/** Its time is up, or it is that of a token with no end date that has long been idle. */
+/** Its time is up, or it is that of a token that has long been idle. */
 export function isExpiredSlot(now: number) {
   return (eb: ExpressionBuilder<Tables, 'key_slots'>) => {
     const idleGrant = eb
       .selectFrom('grants')
       .select('grants.id')
       .whereRef('grants.id', '=', 'key_slots.grant_id')
-      .where('grants.kind', '=', 'token')
-      .where('grants.expires_at', 'is', null)
+      .where('grants.kind', 'in', ['token', 'management'])
       .where(
         ({ fn }) => fn.coalesce('grants.last_used_at', 'grants.created_at'),
         '<=',

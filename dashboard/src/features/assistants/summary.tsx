@@ -26,7 +26,10 @@ export function Standing({ grant, isBrief }: { grant: Grant; isBrief?: boolean }
         )}
       </span>
       {grant.expires && grant.status === 'active' && grant.kind !== 'oauth' && (
-        <span>Ends on {day(grant.expires)}</span>
+        <span>
+          Ends on {day(grant.expires)}
+          {grant.idle_until && `, or on ${day(grant.idle_until)} if unused`}
+        </span>
       )}
     </span>
   );
