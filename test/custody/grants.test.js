@@ -71,6 +71,7 @@ onEachDatabase('grants under user custody', (database) => {
     const { place, clock, host } = holdall;
     const idle = await holdall.asOwner(createToken, { name: 'idle' });
     const dated = await holdall.asOwner(createToken, { name: 'dated', lifetime_ms: DAY });
+    const long = await holdall.asOwner(createToken, { name: 'long', lifetime_ms: 365 * DAY });
     const { token } = await holdall.asOwner(rotateToken, { id: idle.grant.id });
     expect([await bodyWith(holdall, token), await keysOpenedBy(place, idle.token)]).toEqual([
       'Likes oolong',
@@ -86,6 +87,7 @@ onEachDatabase('grants under user custody', (database) => {
       await sweepContexts(host);
       expect(await keysOpenedBy(place, ended)).toEqual([]);
     }
+    expect(await keysOpenedBy(place, long.token)).toEqual([]);
   });
 
   it("a suspended context's expired copies are swept too, and leave the stored bytes", async () => {
@@ -129,6 +131,11 @@ onEachDatabase('grants under user custody', (database) => {
     await holdall.asOwner(editGrant, { id: grant.id, remove: change.add });
     await holdall.asOwner(beginRotation);
     expect(await keysOpenedBy(holdall.place, token)).toEqual(WITHOUT_HEALTH);
+  });
+
+  it('the consent screen says what allowing and disconnecting do to the keys', async () => {
+    const { client } = await startWithClient();
+    expect((await client.ask()).text).toMatch(/gives this app a key.*decrypt.*ends that for good/s);
   });
 
   it('the keys pass from consent to a code and on through refreshes, across a rotation', async () => {

@@ -1,4 +1,5 @@
 import type { FC } from 'hono/jsx';
+import { hasUserKeys } from '../../access/custody.ts';
 import type { Offer } from '../../people/consent.ts';
 import type { GrantView } from '../../people/grants.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
@@ -55,6 +56,12 @@ export const ConsentPage: FC<ConsentProps> = (props) => {
         {proposal.buckets && <BucketChoices buckets={proposal.buckets} given={ticked.partitions} />}
         <ReviewChoice isTicked={ticked.needsReview} />
         <Compatibility terms={ticked} />
+        {hasUserKeys(props.context) && (
+          <p class="note">
+            Allowing gives this app a key, so that Holdall can decrypt this context while it answers
+            the app’s requests. Disconnecting the app ends that for good.
+          </p>
+        )}
         <div class="actions">
           <button type="submit" name="decision" value="deny">
             Cancel
