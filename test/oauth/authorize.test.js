@@ -206,6 +206,14 @@ test('A11, A12: the consent page cannot be framed or cached, and may redirect', 
   expect(headers.get('access-control-allow-origin')).toBeNull();
 });
 
+test('no page on the way to consent can be framed', async () => {
+  const { holdall, client } = await startWithClient();
+  const signIn = await new Visitor(holdall.origin).get(client.authorizePath());
+  for (const { headers } of [signIn, await client.ask({ client_id: 'unknown' })]) {
+    expect(headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
+  }
+});
+
 test('A14: with the switch off, iss is no longer advertised, and still sent', async () => {
   const { holdall, client } = await startWithClient({ settings: { HOLDALL_ADVERTISE_ISS: 'off' } });
   const response = await fetch(`${holdall.origin}/.well-known/oauth-authorization-server`);

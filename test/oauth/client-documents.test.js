@@ -131,7 +131,7 @@ describe.skipIf(!opensslPath)('a client whose id is the URL of its document', ()
     site.pages['/client.json'] = (res) => res.writeHead(503).end();
     holdall.clock.advance(HOUR);
     expectRefusal(await client.refresh(tokens), 'temporarily_unavailable', 503);
-    expect(await client.ask()).toMatchObject({ status: 503, location: null });
+    expect(await client.ask()).toMatchObject({ status: 400, location: null });
     for (const status of [403, 404, 408, 302, 200]) {
       site.pages['/client.json'] = (res) => res.writeHead(status).end('<html>Wait</html>');
       expectRefusal(await client.refresh(tokens), 'temporarily_unavailable', 503);

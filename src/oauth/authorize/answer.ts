@@ -38,7 +38,8 @@ export function answerFaultyRequest(
 export function explain({ code, message }: OAuthError): PageError {
   if (code === 'temporarily_unavailable') {
     const advice = 'Nothing was shared. Check that Holdall can reach the internet, and reload.';
-    return new PageError(503, 'Holdall cannot look this app up', advice, `${code}: ${message}`);
+    // Not 503: a name with a private address, which is refused, looks the same as an outage.
+    return new PageError(400, 'Holdall cannot look this app up', advice, `${code}: ${message}`);
   }
   const title =
     code === 'invalid_client' ? 'Holdall does not know this app' : 'This app’s request is faulty';
