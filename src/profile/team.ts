@@ -1,11 +1,15 @@
 import { isController } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
+import { type JsonObject, without, withoutAbsent } from '../pcp/json.ts';
+import { isSameJson } from '../pcp/merge-patch.ts';
 import { DEFAULT_PARTITION } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Principal } from '../store/context/principals.ts';
+import { mayRead } from './scopes.ts';
+
+const FROM_CONTEXT = ['controller', 'members'];
 
 /** A team's controller and members come from the context itself, so they are never out of date. */
 export async function withMembers(call: Call, profile: JsonObject): Promise<JsonObject> {
@@ -29,11 +33,16 @@ function roleOf({ id, isAdmin }: Principal, controller: string): string {
   return isAdmin ? 'admin' : 'member';
 }
 
-export function refuseMembersPatch(patch: JsonObject): void {
-  const fixed = ['controller', 'members'].filter((name) => name in patch);
-  if (fixed.length > 0) {
-    throw invalidInput(fixed.map((name) => `patch.${name}: comes from the context; leave it out`));
+/** A client may send back the whole profile as it read it, but cannot change who is in the team. */
+export async function withoutMembers(call: Call, patch: JsonObject): Promise<JsonObject> {
+  const shown = mayRead(call.caller, 'team') ? await withMembers(call, {}) : {};
+  const faults = FROM_CONTEXT.filter(
+    (name) => name in patch && !isSameJson(patch[name], shown[name]),
+  );
+  if (faults.length > 0) {
+    throw invalidInput(faults.map((name) => `patch.${name}: comes from the context; leave it out`));
   }
+  return without(patch, FROM_CONTEXT);
 }
 
 /** Every member's assistant reads the profile, so a scope that anyone can grant is not enough. */

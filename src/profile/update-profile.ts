@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lacksScopes, requireScope } from '../access/caller.ts';
+import { requireScope } from '../access/caller.ts';
 import { type Admit, defineOperation } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
@@ -18,7 +18,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import { documentSchema } from './get-profile.ts';
 import { type DocumentRules, refuseReserved, rulesFor, schemaInForce } from './namespaces.ts';
 import { admitForAny, mayRead, namesExtension } from './scopes.ts';
-import { refuseMembersPatch, requireEditor } from './team.ts';
+import { requireEditor, withoutMembers } from './team.ts';
 
 const input = z.object({
   patch: documentSchema.meta({
@@ -37,14 +37,10 @@ const input = z.object({
     .describe('An extension such as pcp.health. Default: the profile itself, core or team.'),
 });
 
+/** One who may change some document can call the tool, and so gets no challenge (PCP §3.5). */
 const admit: Admit = (caller, rawInput) => {
-  const type = profileOf(caller.context.kind);
-  const namespace = isJsonObject(rawInput) ? (rawInput.namespace ?? type) : undefined;
-  if (!namesExtension(namespace) && namespace !== type) {
-    return admitForAny(caller, 'write');
-  }
-  const scope = profileScope(namesExtension(namespace) ? namespace : type, 'write');
-  return caller.scopes.has(scope) ? undefined : lacksScopes([scope]);
+  const namespace = isJsonObject(rawInput) ? rawInput.namespace : undefined;
+  return admitForAny(caller, 'write', namesExtension(namespace) ? namespace : undefined);
 };
 
 /** PCP §4.3. A caller who may not read the document gets an answer made from its patch alone. */
@@ -54,16 +50,14 @@ export const updateProfile = defineOperation({
   output: z.object({ namespace: z.string(), updated: z.string(), changed: z.array(z.string()) }),
   admit,
   categories: [],
-  async run(call, { namespace: named, patch: { updated: _setByServer, ...patch } }) {
+  async run(call, { namespace: named, patch: { updated: _setByServer, ...sent } }) {
     const { caller } = call;
     const type = profileOf(caller.context.kind);
     const namespace = named ?? type;
     if (isProfileType(namespace) && namespace !== type) {
       throw invalidInput([`namespace: this context has the ${type} profile`]);
     }
-    if (namespace === 'team') {
-      refuseMembersPatch(patch);
-    }
+    const patch = namespace === 'team' ? await withoutMembers(call, sent) : sent;
     refuseReserved(namespace);
     requireScope(caller, profileScope(namespace, 'write'));
     call.trail.category(profileCategory(namespace));

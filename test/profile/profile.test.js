@@ -125,16 +125,30 @@ test("a refusal names the scope for this call's namespace", async () => {
     return /\bscope="([^"]*)"/.exec(response.headers.get('www-authenticate'))[1];
   }
 
-  expect(await challenge(['profile.core:write'], 'profile_update', HEALTH)).toBe(
+  expect(await challenge(['profile.core:read'], 'profile_update', HEALTH)).toBe(
     'profile.health:write',
   );
-  expect(await challenge(['profile.health:write'], 'profile_update', { patch: {} })).toBe(
+  expect(await challenge(['profile.health:read'], 'profile_update', { patch: {} })).toBe(
     'profile.core:write',
   );
   expect(await challenge(['profile.core:write'], 'profile_get', {})).toBe('profile.core:read');
   expect(await challenge(['memory:read'], 'profile_get', { namespaces: ['pcp.health'] })).toBe(
     'profile.health:read',
   );
+});
+
+test('a token that may change another document is refused by a result, not a challenge', async () => {
+  const { connect, changes } = await start();
+  for (const [held, args, needed] of [
+    ['profile.core:write', HEALTH, 'profile.health:write'],
+    ['profile.health:write', { patch: { name: 'Owner' } }, 'profile.core:write'],
+  ]) {
+    expect(await (await connect([held])).fail('profile_update', args)).toMatchObject({
+      code: 'forbidden',
+      required_scopes: [needed],
+    });
+  }
+  expect(await changes()).toEqual([]);
 });
 
 test('A24: a blank namespace means core, and still needs its scope', async () => {

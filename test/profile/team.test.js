@@ -40,6 +40,19 @@ it("serves a team's profile, with the members that its context has now", async (
   expect((await blind.call('context_brief')).omitted).toEqual(['profile.team']);
 });
 
+it('takes a profile back as it was read, but tells a writer who cannot read nothing of it', async () => {
+  const team = await addContext(await startHoldall());
+  const { call } = await team.connect('owner', { scopes });
+  await call('profile_update', { patch: { name: 'Design' } });
+  const patch = { ...(await call('profile_get')).profile, purpose: 'Chairs' };
+
+  expect((await call('profile_update', { patch })).changed).toEqual(['/purpose']);
+  const blind = await team.connect('owner', { scopes: ['profile.team:write'] });
+  expect(await blind.fail('profile_update', { patch })).toEqual(
+    await blind.fail('profile_update', { patch: { controller: 'human:guess', members: [] } }),
+  );
+});
+
 it('gives each kind of context only its own profile and scopes', async () => {
   const holdall = await startHoldall();
   const team = await addContext(holdall);
