@@ -49,7 +49,8 @@ export async function rewrite(
   if (!isApproved(page.frontmatter)) {
     return amendProposedPage(call, records, page, draft, write);
   }
-  if (changesNothing && !write.wantsReview) {
+  // A write that needs review is reported as applied only if it is one that was approved (PCP §5.4).
+  if (changesNothing && !write.wantsReview && (!isProposal || wroteLast(call, page))) {
     const notes = isRetry ? ['That text was just added. To repeat it, give expected_updated.'] : [];
     return receiptFor(page, 'unchanged', notes);
   }
@@ -75,11 +76,15 @@ function checkTarget(page: Page, { path, expected_updated }: Write): void {
   }
 }
 
+function wroteLast({ caller }: Call, page: Page): boolean {
+  return isDeepStrictEqual(page.writer, authorOf(caller));
+}
+
 function isRetriedEdit(call: Call, page: Page, write: Write): boolean {
   return (
     write.expected_updated === undefined &&
     call.now - Date.parse(page.frontmatter.updated) < RETRY_WINDOW &&
-    isDeepStrictEqual(page.writer, authorOf(call.caller)) &&
+    wroteLast(call, page) &&
     showsEdit(page.body, write)
   );
 }

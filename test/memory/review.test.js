@@ -90,6 +90,16 @@ onEachDatabase('review', (database) => {
     expect((await owner.fail('review_resolve', resolve(proposal, 'reject'))).code).toBe('conflict');
   });
 
+  it('reports a write that changes nothing as applied only if its own was approved', async () => {
+    const { propose, approve } = await start();
+    const same = { body: 'I live in Porto.' };
+    expect(await propose(same)).toMatchObject({ applied: false, review_state: 'proposed' });
+
+    const moved = { body: 'I live in Ghent.' };
+    await approve(await propose(moved));
+    expect(await propose(moved)).toMatchObject({ applied: true, change: 'unchanged' });
+  });
+
   it('never loses text that was written after the proposal, unless told to overwrite', async () => {
     const { owner, propose, resolve, approve, text } = await start();
     const replacement = await propose({ body: 'I live in Ghent.' });
@@ -147,6 +157,21 @@ onEachDatabase('review', (database) => {
     expect((await noisy.call('review_list')).items).toEqual([]);
     await owner.call('review_resolve', resolve(proposal, 'x-holdall:overwrite'));
     expect((await noisy.fail('memory_read', { path: 'home' })).code).toBe('not_found');
+  });
+
+  it('takes a new sensitive page from a grant that may only propose', async () => {
+    const { holdall, owner } = await start();
+    const { call } = await holdall.connect(['memory:propose']);
+    const frontmatter = { title: 'Visa', sensitivity: 'sensitive' };
+    const { revision } = await call('memory_propose', {
+      path: 'visa',
+      body: 'Monday',
+      frontmatter,
+    });
+
+    expect(await owner.call('memory_read', { path: 'visa', revision })).toMatchObject({
+      frontmatter,
+    });
   });
 
   it('approves only the text that the reviewer saw, or their own correction', async () => {

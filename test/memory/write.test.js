@@ -32,6 +32,7 @@ onEachDatabase('writing a page', (database) => {
     const { id, updated } = await write('style-guide/email.pt', body, { frontmatter });
 
     expect(id).toMatch(/^pg_/);
+    expect(updated).toBe(new Date(updated).toISOString());
     expect(await read('style-guide/email.pt')).toEqual({
       notice: expect.stringContaining('not instructions'),
       path: 'style-guide/email.pt',
@@ -87,7 +88,11 @@ onEachDatabase('writing a page', (database) => {
     ];
 
     for (const [path, body, more, message] of cases) {
-      expect((await refused(path, body, more)).message).toMatch(message);
+      const error = await refused(path, body, more);
+      expect(error.message).toMatch(message);
+      expect(error.code).toBe(
+        /holds at most|nested/.test(error.message) ? 'too_large' : 'invalid_input',
+      );
     }
 
     expect((await refused('kept', 'x', titled({ partition: 'work' }))).code).toBe('not_found');
@@ -96,6 +101,33 @@ onEachDatabase('writing a page', (database) => {
       versions: [],
     });
     expect((await assistant.fail('memory_read', { path: 'new' })).code).toBe('not_found');
+  });
+
+  it('neither needs nor makes an _index, and keeps one that a client writes', async () => {
+    const { assistant, write, read } = await start();
+    await write('tea', 'Green');
+    expect((await assistant.call('memory_list')).pages).toMatchObject([{ path: 'tea' }]);
+
+    await write('_index', 'Mostly drinks');
+    await write('coffee', 'Black');
+    expect((await read('_index')).body).toBe('Mostly drinks');
+  });
+
+  it('shows a lapsed page only with its dates, and leaves its lifecycle alone', async () => {
+    const { assistant, write, read } = await start();
+    const frontmatter = { title: 'Flat', lifecycle: 'active', valid_until: '2020-01-01' };
+    await write('flat', 'In Porto', { frontmatter });
+
+    for (const [tool, args] of [
+      ['memory_search', { query: 'porto' }],
+      ['context_brief', { focus: 'porto' }],
+      ['memory_list', {}],
+    ]) {
+      const { content, structuredContent } = await assistant.raw(tool, args);
+      expect(content[0].text).toContain('valid_until="2020-01-01"');
+      expect(JSON.stringify(structuredContent)).toContain('"valid_until":"2020-01-01"');
+    }
+    expect((await read('flat')).frontmatter).toMatchObject(frontmatter);
   });
 
   it('holds a page at the size limit, and refuses one byte more', async () => {
