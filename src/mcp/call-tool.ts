@@ -65,9 +65,11 @@ async function runTool(
     return successResult(tool, await host.runner.run(caller, tool.operation, args, oversight), {});
   }
 
-  // A misspelt option may cost a read some precision, but could make a write do something else.
+  // A misspelt option may cost a read some precision, but could make a write do something else,
+  // or leave an export unencrypted.
   const unknown = unknownArguments(tool.inputSchema, args);
-  if (unknown.length > 0 && !tool.hints.readOnlyHint) {
+  const leavesNothing = tool.hints.readOnlyHint && tool.hints.idempotentHint;
+  if (unknown.length > 0 && !leavesNothing) {
     const error = tool.operation.admit(caller, args) ?? unknownArgumentsError(tool, unknown);
     await host.runner.refuse(caller, tool.operation, error);
     throw error;

@@ -21,9 +21,9 @@ export function translate<Input, Output, BaseInput, BaseOutput>(
   { toBase, fromBase, ...own }: Translation<Input, Output, BaseOutput>,
 ): Operation<Input, Output, Services> {
   return {
+    ...base,
     ...own,
     admit: (caller) => base.admit(caller),
-    categories: base.categories,
     async run(call, input, services) {
       return fromBase(await base.run(call, validate(base.input, toBase(input)), services), input);
     },
