@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { MAX_REQUEST_BYTES } from '../../src/pcp/limits.ts';
+import { revokeGrant } from '../../src/people/grants.ts';
+import { createToken } from '../../src/people/tokens.ts';
 import { startHoldall } from '../support/holdall.js';
 import { postMcp, toolCall } from '../support/mcp-client.js';
 import { send } from './request.js';
@@ -24,6 +26,20 @@ it('challenges a request with no usable token, on loopback too', async () => {
   const wrong = await postMcp(url, 'holdall_pat_wrong', LIST);
   expect(wrong.status).toBe(401);
   expect(wrong.headers.get('www-authenticate')).toContain(`error="invalid_token", ${metadata}`);
+});
+
+it('says invalid_token of one that has expired or was revoked', async () => {
+  const { url, clock, asOwner } = await startHoldall();
+  const expired = await asOwner(createToken, { name: 'expired', lifetime_ms: 1 });
+  const revoked = await asOwner(createToken, { name: 'revoked' });
+  await asOwner(revokeGrant, { id: revoked.grant.id });
+  clock.advance(1);
+
+  for (const { token } of [expired, revoked]) {
+    const { status, headers } = await postMcp(url, token, LIST);
+    expect(status).toBe(401);
+    expect(headers.get('www-authenticate')).toContain('error="invalid_token"');
+  }
 });
 
 it('A13: serves every address of the context directly, and no other context', async () => {
@@ -96,6 +112,7 @@ it('A20: keeps no session, ignores a stale one, and answers GET with 405', async
   const response = await postMcp(url, token, LIST, { 'mcp-session-id': 'yesterday' });
 
   expect([response.status, response.headers.get('mcp-session-id')]).toEqual([200, null]);
+  expect(await response.json()).toEqual(await (await postMcp(url, token, LIST)).json());
   for (const method of ['GET', 'DELETE']) {
     const headers = { authorization: `Bearer ${token}`, accept: 'text/event-stream' };
     expect((await fetch(url, { method, headers })).status).toBe(405);

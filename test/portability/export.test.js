@@ -137,6 +137,11 @@ it("holds a team's proposals, and is only for its controller", async () => {
   const { manifest, files } = await checkedArchive(await exported(team));
   expect(manifest.memory.review_counts).toEqual({ approved: 1, proposed: 1, rejected: 0 });
   expect(String(files['revisions/plan/1.md'])).toContain('Wait.');
+  for (const name of ['revisions/plan/1.md', 'memory/idea.md']) {
+    expect(String(files[name])).toMatch(
+      /review:\s+state: "proposed"\s+generated:\s+by: "human:bo"/,
+    );
+  }
   await expect(team.as('human:bo', exportTo({}))).rejects.toMatchObject({ code: 'forbidden' });
 });
 
