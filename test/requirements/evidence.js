@@ -17,7 +17,7 @@ const entrySchema = z.strictObject({
   reading: text.optional(),
 });
 
-export const familyOf = (id) => id.split('-')[0];
+const familyOf = (id) => id.split('-')[0];
 
 /** Each family's entries by id, as written. */
 export function readEvidence() {

@@ -1,14 +1,12 @@
 import { expect, it } from 'vitest';
 import { REQUIREMENTS } from '../../src/conformance/requirements.ts';
-import { familyOf, faultsIn, readEvidence } from './evidence.js';
+import { faultsIn, readEvidence } from './evidence.js';
 
 const IDS = REQUIREMENTS.map(({ id }) => id);
 
 it("ties each of PCP's requirements to evidence that exists", () => {
-  const evidence = readEvidence();
-  const covered = IDS.filter((id) => familyOf(id) in evidence);
   expect(new Set(IDS).size).toBe(197);
-  expect(faultsIn(evidence, covered)).toEqual([]);
+  expect(faultsIn(readEvidence(), IDS)).toEqual([]);
 });
 
 const file = 'test/requirements/evidence.test.js';
