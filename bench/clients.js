@@ -3,7 +3,7 @@ import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 
-function succeeded(result) {
+export function succeeded(result) {
   if (!result || result.isError) {
     throw new Error(`A call failed: ${JSON.stringify(result)}`);
   }
@@ -21,7 +21,8 @@ export async function officialClient({ url, token }) {
   );
   return {
     ping: () => client.ping(),
-    call: async (name, args) => succeeded(await client.callTool({ name, arguments: args })),
+    call: async (name, args, options) =>
+      succeeded(await client.callTool({ name, arguments: args }, options)),
   };
 }
 

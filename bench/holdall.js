@@ -10,16 +10,18 @@ export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.
 
 const TELL_CPU = new URL('tell-cpu.js', import.meta.url).href;
 
-/** `holdall serve` on an empty SQLite folder, with sealing, audit and durability as always. */
+/** Of the user's own settings it keeps only where models are, so no run can reach their data. */
+export function environmentWith(settings) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !name.startsWith('HOLDALL_') || name === 'HOLDALL_MODELS',
+  );
+  return { ...Object.fromEntries(inherited), HOLDALL_RATE_LIMIT: 'off', ...settings };
+}
+
+/** `holdall serve` on SQLite, with sealing, audit and durability as always. Stopping removes its folder. */
 export async function startHoldall(settings, prepare) {
-  const data = mkdtempSync(join(tmpdir(), 'holdall-bench-'));
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDALL_'));
-  const env = {
-    ...Object.fromEntries(inherited),
-    HOLDALL_DATA: data,
-    HOLDALL_RATE_LIMIT: 'off',
-    ...settings,
-  };
+  const data = settings.HOLDALL_DATA ?? mkdtempSync(join(tmpdir(), 'holdall-bench-'));
+  const env = environmentWith({ ...settings, HOLDALL_DATA: data });
 
   const created = execFileSync(process.execPath, [COMMAND, 'token', 'create', 'bench'], {
     env,

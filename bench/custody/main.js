@@ -6,6 +6,7 @@ import { officialClient } from '../clients.js';
 import { startHoldall } from '../holdall.js';
 import { quantile } from '../quantile.js';
 import { textMaker } from '../text.js';
+import { timed } from '../timing.js';
 import { fillContexts } from './contexts.js';
 
 const CUSTODIES = ['host', 'user'];
@@ -51,12 +52,6 @@ async function connect(handle) {
     list: () => client.call('memory_list', { limit: 10 }),
     ping: () => client.ping(),
   };
-}
-
-async function timed(call) {
-  const started = performance.now();
-  await call();
-  return performance.now() - started;
 }
 
 /** The two sides take turns, so that a busy moment on the machine slows them alike. */

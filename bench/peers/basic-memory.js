@@ -36,10 +36,12 @@ export async function openBasicMemory() {
 
   return {
     async store(pages) {
-      for (const { path, title, body } of pages) {
+      let last;
+      for (last of pages) {
+        const { path, title, body } = last;
         await call('write_note', { directory: path, title, content: body, ...asJson });
       }
-      await untilEmbedded(pages.at(-1));
+      await untilEmbedded(last);
     },
     search,
     close,

@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { bindingOf } from '#dist/access/caller.js';
+import { composePageFile } from '#dist/pcp/page-file.js';
+import { embedPending } from '#dist/search/embed-pending.js';
+import { toUnitLength } from '#dist/search/embedder/unit-length.js';
+import { textMaker } from './text.js';
+
+const PAGES_PER_TRANSACTION = 500;
+const FIRST_UPDATE = Date.parse('2026-01-01T00:00:00Z');
+
+/** A search costs the same whatever the vectors hold, and the model would need hours for them. */
+export async function embedAsNoise({ embedder }) {
+  await embedder.download();
+  const noise = () => new Int8Array(randomBytes(embedder.model.dimensions));
+  embedder.embedPassages = async (texts) =>
+    texts.map(() => toUnitLength(Float64Array.from(noise())));
+}
+
+/** Stores the seeded pages as an import would, and embeds them. `owner` gives a fresh caller. */
+export async function fillContext(host, owner, pages) {
+  const text = textMaker(1);
+  for (let number = 0; number < pages; ) {
+    const end = Math.min(pages, number + PAGES_PER_TRANSACTION);
+    await host.store.writeContext(bindingOf(await owner(), Date.now()), async ({ pageChanges }) => {
+      for (; number < end; number++) {
+        const { path, body, frontmatter } = text.page(number);
+        const updated = new Date(FIRST_UPDATE + number * 1000).toISOString();
+        await pageChanges.create({ path, ...composePageFile({ ...frontmatter, updated }, body) });
+      }
+    });
+  }
+  await host.runner.run(await owner(), embedPending, {});
+}
