@@ -1,12 +1,13 @@
 // Compiles src/ into dist/: TypeScript with tsc, WebAssembly text with wabt.
 // Vite then builds dashboard/ into dist/dashboard/, and bundles the command.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import loadWabt from 'wabt';
+import { bundleCommand } from './bundle-command.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
@@ -29,20 +30,5 @@ for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
 
 await build({ configFile: join(root, 'dashboard', 'vite.config.js') });
 
-// Assistants start the command for every chat, and Node takes a second over its 900 small modules.
-const bundles = join(root, 'dist', 'cli', 'bundles');
-rmSync(bundles, { recursive: true, force: true });
-await build({
-  root,
-  configFile: false,
-  logLevel: 'warn',
-  ssr: { noExternal: ['kysely'] },
-  build: {
-    ssr: 'src/cli/main.ts',
-    outDir: 'dist/cli',
-    emptyOutDir: false,
-    target: 'node20',
-    rolldownOptions: { output: { chunkFileNames: 'bundles/[name].js' } },
-  },
-});
+await bundleCommand(root);
 chmodSync(join(root, 'dist', 'cli', 'main.js'), 0o755);

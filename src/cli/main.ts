@@ -1,10 +1,5 @@
 #!/usr/bin/env node
-import { reserveStdout } from './stdout.ts';
+import { fileURLToPath } from 'node:url';
+import { loadBundle } from './bundle-loader.ts';
 
-// Before any dependency is loaded, since some print as they load.
-reserveStdout();
-
-const { run } = await import('./program.ts');
-
-// Outright, so that nothing a dependency left open can keep the process alive.
-process.exit(await run(process.argv.slice(2)));
+loadBundle(fileURLToPath(new URL('bundles/start.cjs', import.meta.url)));

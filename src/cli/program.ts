@@ -1,5 +1,3 @@
-import { Command, CommanderError } from 'commander';
-import { VERSION } from '../host/version.ts';
 import { addBucketCommand } from './buckets/command.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
@@ -34,16 +32,13 @@ import { addConnectionCommand } from './connections/command.ts';
 import { addDoctorCommand } from './doctor/command.ts';
 import { addBackupCommand } from './export/backup.ts';
 import { addExportCommand } from './export/command.ts';
-import { explain } from './failure.ts';
 import { addKeepingCommands } from './graph/keeping.ts';
 import { addLinkCommands } from './graph/links.ts';
 import { addTidyingCommands } from './graph/tidying.ts';
 import { addKeysCommand } from './keys/command.ts';
-import { oneLine, say } from './output.ts';
-import { writeResult } from './stdout.ts';
 
 /** In the order in which help lists them. */
-const COMMANDS = [
+export const COMMANDS = [
   addServeCommand,
   addStdioCommand,
   addConnectCommand,
@@ -83,55 +78,3 @@ const COMMANDS = [
   addBackupCommand,
   addMigrateToCommand,
 ];
-
-/** Runs one command line, and gives its exit code. */
-export async function run(args: readonly string[]): Promise<number> {
-  try {
-    return await dispatch(args);
-  } catch (error) {
-    fail(explain(error));
-    return 1;
-  }
-}
-
-async function dispatch(args: readonly string[]): Promise<number> {
-  let help = '';
-  const program = new Command('holdall')
-    .description('Your own memory for every AI assistant.')
-    .version(VERSION)
-    // So that `show --version 2` is not taken for the program's --version.
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({
-      writeOut(text) {
-        help += text;
-      },
-      outputError: (text) => fail(`${text.replace(/^error: /, '')} (--help lists what it takes)`),
-    });
-  for (const addCommand of COMMANDS) {
-    addCommand(program);
-  }
-  addCommonOptions(program);
-
-  try {
-    await program.parseAsync(args, { from: 'user' });
-    return 0;
-  } catch (error) {
-    if (!(error instanceof CommanderError)) {
-      throw error;
-    }
-    await writeResult(help);
-    return error.exitCode;
-  }
-}
-
-function addCommonOptions(command: Command): void {
-  command
-    .option('--context <handle>', 'act on this context (default: the first)')
-    .option('-y, --yes', 'answer any confirmation with yes');
-  command.commands.forEach(addCommonOptions);
-}
-
-function fail(message: string): void {
-  say(`holdall: ${oneLine(message)}`);
-}

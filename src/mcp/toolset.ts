@@ -17,22 +17,34 @@ import { GENESYS_TOOLSET } from './tools/genesys/toolset.ts';
 import { PCP_TOOLSET } from './tools/pcp-toolset.ts';
 import { PLURALITY_TOOLSET } from './tools/plurality/toolset.ts';
 
+/** Its schemas are built on first use, since that costs more than most calls. */
 export interface PublishedTool extends Tool {
-  inputSchema: ObjectSchema;
-  listing: ToolListing;
+  readonly inputSchema: ObjectSchema;
+  readonly listing: ToolListing;
 }
 
 function publish(tool: Tool): PublishedTool {
-  const inputSchema = (tool.upstreamSchema as ObjectSchema) ?? publishInput(tool.operation.input);
-  const listing = {
-    name: tool.operation.action,
-    title: tool.title,
-    description: tool.description,
-    inputSchema,
-    outputSchema: publishOutput(tool.operation.output),
-    annotations: { title: tool.title, openWorldHint: false, ...tool.hints },
+  const { title, description, hints, operation } = tool;
+  let inputSchema = tool.upstreamSchema as ObjectSchema | undefined;
+  let listing: ToolListing | undefined;
+  return {
+    ...tool,
+    get inputSchema() {
+      inputSchema ??= publishInput(operation.input);
+      return inputSchema;
+    },
+    get listing() {
+      listing ??= {
+        name: operation.action,
+        title,
+        description,
+        inputSchema: this.inputSchema,
+        outputSchema: publishOutput(operation.output),
+        annotations: { title, openWorldHint: false, ...hints },
+      };
+      return listing;
+    },
   };
-  return { ...tool, inputSchema, listing };
 }
 
 const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
@@ -42,7 +54,6 @@ const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
   genesys: GENESYS_TOOLSET,
 };
 
-// Published once, on first use: building schemas for each request would cost more than most calls.
 const published = new Map<ToolsetName, ReadonlyMap<string, PublishedTool>>();
 
 function toolsOf({ grant }: Caller): ReadonlyMap<string, PublishedTool> {

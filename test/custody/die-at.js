@@ -19,5 +19,5 @@ Store.prototype.writeContext = function (binding, work) {
 };
 
 // In place of the command's bundle, which has a `Store` of its own.
-const { run } = await import('#dist/cli/program.js');
+const { run } = await import('#dist/cli/run.js');
 process.exit(await run(process.argv.slice(2)));
