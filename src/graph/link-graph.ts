@@ -1,7 +1,8 @@
 import { type Link, linksOf, namesOf, WIKILINK_TYPE } from '../pcp/links.ts';
+import { uint } from '../search/index/columns.ts';
 import { linkFrom, linkLabel } from '../search/index/link-labels.ts';
 import { entriesOf, rowOf, termsFrom } from '../search/index/postings.ts';
-import { factOf, type PageRef, pathOf, uint } from '../search/index/segment.ts';
+import { factOf, type PageRef, pathOf } from '../search/index/segment.ts';
 import { compareText } from '../search/index/string-table.ts';
 import type { Mask, MaskPart } from '../search/ranking/mask.ts';
 import type { Page } from '../store/context/page-sealing.ts';
@@ -85,12 +86,16 @@ export class LinkGraph {
   }
 
   #edgesUnder(prefix: string): Edge[] {
-    return this.mask.parts.flatMap((part) =>
-      [...termsFrom(part.segment.data.labels, prefix)].flatMap(([label, entries]) => {
+    const edges: Edge[] = [];
+    for (const part of this.mask.parts) {
+      for (const [label, entries] of termsFrom(part.segment.data.labels, prefix)) {
         const link = linkFrom(label);
-        return selected(part, entries).flatMap((source) => this.#edge(source, link));
-      }),
-    );
+        for (const source of selected(part, entries)) {
+          edges.push(...this.#edge(source, link));
+        }
+      }
+    }
+    return edges;
   }
 
   #claimsOn(target: string): Claims {

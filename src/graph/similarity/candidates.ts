@@ -1,5 +1,6 @@
+import { uint } from '../../search/index/columns.ts';
 import { entriesOf, rowOf } from '../../search/index/postings.ts';
-import { type PageRef, passagesOf, type Segment, uint } from '../../search/index/segment.ts';
+import { type PageRef, passagesOf, type Segment } from '../../search/index/segment.ts';
 import type { OpenIndex } from '../../search/open-index.ts';
 import type { Mask } from '../../search/ranking/mask.ts';
 import { newestFirst, Top } from '../../search/ranking/top.ts';
@@ -46,8 +47,10 @@ export function byWords(mask: Mask, terms: readonly string[], isWanted: IsWanted
 /** None for a common word. Only the mask is counted, so hidden pages make no word common. */
 function holdersOf(mask: Mask, term: string): { segment: Segment; passage: number }[] {
   const found: { segment: Segment; passage: number }[] = [];
-  for (const { segment, passages } of mask.parts) {
-    for (const entry of entriesOf(segment.data.terms, term)) {
+  for (const { segment, passages, passageCount } of mask.parts) {
+    // Even if every hidden passage holds the word, this many entries show whether it is common.
+    const enough = segment.passageCount - passageCount + MAX_FREQUENCY + 1;
+    for (const entry of entriesOf(segment.data.terms, term, enough)) {
       const passage = rowOf(entry);
       if (passages[passage] === 1 && found.push({ segment, passage }) > MAX_FREQUENCY) {
         return [];

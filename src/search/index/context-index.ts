@@ -1,7 +1,8 @@
 import type { StoredVector } from '../../store/context/index-vectors.ts';
 import type { VectorTable } from '../vectors/vector-table.ts';
+import { cell, uint } from './columns.ts';
 import { FLAGS } from './page-facts.ts';
-import { cell, factOf, NO_SLOT, type PageRef, passagesOf, type Segment, uint } from './segment.ts';
+import { factOf, NO_SLOT, type PageRef, passagesOf, type Segment } from './segment.ts';
 
 /** The objects around an index, however small it is. */
 const OVERHEAD_BYTES = 32_768;
@@ -47,7 +48,12 @@ export class ContextIndex {
 
   /** Where two segments hold a page, the later change wins. */
   append(segment: Segment): void {
+    // A key is the number of the page's first change, so most rows need no looking up.
+    const { lastChange } = this;
     for (let row = 0; row < segment.pageCount; row++) {
+      if (cell(segment.data.pages.key, row) > lastChange) {
+        continue;
+      }
       const page = { segment, row };
       const known = this.find(factOf(page, 'key'));
       if (known && factOf(known, 'change') >= factOf(page, 'change')) {
@@ -65,7 +71,8 @@ export class ContextIndex {
   drop(key: number): void {
     const page = this.find(key);
     if (page) {
-      page.segment.data.pages.flags[page.row] = FLAGS.gone;
+      const { pages } = page.segment.data;
+      pages.flags = pages.flags.with(page.row, FLAGS.gone);
       page.segment.revision++;
     }
   }

@@ -1,4 +1,3 @@
-import { deserialize, serialize } from 'node:v8';
 import type { Log } from '../../access/log.ts';
 import { DamagedDataError } from '../../keys/cipher.ts';
 import type { IndexRecords } from '../../store/context/index-records.ts';
@@ -8,6 +7,7 @@ import { mergeSegments } from './merge.ts';
 import { Pace } from './pace.ts';
 import { MAX_SEGMENT_SIZE, SEGMENT_FORMAT, Segment } from './segment.ts';
 import { SegmentBuilder } from './segment-builder.ts';
+import { fromBytes, toBytes } from './segment-bytes.ts';
 
 const END_OF_LOG = Number.MAX_SAFE_INTEGER;
 const PAGES_PER_READ = 128;
@@ -64,7 +64,7 @@ export class IndexKeeper {
     }
     for (const segment of [...this.index.segments]) {
       if (!segment.isStored && segment.size >= minStoredSize) {
-        const content = { pageKeys: segment.data.pages.key, bytes: serialize(segment.data) };
+        const content = { pageKeys: segment.data.pages.key, bytes: toBytes(segment.data) };
         const { range } = segment;
         await this.storage.write(({ segments }) => segments.save(SEGMENT_FORMAT, range, content));
         segment.isStored = true;
@@ -93,13 +93,11 @@ export class IndexKeeper {
 
   async #open(range: ChangeRange): Promise<Segment | undefined> {
     const { records, log } = this.storage;
-    let bytes: Buffer | undefined;
     try {
-      bytes = await records.segments.open(SEGMENT_FORMAT, range);
-      // V8's format gives typed arrays back whole. An older Node may refuse a newer one's.
-      return bytes && Object.assign(new Segment(range, deserialize(bytes)), { isStored: true });
+      const bytes = await records.segments.open(SEGMENT_FORMAT, range);
+      return bytes && Object.assign(new Segment(range, fromBytes(bytes)), { isStored: true });
     } catch (error) {
-      if (!bytes && !(error instanceof DamagedDataError)) {
+      if (!(error instanceof DamagedDataError)) {
         throw error;
       }
       log.warn(range, 'an index segment cannot be read; rebuilding it from pages');

@@ -3,7 +3,7 @@ import { Pace } from './pace.ts';
 import { MAX_SEGMENT_SIZE, type Segment } from './segment.ts';
 import { SegmentBuilder } from './segment-builder.ts';
 
-/** Merges neighbours until sizes fall steeply towards the end, which keeps segments few. */
+/** Merges neighbours until each outweighs all after it together, which keeps segments few. */
 export async function mergeSegments(index: ContextIndex): Promise<void> {
   const pace = new Pace();
   // Segments that arrive meanwhile wait for the next call, so that this one ends.
@@ -23,18 +23,18 @@ export async function mergeSegments(index: ContextIndex): Promise<void> {
   }
 }
 
-/** The newest run in which no segment is larger than all those after it together. */
+/** The newest run that fits a segment, and whose first is no larger than the others together. */
 function nextMerge(segments: readonly Segment[]): Segment[] | undefined {
   const sizes = segments.map(currentSize);
   for (let end = segments.length; end > 1; end--) {
     let start = end - 1;
-    let total = sizes[start] ?? 0;
-    for (const size of sizes.slice(0, start).reverse()) {
-      if (size > Math.max(total, 1) || size + total > MAX_SEGMENT_SIZE) {
-        break;
+    let total = 0;
+    for (let at = end - 1; at >= 0 && total + (sizes[at] ?? 0) <= MAX_SEGMENT_SIZE; at--) {
+      const size = sizes[at] ?? 0;
+      if (size <= Math.max(total, 1)) {
+        start = at;
       }
       total += size;
-      start--;
     }
     if (end - start > 1) {
       return segments.slice(start, end);

@@ -1,107 +1,97 @@
-import type { Pace } from './pace.ts';
-import { offsetsOf, packStrings, type StringTable, stringAt } from './string-table.ts';
+import { uint } from './columns.ts';
+import { firstFrom, type StringTable, stringAt } from './string-table.ts';
 
 /** An entry is one number: a row in the high bits, and how often it holds the term in the low. */
-const COUNT_BITS = 8;
-const MAX_COUNT = 2 ** COUNT_BITS - 1;
-const NO_ENTRIES = new Uint32Array(0);
+export const COUNT_BITS = 8;
+export const MAX_COUNT = 2 ** COUNT_BITS - 1;
 
 export const rowOf = (entry: number): number => entry >>> COUNT_BITS;
 export const countOf = (entry: number): number => entry & MAX_COUNT;
 
-/** For each term, in sorted order, the rows that hold it, in no order. */
+/**
+ * For each term, in sorted order, the rows that hold it, in rising order. A row is packed as its
+ * distance from the last, doubled, seven bits to a byte. If that is odd, a byte with the count follows.
+ */
 export interface Postings {
   terms: StringTable;
   offsets: Uint32Array;
-  entries: Uint32Array;
+  packed: Uint8Array;
 }
 
-export function entriesOf({ terms, offsets, entries }: Postings, term: string): Uint32Array {
-  let low = 0;
-  let high = offsets.length - 2;
-  while (low <= high) {
-    const middle = (low + high) >>> 1;
-    const found = stringAt(terms, middle);
-    if (found === term) {
-      return entries.subarray(offsets[middle], offsets[middle + 1]);
-    }
-    if (found < term) {
-      low = middle + 1;
-    } else {
-      high = middle - 1;
-    }
-  }
-  return NO_ENTRIES;
+const NO_ENTRIES = new Uint32Array(0);
+/** One for all, since allocating would cost more than unpacking. */
+let unpacked = new Uint32Array(1024);
+
+/** The first `limit` entries of a term. They hold only until the next call. */
+export function entriesOf(postings: Postings, term: string, limit = Infinity): Uint32Array {
+  const position = firstFrom(postings.terms, term);
+  const isKnown = position < postings.offsets.length - 1;
+  return isKnown && stringAt(postings.terms, position) === term
+    ? entriesAt(postings, position, limit)
+    : NO_ENTRIES;
 }
 
-/** The terms that start with `prefix`, each with its entries. */
+/** The terms that start with `prefix`, each with entries that hold only until the next is taken. */
 export function* termsFrom(postings: Postings, prefix: string): Generator<[string, Uint32Array]> {
-  const { terms, offsets, entries } = postings;
-  let low = 0;
-  for (let high = offsets.length - 1; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (stringAt(terms, middle) < prefix) {
-      low = middle + 1;
-    } else {
-      high = middle;
+  const { terms, offsets } = postings;
+  for (let position = firstFrom(terms, prefix); position < offsets.length - 1; position++) {
+    const term = stringAt(terms, position);
+    if (!term.startsWith(prefix)) {
+      return;
     }
-  }
-  for (; low < offsets.length - 1 && stringAt(terms, low).startsWith(prefix); low++) {
-    yield [stringAt(terms, low), entries.subarray(offsets[low], offsets[low + 1])];
+    yield [term, entriesAt(postings, position)];
   }
 }
 
-export class PostingsBuilder {
-  readonly #lists = new Map<string, number[]>();
-
-  /** All of a row's terms must be added before the next row's. */
-  add(row: number, terms: readonly string[]): void {
-    for (const term of terms) {
-      const list = this.#listOf(term);
-      const last = list.at(-1);
-      if (last === undefined || rowOf(last) !== row) {
-        list.push((row << COUNT_BITS) + 1);
-      } else if (countOf(last) < MAX_COUNT) {
-        list[list.length - 1] = last + 1;
-      }
+export function entriesAt({ offsets, packed }: Postings, position: number, limit = Infinity) {
+  let at = uint(offsets, position);
+  const end = uint(offsets, position + 1);
+  const most = Math.min(end - at, limit) | 0;
+  if (unpacked.length < most) {
+    unpacked = new Uint32Array(2 * most);
+  }
+  const entries = unpacked;
+  let length = 0;
+  for (let row = 0; at < end && length < most; length++) {
+    let byte = packed[at++] as number;
+    let step = byte & 0x7f;
+    for (let shift = 7; byte >= 0x80; shift += 7) {
+      byte = packed[at++] as number;
+      step |= (byte & 0x7f) << shift;
     }
+    row += step >>> 1;
+    // Without a branch, which no processor could predict.
+    const hasCount = step & 1;
+    entries[length] = (row << COUNT_BITS) + 1 + hasCount * ((packed[at] as number) - 1);
+    at += hasCount;
   }
+  return entries.subarray(0, length);
+}
 
-  /** `newRows` renumbers the source's rows. Those that it maps to -1 leave no trace. */
-  async copy(source: Postings, newRows: Int32Array, pace: Pace): Promise<void> {
-    const { terms, offsets, entries } = source;
-    for (let term = 0; term < offsets.length - 1; term++) {
-      let list: number[] | undefined;
-      for (const entry of entries.subarray(offsets[term], offsets[term + 1])) {
-        const row = newRows[rowOf(entry)] ?? -1;
-        if (row >= 0) {
-          list ??= this.#listOf(stringAt(terms, term));
-          list.push((row << COUNT_BITS) + countOf(entry));
-        }
+/** The reverse of `entriesAt`, for every term. */
+export function pack(lists: readonly (readonly number[])[]): Omit<Postings, 'terms'> {
+  const mostBytesEach = 5;
+  const room = new Uint8Array(
+    lists.reduce((sum, { length }) => sum + length, 0) * mostBytesEach + 1,
+  );
+  const offsets = new Uint32Array(lists.length + 1);
+  let at = 0;
+  lists.forEach((list, position) => {
+    let lastRow = 0;
+    for (const entry of list) {
+      const hasCount = countOf(entry) > 1;
+      let step = (rowOf(entry) - lastRow) * 2 + Number(hasCount);
+      for (; step >= 0x80; step >>>= 7) {
+        room[at++] = step | 0x80;
       }
-      if (pace.isDue) {
-        await pace.rest();
+      room[at++] = step;
+      if (hasCount) {
+        room[at++] = countOf(entry);
       }
+      lastRow = rowOf(entry);
     }
-  }
-
-  finish(): Postings {
-    const terms = [...this.#lists.keys()].sort();
-    const lists = terms.map((term) => this.#listOf(term));
-    const offsets = offsetsOf(lists);
-    const entries = new Uint32Array(offsets.at(-1) ?? 0);
-    lists.forEach((list, index) => {
-      entries.set(list, offsets[index]);
-    });
-    return { terms: packStrings(terms), offsets, entries };
-  }
-
-  #listOf(term: string): number[] {
-    let list = this.#lists.get(term);
-    if (!list) {
-      list = [];
-      this.#lists.set(term, list);
-    }
-    return list;
-  }
+    offsets[position + 1] = at;
+  });
+  // One byte more, which unpacking reads and ignores.
+  return { offsets, packed: room.slice(0, at + 1) };
 }

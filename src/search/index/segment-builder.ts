@@ -3,15 +3,15 @@ import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { cutPassages, hashText, type Span, textToEmbed } from '../text/passages.ts';
 import { speakerTermsOf } from '../text/speakers.ts';
-import { termsOf } from '../text/terms.ts';
+import { termsOfMany } from '../text/terms.ts';
 import { traitsOf } from '../text/traits.ts';
 import { type Turn, turnsOf } from '../text/turns.ts';
+import { cell, Table } from './columns.ts';
 import { linkLabelsOf } from './link-labels.ts';
 import type { Pace } from './pace.ts';
 import { FLAGS, factsOf, labelsOf, sessionOf } from './page-facts.ts';
-import { PostingsBuilder } from './postings.ts';
+import { PostingsBuilder } from './postings-builder.ts';
 import {
-  cell,
   PAGE_COLUMNS,
   PASSAGE_COLUMNS,
   type PageColumn,
@@ -42,6 +42,7 @@ export class SegmentBuilder {
   readonly #firstPassage = [0];
   readonly #terms = new PostingsBuilder();
   readonly #labels = new PostingsBuilder();
+  readonly #termsOf = termsOfMany();
 
   constructor(private readonly pace: Pace) {}
 
@@ -87,7 +88,8 @@ export class SegmentBuilder {
   }
 
   finish(range: ChangeRange): Segment {
-    const pages = this.#pages.finish();
+    const distinct: Float64Array[] = [];
+    const pages = this.#pages.finish(distinct);
     const paths = this.#paths;
     const rows = Uint32Array.from(paths.keys());
     return new Segment(range, {
@@ -96,7 +98,7 @@ export class SegmentBuilder {
       byKey: rows.toSorted((a, b) => cell(pages.key, a) - cell(pages.key, b)),
       byPath: rows.toSorted((a, b) => compareText(paths[a] ?? '', paths[b] ?? '')),
       firstPassage: Uint32Array.from(this.#firstPassage),
-      passages: this.#passages.finish(),
+      passages: this.#passages.finish(distinct),
       terms: this.#terms.finish(),
       labels: this.#labels.finish(),
     });
@@ -109,11 +111,11 @@ export class SegmentBuilder {
     isInConversation: boolean,
   ): Promise<number> {
     const { title, tags = [] } = frontmatter;
-    let shared = termsOf([title, path, ...tags].join('\n'));
+    let shared = this.#termsOf([title, path, ...tags].join('\n'));
     let total = 0;
     for (const { speaker, ...span } of cutPassages(body, turns)) {
       const text = body.slice(span.start, span.end);
-      const terms = shared.concat(termsOf(text));
+      const terms = shared.concat(this.#termsOf(text));
       const hash = hashText(textToEmbed(title, text));
       const traits = isInConversation ? traitsOf(text, speaker !== undefined) : 0;
       const passage = { ...span, length: terms.length, hash, traits };
@@ -136,27 +138,5 @@ export class SegmentBuilder {
   #endPage(path: string): void {
     this.#paths.push(path);
     this.#firstPassage.push(this.#passages.length);
-  }
-}
-
-/** Numeric columns that grow a row at a time. */
-class Table<Name extends string> {
-  readonly #columns: [Name, number[]][];
-  length = 0;
-
-  constructor(names: readonly Name[]) {
-    this.#columns = names.map((name) => [name, []]);
-  }
-
-  add(cellOf: (name: Name) => number | undefined): number {
-    for (const [name, cells] of this.#columns) {
-      cells.push(cellOf(name) ?? 0);
-    }
-    return this.length++;
-  }
-
-  finish(): Record<Name, Float64Array> {
-    const columns = this.#columns.map(([name, cells]) => [name, new Float64Array(cells)]);
-    return Object.fromEntries(columns);
   }
 }

@@ -1,4 +1,5 @@
 import type { ChangeRange } from '../../store/context/index-segments.ts';
+import { cell, uint } from './columns.ts';
 import { FACT_NAMES } from './page-facts.ts';
 import type { Postings } from './postings.ts';
 import { type StringTable, stringAt } from './string-table.ts';
@@ -7,7 +8,7 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 7;
+export const SEGMENT_FORMAT = 8;
 
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;
@@ -56,16 +57,6 @@ export interface SegmentData {
 export interface PageRef {
   segment: Segment;
   row: number;
-}
-
-/** Reads a cell that is known to exist. */
-export function cell(column: Float64Array, row: number): number {
-  return column[row] as number;
-}
-
-/** As `cell`. Each takes one kind of array, or V8 would make every read several times slower. */
-export function uint(column: Uint32Array, row: number): number {
-  return column[row] as number;
 }
 
 export function factOf({ segment, row }: PageRef, column: PageColumn): number {
@@ -131,11 +122,15 @@ export class Segment {
   }
 }
 
-function bytesIn(part: object | string): number {
+/** Counts an array once, however many columns share it. */
+function bytesIn(part: object | string, counted = new Set<object>()): number {
   if (typeof part === 'string') {
     return part.length;
   }
-  return ArrayBuffer.isView(part)
-    ? part.byteLength
-    : Object.values(part).reduce((sum: number, inner) => sum + bytesIn(inner), 0);
+  if (ArrayBuffer.isView(part)) {
+    const isNew = !counted.has(part);
+    counted.add(part);
+    return isNew ? part.byteLength : 0;
+  }
+  return Object.values(part).reduce((sum: number, inner) => sum + bytesIn(inner, counted), 0);
 }

@@ -1,7 +1,8 @@
 import type { HistoryRecords } from '../../store/context/history.ts';
+import { cell } from '../index/columns.ts';
 import { ContextIndex } from '../index/context-index.ts';
 import { Pace } from '../index/pace.ts';
-import { cell, factOf, MAX_SEGMENT_SIZE, NO_SLOT, passagesOf, Segment } from '../index/segment.ts';
+import { factOf, MAX_SEGMENT_SIZE, NO_SLOT, passagesOf, Segment } from '../index/segment.ts';
 import { SegmentBuilder } from '../index/segment-builder.ts';
 
 /** These segments are never stored or merged, so they need no place in the change log. */

@@ -1,8 +1,8 @@
 import type { Call } from '../../access/operation.ts';
 import { waitFor } from '../../access/progress.ts';
 import type { HistoryRecords } from '../../store/context/history.ts';
+import { cell } from '../index/columns.ts';
 import type { ContextIndex } from '../index/context-index.ts';
-import { cell } from '../index/segment.ts';
 import type { OpenIndex } from '../open-index.ts';
 import { buildMask, type Selection } from '../ranking/mask.ts';
 import { type Chosen, type Found, readIndexed, withPages } from '../read-indexed.ts';

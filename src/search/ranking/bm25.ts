@@ -1,5 +1,5 @@
+import { cell, uint } from '../index/columns.ts';
 import { countOf, entriesOf, rowOf } from '../index/postings.ts';
-import { cell, uint } from '../index/segment.ts';
 import type { Mask, MaskPart } from './mask.ts';
 
 const K1 = 1.2;
@@ -40,31 +40,32 @@ export function scoreKeywords(
     scores.fill(0);
   }
   const weighed = terms.map((term) => {
-    const lists = mask.parts.map((part) => ({
-      part,
-      entries: entriesOf(part.segment.data.terms, term),
-    }));
-    const holders = lists.reduce((sum, { part, entries }) => sum + countInside(part, entries), 0);
+    const holders = countHolders(mask, term);
     const rarity = rarityOf(holders, mask.passageCount);
-    for (const { part, entries } of lists) {
-      best = Math.max(best, addTerm(part, entries, rarity, averageLength));
+    for (const part of mask.parts) {
+      best = Math.max(best, addTerm(part, term, rarity, averageLength));
     }
     return { term, holders, rarity };
   });
   return { best, weighed };
 }
 
-export function countInside({ passages }: MaskPart, entries: Uint32Array): number {
+/** How many passages of the mask hold a term. */
+export function countHolders({ parts }: Mask, term: string): number {
   let count = 0;
-  for (let index = 0; index < entries.length; index++) {
-    count += passages[rowOf(uint(entries, index))] ?? 0;
+  for (const { segment, passages } of parts) {
+    const entries = entriesOf(segment.data.terms, term);
+    for (let index = 0; index < entries.length; index++) {
+      count += passages[rowOf(uint(entries, index))] as number;
+    }
   }
   return count;
 }
 
 /** Returns the highest score that it has raised. */
-function addTerm(part: MaskPart, entries: Uint32Array, rarity: number, average: number): number {
+function addTerm(part: MaskPart, term: string, rarity: number, average: number): number {
   const { plain, scores } = part;
+  const entries = entriesOf(part.segment.data.terms, term);
   const lengths = part.segment.data.passages.length;
   let best = 0;
   for (let index = 0; index < entries.length; index++) {

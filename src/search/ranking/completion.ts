@@ -1,8 +1,8 @@
-import { entriesOf, termsFrom } from '../index/postings.ts';
+import { termsFrom } from '../index/postings.ts';
 import { compareText } from '../index/string-table.ts';
 import type { QueryText } from '../text/query.ts';
 import { foldedWordsOf, termsOf } from '../text/terms.ts';
-import { countInside } from './bm25.ts';
+import { countHolders } from './bm25.ts';
 import type { Mask } from './mask.ts';
 
 const SHORTEST_BEGINNING = 2;
@@ -16,7 +16,12 @@ const ENDINGS = 'able al ance ation ed ence er ful ies ing ion ity ive ly ment n
 export function completeLastWord(mask: Mask, query: QueryText): QueryText {
   const word = foldedWordsOf(query.text).at(-1) ?? '';
   const [typed, ...more] = termsOf(word);
-  if (!typed || more.length > 0 || word.length < SHORTEST_BEGINNING || holdersOf(mask, typed) > 0) {
+  if (
+    !typed ||
+    more.length > 0 ||
+    word.length < SHORTEST_BEGINNING ||
+    countHolders(mask, typed) > 0
+  ) {
     return query;
   }
 
@@ -27,7 +32,7 @@ export function completeLastWord(mask: Mask, query: QueryText): QueryText {
     }
   }
   const completions = [...candidates]
-    .map((term) => ({ term, holders: holdersOf(mask, term) }))
+    .map((term) => ({ term, holders: countHolders(mask, term) }))
     .filter(({ holders }) => holders > 0)
     .sort((a, b) => b.holders - a.holders || compareText(a.term, b.term))
     .slice(0, MAX_COMPLETIONS)
@@ -36,13 +41,6 @@ export function completeLastWord(mask: Mask, query: QueryText): QueryText {
   return completions.length > 0
     ? { ...query, terms: [...new Set([...others, ...completions])] }
     : query;
-}
-
-function holdersOf({ parts }: Mask, term: string): number {
-  return parts.reduce(
-    (sum, part) => sum + countInside(part, entriesOf(part.segment.data.terms, term)),
-    0,
-  );
 }
 
 /** The index holds stems, and "runni" has gone past the end of "run". */

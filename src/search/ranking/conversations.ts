@@ -1,5 +1,5 @@
+import { cell, uint } from '../index/columns.ts';
 import { countOf, entriesOf, rowOf } from '../index/postings.ts';
-import { cell, uint } from '../index/segment.ts';
 import type { Mask, MaskPart } from './mask.ts';
 
 const NO_PLACE = -1;

@@ -1,6 +1,7 @@
 import { DAY } from '../../pcp/time.ts';
+import { cell, uint } from '../index/columns.ts';
 import { entriesOf, rowOf } from '../index/postings.ts';
-import { cell, type Segment, uint } from '../index/segment.ts';
+import type { Segment } from '../index/segment.ts';
 import type { Period } from '../text/dates.ts';
 import type { QueryText } from '../text/query.ts';
 import type { Mask } from './mask.ts';

@@ -1,4 +1,5 @@
-import { cell, factOf, type PageRef, pathOf, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
+import { factOf, type PageRef, pathOf } from '../index/segment.ts';
 import { compareText } from '../index/string-table.ts';
 import type { Mask, MaskPart } from './mask.ts';
 import { Top } from './top.ts';
@@ -45,8 +46,7 @@ function offerByPath(part: MaskPart, top: Top<Entry>, after: Position | undefine
     const first = uint(firstPassage, row);
     const isSelected = first < uint(firstPassage, row + 1) && passages[first] === 1;
     if (isSelected && (!after || pathOf({ segment, row }) > after.path)) {
-      top.offer(entryOf({ segment, row }));
-      if (++offered === count) {
+      if (!top.offer(entryOf({ segment, row })) || ++offered === count) {
         return;
       }
     }

@@ -1,7 +1,8 @@
+import { cell, uint } from '../index/columns.ts';
 import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
 import { entriesOf, rowOf } from '../index/postings.ts';
-import { cell, type Segment, uint } from '../index/segment.ts';
+import type { Segment } from '../index/segment.ts';
 import { stringAt } from '../index/string-table.ts';
 
 /** Which pages a query is about. Times are in milliseconds. */

@@ -1,6 +1,7 @@
+import { cell, uint } from '../index/columns.ts';
 import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
-import { cell, factOf, type PageRef, passagesOf, uint } from '../index/segment.ts';
+import { factOf, type PageRef, passagesOf } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
 import type { QueryText } from '../text/query.ts';
 import { completeLastWord } from './completion.ts';

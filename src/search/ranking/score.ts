@@ -1,4 +1,5 @@
-import { cell, NO_SLOT, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
+import { NO_SLOT } from '../index/segment.ts';
 import type { QueryText } from '../text/query.ts';
 import { scoreKeywords } from './bm25.ts';
 import { type Conversations, conversationsIn, partAt } from './conversations.ts';

@@ -1,4 +1,5 @@
-import { cell, factOf, type PageRef, pathOf } from '../index/segment.ts';
+import { cell } from '../index/columns.ts';
+import { factOf, type PageRef, pathOf } from '../index/segment.ts';
 import { compareText } from '../index/string-table.ts';
 
 /** Breaks ties by what a caller can see: never by key, change or row. */
@@ -17,14 +18,16 @@ export class Top<Item> {
     private readonly compare: (a: Item, b: Item) => number,
   ) {}
 
-  offer(item: Item): void {
+  /** False if it is known already that the item is not among the first. */
+  offer(item: Item): boolean {
     if (this.cutoff !== undefined && this.compare(item, this.cutoff) > 0) {
-      return;
+      return false;
     }
     if (this.#items.push(item) >= 2 * this.count) {
       this.#items = this.inOrder();
       this.cutoff = this.#items.at(-1);
     }
+    return true;
   }
 
   inOrder(): Item[] {

@@ -1,4 +1,4 @@
-import { cell, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
 import { possibleSpeakersIn } from '../text/speakers.ts';
 import { TRAITS } from '../text/traits.ts';
 import { type Conversations, eachPlaceOf } from './conversations.ts';

@@ -1,4 +1,4 @@
-import { cell, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
 import { lengthFactor, rarityOf, saturated, type WeighedTerm } from './bm25.ts';
 import { type Conversations, eachPlaceOf } from './conversations.ts';
 import { highestOf } from './top.ts';

@@ -1,4 +1,4 @@
-import { cell, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
 import type { Conversations } from './conversations.ts';
 import { highestOf } from './top.ts';
 import { WEIGHTS } from './weights.ts';

@@ -1,4 +1,5 @@
-import { cell, NO_SLOT, uint } from '../index/segment.ts';
+import { cell, uint } from '../index/columns.ts';
+import { NO_SLOT } from '../index/segment.ts';
 import type { Mask } from '../ranking/mask.ts';
 import type { Span } from '../text/passages.ts';
 
