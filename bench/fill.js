@@ -12,8 +12,7 @@ const FIRST_UPDATE = Date.parse('2026-01-01T00:00:00Z');
 export async function embedAsNoise({ embedder }) {
   await embedder.download();
   const noise = () => new Int8Array(randomBytes(embedder.model.dimensions));
-  embedder.embedPassages = async (texts) =>
-    texts.map(() => toUnitLength(Float64Array.from(noise())));
+  embedder.embedPassages = async (texts) => texts.map(() => toUnitLength(noise()));
 }
 
 /** Stores the seeded pages as an import would, and embeds them. `owner` gives a fresh caller. */

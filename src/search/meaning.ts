@@ -23,15 +23,17 @@ export async function prepareMeaning(
     return keywordsOnly(state);
   }
 
-  let values: Float32Array;
-  try {
-    values = await embedder.embedQuery(textToEmbed(open, query, selection));
-  } catch (err) {
-    open.storage.log.warn({ err }, 'cannot embed a query');
+  // The model has a thread of its own, so stored vectors load while it works.
+  let [values, backlog] = await Promise.all([
+    embedder
+      .embedQuery(textToEmbed(open, query, selection))
+      .catch((err: unknown) => open.storage.log.warn({ err }, 'cannot embed a query')),
+    open.backlog(selection, SMALL_BACKLOG),
+  ]);
+  if (!values) {
     return keywordsOnly(embedder.state());
   }
 
-  let backlog = await open.backlog(selection, SMALL_BACKLOG);
   if (backlog.passages > 0 && backlog.passages <= SMALL_BACKLOG) {
     await open.vectors.embed(backlog.next).catch((err: unknown) => {
       open.storage.log.warn({ err }, 'cannot embed passages');

@@ -49,11 +49,11 @@ test.each([5, 16, 384, 1000])('the SIMD kernel agrees with plain JS in %i dimens
       table.release(seed / 100);
       held.delete(seed / 100);
       const query = unitVector(size, seed - 0.001);
-      const cosineOf = table.compare(query);
+      const cosines = table.compare(query);
       for (const [slot, original] of held) {
         const { scale, values } = quantize(original);
-        expect(cosineOf(slot)).toBeCloseTo(dot(query, values) * scale, 3);
-        expect(Math.abs(cosineOf(slot) - dot(query, original))).toBeLessThan(0.01);
+        expect(cosines.of(slot)).toBeCloseTo(dot(query, values) * scale, 3);
+        expect(Math.abs(cosines.of(slot) - dot(query, original))).toBeLessThan(0.01);
       }
     }
   }

@@ -82,13 +82,13 @@ export function byMeaning(open: OpenIndex, mask: Mask, page: PageRef, isWanted: 
   }
   const { noiseFloor } = open.vectors.model;
   const least = noiseFloor + (1 - noiseFloor) * MIN_CLOSENESS;
-  const cosineOf = table.compare(table.vectorAt(slot));
+  const cosines = table.compare(table.vectorAt(slot));
   const candidates: Candidate[] = [];
   for (const { segment, rows } of mask.parts) {
     for (const row of rows) {
       const other = segment.slots[uint(segment.data.firstPassage, row)] ?? -1;
-      if (other >= 0 && cosineOf(other) >= least && isWanted({ segment, row })) {
-        candidates.push({ segment, row, score: cosineOf(other) });
+      if (other >= 0 && cosines.of(other) >= least && isWanted({ segment, row })) {
+        candidates.push({ segment, row, score: cosines.of(other) });
       }
     }
   }

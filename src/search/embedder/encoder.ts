@@ -40,9 +40,11 @@ function encoder(
         throw new Error(`The model does not give ${dimensions} numbers for each token.`);
       }
       const pooled = pooling === 'cls' ? vectors.subarray(0, dimensions) : vectors;
-      pooled.forEach((value, index) => {
-        sum[index % dimensions] = (sum[index % dimensions] ?? 0) + value;
-      });
+      for (let token = 0; token < pooled.length; token += dimensions) {
+        for (let index = 0; index < dimensions; index++) {
+          sum[index] = (sum[index] as number) + (pooled[token + index] as number);
+        }
+      }
     }
     return toUnitLength(sum);
   };

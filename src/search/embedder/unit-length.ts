@@ -1,7 +1,16 @@
-export function toUnitLength(vector: Float64Array | readonly number[]): Float32Array {
-  const length = Math.hypot(...vector);
+export function toUnitLength(vector: ArrayLike<number>): Float32Array {
+  const values = new Float64Array(vector);
+  let squares = 0;
+  for (const value of values) {
+    squares += value * value;
+  }
+  const length = Math.sqrt(squares);
   if (!Number.isFinite(length) || length === 0) {
     throw new Error('The model gave a vector without a direction.');
   }
-  return Float32Array.from(vector, (value) => value / length);
+  const unit = new Float32Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    unit[index] = (values[index] as number) / length;
+  }
+  return unit;
 }

@@ -9,8 +9,9 @@ export const rowOf = (entry: number): number => entry >>> COUNT_BITS;
 export const countOf = (entry: number): number => entry & MAX_COUNT;
 
 /**
- * For each term, in sorted order, the rows that hold it, in rising order. A row is packed as its
- * distance from the last, doubled, seven bits to a byte. If that is odd, a byte with the count follows.
+ * For each term, in sorted order, the rows that hold it, in rising order. Each is packed as one
+ * number, seven bits to a byte: its distance from the last row, then three bits for its count. A count
+ * that needs more is 0 there, and follows in a byte. A common term so takes one byte for a row.
  */
 export interface Postings {
   terms: StringTable;
@@ -18,6 +19,8 @@ export interface Postings {
   packed: Uint8Array;
 }
 
+const SMALL_BITS = 3;
+const MAX_SMALL = 2 ** SMALL_BITS - 1;
 const NO_ENTRIES = new Uint32Array(0);
 /** One for all, since allocating would cost more than unpacking. */
 let unpacked = new Uint32Array(1024);
@@ -59,11 +62,8 @@ export function entriesAt({ offsets, packed }: Postings, position: number, limit
       byte = packed[at++] as number;
       step |= (byte & 0x7f) << shift;
     }
-    row += step >>> 1;
-    // Without a branch, which no processor could predict.
-    const hasCount = step & 1;
-    entries[length] = (row << COUNT_BITS) + 1 + hasCount * ((packed[at] as number) - 1);
-    at += hasCount;
+    row += step >>> SMALL_BITS;
+    entries[length] = (row << COUNT_BITS) | (step & MAX_SMALL || (packed[at++] as number));
   }
   return entries.subarray(0, length);
 }
@@ -71,27 +71,24 @@ export function entriesAt({ offsets, packed }: Postings, position: number, limit
 /** The reverse of `entriesAt`, for every term. */
 export function pack(lists: readonly (readonly number[])[]): Omit<Postings, 'terms'> {
   const mostBytesEach = 5;
-  const room = new Uint8Array(
-    lists.reduce((sum, { length }) => sum + length, 0) * mostBytesEach + 1,
-  );
+  const room = new Uint8Array(lists.reduce((sum, { length }) => sum + length, 0) * mostBytesEach);
   const offsets = new Uint32Array(lists.length + 1);
   let at = 0;
   lists.forEach((list, position) => {
     let lastRow = 0;
     for (const entry of list) {
-      const hasCount = countOf(entry) > 1;
-      let step = (rowOf(entry) - lastRow) * 2 + Number(hasCount);
+      const isSmall = countOf(entry) <= MAX_SMALL;
+      let step = ((rowOf(entry) - lastRow) << SMALL_BITS) | (isSmall ? countOf(entry) : 0);
       for (; step >= 0x80; step >>>= 7) {
         room[at++] = step | 0x80;
       }
       room[at++] = step;
-      if (hasCount) {
+      if (!isSmall) {
         room[at++] = countOf(entry);
       }
       lastRow = rowOf(entry);
     }
     offsets[position + 1] = at;
   });
-  // One byte more, which unpacking reads and ignores.
-  return { offsets, packed: room.slice(0, at + 1) };
+  return { offsets, packed: room.slice(0, at) };
 }

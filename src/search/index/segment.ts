@@ -8,7 +8,7 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 8;
+export const SEGMENT_FORMAT = 9;
 
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;

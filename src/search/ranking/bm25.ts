@@ -76,7 +76,9 @@ function addTerm(part: MaskPart, term: string, rarity: number, average: number):
       const damping = K1 * lengthFactor(cell(lengths, passage), average);
       const score = cell(scores, passage) + (rarity * count * (K1 + 1)) / (count + damping);
       scores[passage] = score;
-      best = Math.max(best, score);
+      if (score > best) {
+        best = score;
+      }
     }
   }
   return best;

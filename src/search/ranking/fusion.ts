@@ -17,27 +17,34 @@ export interface Scale {
   /** The keyword score of a passage of average length that holds each term once. */
   allKeywords: number;
   /** Undefined for a search by keywords alone. */
-  meaning?: { bestCosine: number; noiseFloor: number };
+  meaning?: MeaningScale;
+}
+
+interface MeaningScale {
+  bestCosine: number;
+  noiseFloor: number;
 }
 
 /** Makes one score of a keyword score and a cosine. 0 is no match, and 1 the most. */
-export type Blend = (keywords: number, cosine: number) => number;
+export class Blend {
+  readonly #leastCosine: number;
+  readonly #perCosine: number;
+  readonly #perKeywords: number;
 
-export function blendFor({ bestKeywords, allKeywords, meaning }: Scale): Blend {
-  if (!meaning) {
-    return (keywords) => keywords;
+  constructor({ bestKeywords, allKeywords }: Scale, { bestCosine, noiseFloor }: MeaningScale) {
+    const cosineUnit = Math.max(bestCosine, noiseFloor + GOOD_COSINE_ABOVE_NOISE);
+    const keywordUnit = Math.max(bestKeywords, allKeywords * GOOD_SHARE_OF_TERMS) || 1;
+    this.#leastCosine = Math.max(bestCosine * MIN_SHARE_OF_BEST_COSINE, noiseFloor);
+    this.#perCosine = (1 - WEIGHTS.keywords) / cosineUnit;
+    this.#perKeywords = WEIGHTS.keywords / keywordUnit;
   }
-  const { bestCosine, noiseFloor } = meaning;
-  const cosineUnit = Math.max(bestCosine, noiseFloor + GOOD_COSINE_ABOVE_NOISE);
-  const leastCosine = Math.max(bestCosine * MIN_SHARE_OF_BEST_COSINE, noiseFloor);
-  const keywordUnit = Math.max(bestKeywords, allKeywords * GOOD_SHARE_OF_TERMS) || 1;
-  return (keywords, cosine) => {
-    if (keywords === 0 && cosine <= leastCosine) {
-      return 0;
-    }
-    const byMeaning = Math.max(cosine, 0) / cosineUnit;
-    return WEIGHTS.keywords * (keywords / keywordUnit) + (1 - WEIGHTS.keywords) * byMeaning;
-  };
+
+  /** It runs for every passage, and its conditions are coin tosses, so it has no branch. */
+  of(keywords: number, cosine: number): number {
+    const isMatch = Number(keywords > 0) | Number(cosine > this.#leastCosine);
+    const positive = (cosine + Math.abs(cosine)) / 2;
+    return isMatch * (keywords * this.#perKeywords + positive * this.#perCosine);
+  }
 }
 
 export function isWeak({ bestKeywords, allKeywords, meaning }: Scale): boolean {

@@ -51,7 +51,7 @@ export function rank(index: ContextIndex, query: Query): Ranking {
   const mask = buildMask(index, selection);
   const meaning = vector &&
     index.vectors && {
-      cosineOf: index.vectors.compare(vector.values),
+      cosines: index.vectors.compare(vector.values),
       noiseFloor: vector.noiseFloor,
     };
   const text = query.isHalfTyped ? completeLastWord(mask, query.text) : query.text;

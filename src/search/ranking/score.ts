@@ -1,18 +1,18 @@
 import { cell, uint } from '../index/columns.ts';
-import { NO_SLOT } from '../index/segment.ts';
 import type { QueryText } from '../text/query.ts';
+import type { Cosines } from '../vectors/cosines.ts';
 import { scoreKeywords } from './bm25.ts';
 import { type Conversations, conversationsIn, partAt } from './conversations.ts';
 import { weighDates } from './date-factors.ts';
-import { type Blend, blendFor, isWeak, type Scale } from './fusion.ts';
-import type { Mask } from './mask.ts';
+import { Blend, isWeak, type Scale } from './fusion.ts';
+import type { Mask, MaskPart } from './mask.ts';
 import { highestOf } from './top.ts';
 import { weighTurns } from './turn-factors.ts';
 import { scoreTurnKeywords } from './turn-keywords.ts';
 import { spreadMeaning } from './turn-meaning.ts';
 
 export interface Meaning {
-  cosineOf(slot: number): number;
+  cosines: Cosines;
   noiseFloor: number;
 }
 
@@ -32,12 +32,14 @@ export function scorePassages(
   };
   const unit = meaning ? 1 : scale.bestKeywords || 1;
 
-  const blend = blendFor(scale);
-  if (meaning) {
-    blendPlain(mask, blend);
+  const blend = scale.meaning && new Blend(scale, scale.meaning);
+  if (blend) {
+    for (const part of mask.parts) {
+      blendPlain(part, blend);
+    }
   }
   if (conversations && turns) {
-    if (meaning) {
+    if (blend) {
       blendTurns(conversations, turns, blend);
     }
     weighTurns(conversations, query.text, turns);
@@ -51,26 +53,16 @@ export function scorePassages(
   return { unit, isWeak: isWeak(scale) };
 }
 
-/** Returns the highest. A passage that still waits for its vector has 0. */
-function fillCosines(mask: Mask, { cosineOf }: Meaning): number {
-  let best = 0;
-  for (const { segment, passages, cosines } of mask.parts) {
-    for (let passage = 0; passage < passages.length; passage++) {
-      const slot = passages[passage] ? (segment.slots[passage] ?? NO_SLOT) : NO_SLOT;
-      const cosine = slot === NO_SLOT ? 0 : cosineOf(slot);
-      cosines[passage] = cosine;
-      best = Math.max(best, cosine);
-    }
-  }
-  return best;
+/** Returns the highest. */
+function fillCosines({ parts }: Mask, { cosines }: Meaning): number {
+  const bests = parts.map((part) => cosines.fill(part.cosines, part.segment.slots, part.passages));
+  return Math.max(0, ...bests);
 }
 
-function blendPlain(mask: Mask, blend: Blend): void {
-  for (const { plain, scores, cosines } of mask.parts) {
-    for (let passage = 0; passage < plain.length; passage++) {
-      if (plain[passage] === 1) {
-        scores[passage] = blend(cell(scores, passage), cell(cosines, passage));
-      }
+function blendPlain({ plain, scores, cosines }: MaskPart, blend: Blend): void {
+  for (let passage = 0; passage < plain.length; passage++) {
+    if (plain[passage] === 1) {
+      scores[passage] = blend.of(cell(scores, passage), cell(cosines, passage));
     }
   }
 }
@@ -82,6 +74,6 @@ function blendTurns(conversations: Conversations, scores: Float64Array, blend: B
   }
   spreadMeaning(conversations, cosines);
   for (let place = 0; place < scores.length; place++) {
-    scores[place] = blend(cell(scores, place), cell(cosines, place));
+    scores[place] = blend.of(cell(scores, place), cell(cosines, place));
   }
 }

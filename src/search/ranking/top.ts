@@ -38,7 +38,10 @@ export class Top<Item> {
 export function highestOf(values: Float64Array, start = 0, end = values.length): number {
   let best = 0;
   for (let index = start; index < end; index++) {
-    best = Math.max(best, cell(values, index));
+    const value = cell(values, index);
+    if (value > best) {
+      best = value;
+    }
   }
   return best;
 }

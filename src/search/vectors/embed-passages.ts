@@ -21,8 +21,9 @@ export async function embedPassages(
     return texts ? { pageKey, hash, texts } : [];
   });
   const embedded = await embedder.embedPassages(passages.flatMap(({ texts }) => texts));
-  return passages.map(({ pageKey, hash, texts }) => {
-    const values = embedded.splice(0, texts.length).flatMap((vector) => [...vector]);
-    return { pageKey, hash, ...quantize(Float32Array.from(values)) };
-  });
+  return passages.map(({ pageKey, hash, texts }) => ({
+    pageKey,
+    hash,
+    ...quantize(...embedded.splice(0, texts.length)),
+  }));
 }

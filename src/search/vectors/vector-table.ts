@@ -1,26 +1,38 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { StoredVector } from '../../store/context/index-vectors.ts';
+import { Cosines, END } from './cosines.ts';
 
 const WASM_PAGE_BYTES = 65_536;
 const LANES = 16;
 /** A query keeps more precision than a passage. Products of 8,192 dimensions still fit 32 bits. */
 const QUERY_RANGE = 2047;
 const PASSAGE_RANGE = 127;
-const END = -1;
 
 export type Quantized = Pick<StoredVector, 'scale' | 'values'>;
 type Kernel = (width: number, vectors: number, count: number, results: number) => void;
 
 let kernelModule: WebAssembly.Module | undefined;
 
-export function quantize(vector: Float32Array): Quantized {
-  const scale = scaleFor(vector, PASSAGE_RANGE);
-  return { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) };
+/** Lays a passage's vectors end to end, under one scale. */
+export function quantize(...vectors: Float32Array[]): Quantized {
+  const scale = Math.max(...vectors.map((vector) => scaleFor(vector, PASSAGE_RANGE)));
+  const values = new Int8Array(vectors.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const vector of vectors) {
+    for (const value of vector) {
+      values[at++] = Math.round(value / scale);
+    }
+  }
+  return { scale, values };
 }
 
 function scaleFor(vector: Float32Array, range: number): number {
-  return Math.fround(vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / range);
+  let most = 0;
+  for (const value of vector) {
+    most = Math.max(most, Math.abs(value));
+  }
+  return Math.fround(most / range);
 }
 
 /**
@@ -32,9 +44,10 @@ export class VectorTable {
   readonly #width: number;
   readonly #memory = new WebAssembly.Memory({ initial: 1 });
   readonly #dotProducts: Kernel;
-  readonly #scales: number[] = [];
-  readonly #next: number[] = [];
   readonly #freeSlots: number[] = [];
+  #count = 0;
+  #scales = new Float32Array(0);
+  #next = new Int32Array(0);
   #bytes = new Int8Array(this.#memory.buffer);
 
   constructor(dimensions: number) {
@@ -51,12 +64,19 @@ export class VectorTable {
 
   /** What it takes now, or will once it holds so many vectors. */
   bytesFor(slots: number): number {
-    return Math.max(this.#bytes.length, this.#addressOf(slots));
+    return this.#addressOf(Math.max(this.#count, slots));
   }
 
   /** Growing once costs far less than growing by steps. */
   expect(slots: number): void {
     this.#reserve(this.#addressOf(slots) + slots * Int32Array.BYTES_PER_ELEMENT);
+    if (slots > this.#next.length) {
+      const [scales, next] = [this.#scales, this.#next];
+      this.#scales = new Float32Array(2 * slots);
+      this.#scales.set(scales);
+      this.#next = new Int32Array(2 * slots);
+      this.#next.set(next);
+    }
   }
 
   /** `values` holds all of a passage's vectors, end to end. */
@@ -87,31 +107,20 @@ export class VectorTable {
     }
   }
 
-  /** Gives the query's best cosine with any passage's vectors, until the table is next used. */
-  compare(query: Float32Array): (slot: number) => number {
-    const scales = this.#scales;
-    const results = this.#addressOf(scales.length);
-    this.#reserve(results + scales.length * Int32Array.BYTES_PER_ELEMENT);
-
+  /** Compares a query with every vector. The result holds until the table is next used. */
+  compare(query: Float32Array): Cosines {
+    const results = this.#addressOf(this.#count);
     const { buffer } = this.#memory;
     const queryScale = scaleFor(query, QUERY_RANGE);
     new Int16Array(buffer).set(query.map((value) => Math.round(value / queryScale)));
-    this.#dotProducts(this.#width, this.#addressOf(0), scales.length, results);
-
-    const products = new Int32Array(buffer, results, scales.length);
-    const next = this.#next;
-    return (first) => {
-      let best = products[first] ?? 0;
-      for (let slot = next[first] ?? END; slot !== END; slot = next[slot] ?? END) {
-        best = Math.max(best, products[slot] ?? 0);
-      }
-      return best * (scales[first] ?? 0) * queryScale;
-    };
+    this.#dotProducts(this.#width, this.#addressOf(0), this.#count, results);
+    const products = new Int32Array(buffer, results, this.#count);
+    return new Cosines(products, this.#next, this.#scales, queryScale);
   }
 
   #put(values: Int8Array, scale: number, next: number): number {
-    const slot = this.#freeSlots.pop() ?? this.#scales.length;
-    this.#reserve(this.#addressOf(slot + 1));
+    const slot = this.#freeSlots.pop() ?? this.#count++;
+    this.expect(this.#count);
     this.#bytes.set(values, this.#addressOf(slot));
     this.#scales[slot] = scale;
     this.#next[slot] = next;

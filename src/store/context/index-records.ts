@@ -29,6 +29,10 @@ const selectChanges = precompiled(
       .limit(limit),
 );
 
+const selectPage = precompiled((sql, { contextId, key }: { contextId: string; key: number }) =>
+  pagesOf(sql, contextId).where('key', '=', key),
+);
+
 /**
  * What the search index is made from and kept in. One index serves all of a context's callers, so
  * this handle alone ignores the caller's visibility: nothing read here may reach a result unmasked.
@@ -55,11 +59,8 @@ export class IndexRecords {
   }
 
   async latestChangeOf(key: number): Promise<PageChange> {
-    return this.#toChange(
-      await pagesOf(this.sql, this.binding.contextId)
-        .where('key', '=', key)
-        .executeTakeFirstOrThrow(),
-    );
+    const [row] = await selectPage(this.sql, { contextId: this.binding.contextId, key });
+    return row ? this.#toChange(row) : { key, change: 0, state: 'deleted' };
   }
 
   async lastChange(): Promise<number> {

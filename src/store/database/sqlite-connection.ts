@@ -29,6 +29,8 @@ export class SqliteConnection {
   constructor(file: string) {
     const Sqlite = loadSqlite();
     this.#handle = new Sqlite(file, { timeout: 0 });
+    // In KiB. The system caches the file as well, and shares its cache between processes.
+    this.set('cache_size = -4096');
   }
 
   get inTransaction(): boolean {
