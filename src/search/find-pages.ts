@@ -90,7 +90,7 @@ export async function findPages(
   const text = readQuery(request.query, selection.validAt);
   const { terms } = text;
 
-  const open = await search.indexFor(call);
+  const open = await search.indexFor(call, { mayLagImport: true });
   const { vector, notes } = await waitFor(
     call,
     'Loading the embedding model and embedding new text',

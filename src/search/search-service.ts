@@ -49,13 +49,20 @@ export class SearchService {
     return isWithheld ? WITHHELD_EMBEDDER : embedder;
   }
 
-  /** The caller's index, with every write that was acknowledged before its request began. */
-  async indexFor(call: Call): Promise<OpenIndex> {
+  /**
+   * The caller's index, with every change that was committed before its request began. With
+   * `mayLagImport`, it can lack the latest pages of an import that is still running.
+   */
+  async indexFor(call: Call, { mayLagImport = false } = {}): Promise<OpenIndex> {
     const { context, keys } = call.caller;
     const open = this.#visitOf(call)?.open ?? this.#kept(context, keys);
     const before = open.index.lastChange;
-    await waitFor(call, 'Building the search index', open.keeper.catchUp(context.lastChange));
-    if (open.index.lastChange !== before) {
+    let wanted = context.lastChange;
+    if (mayLagImport && open.keeper.isLoaded && before < wanted) {
+      wanted = Math.min(wanted, await open.storage.records.imports.lastAcknowledged());
+    }
+    await waitFor(call, 'Building the search index', open.keeper.catchUp(wanted));
+    if (before < context.lastChange) {
       this.#upkeepOf(context)?.scheduleFolding();
     }
     return open;

@@ -20,6 +20,9 @@ export interface Tables {
     is_locked: Generated<Flag>;
     features: string;
     last_change: number;
+    /** The stretch of the change log that a running import has written: see `ImportMarks`. */
+    import_after: number | null;
+    import_last: number | null;
     epoch: number;
     key_generation: number;
     created_at: number;

@@ -7,6 +7,7 @@ import { removeBucket } from '../../src/people/buckets/manage.ts';
 import { removeMember } from '../../src/people/members.ts';
 import { importPages } from '../../src/portability/import/import-pages.ts';
 import { Tally } from '../../src/portability/import/tally.ts';
+import { searchMemory } from '../../src/search/find-pages.ts';
 import { CUSTODY, ownerOf } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -41,6 +42,25 @@ async function start(database) {
 }
 
 onEachDatabase('the importer', (database) => {
+  it('holds up no search with pages that nobody has been told of', async () => {
+    const { holdall } = await start(database);
+    const beside = await startHoldall({ place: holdall.place });
+    const search = (query) => beside.asOwner(searchMemory, { query, limit: 100 });
+    const found = async (query) => (await search(query)).results.length;
+    await search('text');
+
+    const midway = [];
+    const contents = contentsThat(async () => {
+      midway.push(await found('text'));
+      await holdall.asOwner(writePage, { path: 'tea', body: 'Oolong' });
+      midway.push(await found('oolong'), await found('text'));
+    });
+    await holdall.asOwner(importPages, { contents });
+    // Under user custody each search loads the index anew, and so has them all.
+    expect(midway).toEqual([CUSTODY === 'host' ? 0 : 40, 1, 40]);
+    expect(await found('text')).toBe(100);
+  });
+
   it('foretells an import in a dry run, and changes nothing the second time', async () => {
     const { holdall, files, count } = await start(database);
     const given = {

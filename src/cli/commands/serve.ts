@@ -4,6 +4,7 @@ import type { Host } from '../../host/host.ts';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
 import { keepSweeping } from '../../host/retention.ts';
 import { SECOND } from '../../pcp/time.ts';
+import { keepHeapLean } from '../lean-heap.ts';
 import { downloadModel } from '../model-download.ts';
 import { wholeNumber } from '../options.ts';
 import { print } from '../output.ts';
@@ -51,6 +52,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
     );
     host.search.keepUp();
     duties.push(keepSweeping(host, stopped));
+    keepHeapLean();
     void downloadModel(host.embedder, stopped);
     await stopped;
   } finally {

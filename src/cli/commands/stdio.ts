@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { keepSweeping } from '../../host/retention.ts';
+import { keepHeapLean } from '../lean-heap.ts';
 import { downloadModel } from '../model-download.ts';
 import { type Session, withSession } from '../session.ts';
 import { stopRequested } from '../signals.ts';
@@ -28,6 +29,7 @@ async function serve({ host, context }: Session, client: string, command: Comman
     serveOverStdio(host, authenticate, { input: process.stdin, write: writeResult }),
     stopRequested(),
   ]);
+  keepHeapLean();
   const sweeping = keepSweeping(host, ended);
   // One pass over any backlog. Dozens of these processes may be idle, so none keeps looking for more.
   void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(served));

@@ -20,7 +20,7 @@ import { invalid } from './unreadable.ts';
 
 // Every other request waits for a batch, reads too, since each writes an audit entry.
 const BATCH_PAGES = 40;
-const BATCH_CHARACTERS = 1_000_000;
+const BATCH_CHARACTERS = 200_000;
 const MAX_REST_MS = 2000;
 
 interface Stamped {
@@ -69,6 +69,9 @@ export class Importer {
       }
     }
     await this.#flush();
+    if (!this.terms.isDryRun) {
+      await this.call.step(({ index }) => index.imports.clear());
+    }
   }
 
   async #add(incoming: IncomingPage & { format: string }): Promise<void> {
@@ -130,10 +133,12 @@ export class Importer {
       }
     };
 
-    await (terms.isDryRun ? placeAll(call.records) : call.step(placeAll));
+    await (terms.isDryRun
+      ? placeAll(call.records)
+      : call.step((records) => records.index.imports.cover(() => placeAll(records))));
     call.progress?.(`${tally.total} pages read`);
-    // A search waits until its server has indexed these pages, which takes about as long as they
-    // took here. Without as long a rest the server never catches up, nor finds the database free.
+    // A server needs about as long to index these pages as they took here.
+    // Without as long a rest the server never catches up, nor finds the database free.
     const worked = performance.now() - this.#workingSince;
     await sleep(terms.isDryRun ? 0 : Math.min(worked, MAX_REST_MS));
     this.#workingSince = performance.now();

@@ -25,7 +25,8 @@ export interface IndexStorage {
 /** Keeps an index in step with the change log, and the stored segments in step with the index. */
 export class IndexKeeper {
   #lastTurn: Promise<unknown> = Promise.resolve();
-  #isLoaded = false;
+  /** Whether it has caught up once. */
+  isLoaded = false;
   /** Whether anything has asked it to catch up. */
   isInUse = false;
   readonly #damaged: ChangeRange[] = [];
@@ -39,17 +40,18 @@ export class IndexKeeper {
   async catchUp(wanted?: number): Promise<void> {
     this.isInUse = true;
     const change = wanted ?? (await this.storage.records.lastChange());
-    const isBehind = () => !this.#isLoaded || this.index.lastChange < change;
+    const isBehind = () => !this.isLoaded || this.index.lastChange < change;
     if (!isBehind()) {
       return;
     }
     const turn = this.#lastTurn.then(async () => {
       if (isBehind()) {
-        if (!this.#isLoaded) {
+        // Where much has changed, another process may well have indexed it already.
+        if (!this.isLoaded || change - this.index.lastChange > PAGES_PER_READ) {
           await this.#loadSegments();
         }
         await this.#readLog(END_OF_LOG, change);
-        this.#isLoaded = true;
+        this.isLoaded = true;
       }
     });
     this.#lastTurn = turn.catch(() => {});
@@ -80,7 +82,10 @@ export class IndexKeeper {
   async #loadSegments(): Promise<void> {
     const pace = new Pace();
     for (const range of await this.storage.records.segments.ranges(SEGMENT_FORMAT)) {
-      const segment = range.last > this.index.lastChange && (await this.#open(range));
+      // One that overlaps may be a merger of what this index holds, with little added.
+      const { lastChange } = this.index;
+      const isWanted = this.isLoaded ? range.after >= lastChange : range.last > lastChange;
+      const segment = isWanted && (await this.#open(range));
       if (segment) {
         await this.#readLog(range.after);
         this.index.append(segment);
@@ -116,8 +121,8 @@ export class IndexKeeper {
     let builder = new SegmentBuilder(pace);
     let keys = new Set<number>();
     let after = index.lastChange;
-    const finish = (through: number) => {
-      index.append(builder.finish({ after: index.lastChange, last: through }));
+    const finish = async (through: number) => {
+      index.append(await builder.finish({ after: index.lastChange, last: through }));
       builder = new SegmentBuilder(pace);
       keys = new Set();
     };
@@ -131,7 +136,7 @@ export class IndexKeeper {
         }
         // A page that is changed while the log is being read comes up a second time.
         if (builder.size >= MAX_SEGMENT_SIZE || keys.has(change.key)) {
-          finish(after);
+          await finish(after);
         }
         await builder.add(change);
         keys.add(change.key);
@@ -143,7 +148,7 @@ export class IndexKeeper {
     }
     const through = last === END_OF_LOG ? after : last;
     if (through > index.lastChange) {
-      finish(through);
+      await finish(through);
     }
   }
 }

@@ -19,7 +19,7 @@ export async function mergeSegments(index: ContextIndex): Promise<void> {
     }
     const after = Math.min(...sources.map(({ range }) => range.after));
     const last = Math.max(...sources.map(({ range }) => range.last));
-    index.replace(sources, builder.finish({ after, last }));
+    index.replace(sources, await builder.finish({ after, last }));
   }
 }
 

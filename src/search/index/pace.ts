@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const SLICE_MS = 5;
+const SLICE_MS = 2;
 
 /** Lets long work give other requests a turn: `if (pace.isDue) await pace.rest()`. */
 export class Pace {

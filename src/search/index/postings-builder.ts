@@ -5,6 +5,7 @@ import {
   countOf,
   entriesAt,
   MAX_COUNT,
+  MAX_PACKED_BYTES,
   type Postings,
   pack,
   rowOf,
@@ -14,6 +15,7 @@ import { packStrings, stringAt } from './string-table.ts';
 /** Takes rows in rising order. */
 export class PostingsBuilder {
   readonly #lists = new Map<string, number[]>();
+  #entryCount = 0;
 
   add(row: number, terms: readonly string[]): void {
     for (const term of terms) {
@@ -46,13 +48,22 @@ export class PostingsBuilder {
     }
   }
 
-  finish(): Postings {
+  async finish(pace: Pace): Promise<Postings> {
     const terms = [...this.#lists.keys()].sort();
-    return { terms: packStrings(terms), ...pack(terms.map((term) => this.#lists.get(term) ?? [])) };
+    const room = new Uint8Array(this.#entryCount * MAX_PACKED_BYTES);
+    const offsets = new Uint32Array(terms.length + 1);
+    for (const [position, term] of terms.entries()) {
+      offsets[position + 1] = pack(this.#lists.get(term) ?? [], room, uint(offsets, position));
+      if (pace.isDue) {
+        await pace.rest();
+      }
+    }
+    return { terms: packStrings(terms), offsets, packed: room.slice(0, offsets.at(-1)) };
   }
 
   /** Most terms occur once, and a first `push` would make room for seventeen. */
   #append(term: string, entry: number, list: number[] | undefined): number[] {
+    this.#entryCount++;
     if (list) {
       list.push(entry);
       return list;

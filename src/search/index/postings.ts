@@ -68,27 +68,24 @@ export function entriesAt({ offsets, packed }: Postings, position: number, limit
   return entries.subarray(0, length);
 }
 
-/** The reverse of `entriesAt`, for every term. */
-export function pack(lists: readonly (readonly number[])[]): Omit<Postings, 'terms'> {
-  const mostBytesEach = 5;
-  const room = new Uint8Array(lists.reduce((sum, { length }) => sum + length, 0) * mostBytesEach);
-  const offsets = new Uint32Array(lists.length + 1);
-  let at = 0;
-  lists.forEach((list, position) => {
-    let lastRow = 0;
-    for (const entry of list) {
-      const isSmall = countOf(entry) <= MAX_SMALL;
-      let step = ((rowOf(entry) - lastRow) << SMALL_BITS) | (isSmall ? countOf(entry) : 0);
-      for (; step >= 0x80; step >>>= 7) {
-        room[at++] = step | 0x80;
-      }
-      room[at++] = step;
-      if (!isSmall) {
-        room[at++] = countOf(entry);
-      }
-      lastRow = rowOf(entry);
+/** Room for a step of 28 bits, and a count. */
+export const MAX_PACKED_BYTES = 5;
+
+/** The reverse of `entriesAt`. Writes from `start` on, and gives where it has ended. */
+export function pack(entries: readonly number[], packed: Uint8Array, start: number): number {
+  let at = start;
+  let lastRow = 0;
+  for (const entry of entries) {
+    const isSmall = countOf(entry) <= MAX_SMALL;
+    let step = ((rowOf(entry) - lastRow) << SMALL_BITS) | (isSmall ? countOf(entry) : 0);
+    for (; step >= 0x80; step >>>= 7) {
+      packed[at++] = step | 0x80;
     }
-    offsets[position + 1] = at;
-  });
-  return { offsets, packed: room.slice(0, at) };
+    packed[at++] = step;
+    if (!isSmall) {
+      packed[at++] = countOf(entry);
+    }
+    lastRow = rowOf(entry);
+  }
+  return at;
 }

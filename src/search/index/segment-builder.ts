@@ -87,7 +87,9 @@ export class SegmentBuilder {
     await this.#labels.copy(labels, newPages, this.pace);
   }
 
-  finish(range: ChangeRange): Segment {
+  async finish(range: ChangeRange): Promise<Segment> {
+    const terms = await this.#terms.finish(this.pace);
+    const labels = await this.#labels.finish(this.pace);
     const distinct: Float64Array[] = [];
     const pages = this.#pages.finish(distinct);
     const paths = this.#paths;
@@ -99,8 +101,8 @@ export class SegmentBuilder {
       byPath: rows.toSorted((a, b) => compareText(paths[a] ?? '', paths[b] ?? '')),
       firstPassage: Uint32Array.from(this.#firstPassage),
       passages: this.#passages.finish(distinct),
-      terms: this.#terms.finish(),
-      labels: this.#labels.finish(),
+      terms,
+      labels,
     });
   }
 

@@ -59,7 +59,7 @@ export class PastIndex {
     let builder = new SegmentBuilder(pace);
     for await (const state of this.history.formerStates(afterChange)) {
       if (builder.size >= MAX_SEGMENT_SIZE) {
-        this.#former.push(builder.finish(NO_RANGE));
+        this.#former.push(await builder.finish(NO_RANGE));
         builder = new SegmentBuilder(pace);
       }
       if (!this.#formerKeys.has(state.key)) {
@@ -68,7 +68,7 @@ export class PastIndex {
       }
     }
     if (builder.size > 0) {
-      this.#former.push(builder.finish(NO_RANGE));
+      this.#former.push(await builder.finish(NO_RANGE));
     }
   }
 

@@ -100,11 +100,17 @@ export class VectorKeeper {
       if (blocks.length === 0) {
         return;
       }
-      // Whoever stored a block may have been further along the change log.
-      await this.keeper.catchUp();
+      let isLevel = false;
       for (const { position, vectors } of blocks) {
+        let attached = this.#attach(vectors ?? []).length;
+        if (vectors && attached < vectors.length && !isLevel) {
+          // Whoever stored the block may have been further along the change log.
+          await this.keeper.catchUp();
+          isLevel = true;
+          attached = this.#attach(vectors).length;
+        }
         this.#position = position;
-        if (vectors && this.#attach(vectors).length < vectors.length / 2) {
+        if (vectors && attached < vectors.length / 2) {
           this.#wasteful ??= position;
         }
         if (!vectors) {

@@ -2,6 +2,7 @@ import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { ContextBinding } from './binding.ts';
+import { ImportMarks } from './import-marks.ts';
 import { type ChangeRange, IndexSegments } from './index-segments.ts';
 import { IndexVectors } from './index-vectors.ts';
 import { openPage, type Page } from './page-sealing.ts';
@@ -49,6 +50,10 @@ export class IndexRecords {
 
   get vectors(): IndexVectors {
     return new IndexVectors(this.sql, this.binding);
+  }
+
+  get imports(): ImportMarks {
+    return new ImportMarks(this.sql, this.binding.contextId);
   }
 
   /** The change log, oldest first. */

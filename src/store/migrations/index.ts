@@ -10,6 +10,7 @@ import { keySlots } from './008-key-slots.ts';
 import { consolidation } from './009-consolidation.ts';
 import { connections } from './010-connections.ts';
 import { nodes } from './011-nodes.ts';
+import { importMarks } from './012-import-marks.ts';
 
 /** In order. Once released, a migration is never edited: a change is a new one at the end. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -24,4 +25,5 @@ export const MIGRATIONS: readonly Migration[] = [
   consolidation,
   connections,
   nodes,
+  importMarks,
 ];
