@@ -147,14 +147,15 @@ MEM-18:
       name: stale pages come when asked for or when nothing else matches, and last
     - file: test/search/filters.test.js
       name: archived pages come only when asked for, and expired ones never
+    - file: test/search/filters.test.js
+      name: archived pages come after current ones, however well they match
     - file: test/memory/brief.test.js
       name: gives the profile and what bears on the focus, and then what is recent and current
     - file: test/memory/write.test.js
       name: returns nothing of an expired page, and frees its path
   reading: >-
-    Archived pages that are asked for rank among the current ones, and a brief whose focus matches
-    only stale pages shows those before recent ones. An existing page cannot be given an expires
-    that has passed, since that would destroy its history.
+    A brief whose focus matches only stale pages shows those before recent ones. An existing page
+    cannot be given an expires that has passed, since that would destroy its history.
 
 MEM-19:
   tests:

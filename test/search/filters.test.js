@@ -78,6 +78,16 @@ test('archived pages come only when asked for, and expired ones never', async ()
   expect((await call('memory_list', { include_archived: true })).total).toBe(1);
 });
 
+test('archived pages come after current ones, however well they match', async () => {
+  const { search } = await holding([
+    { path: 'archived', lifecycle: 'archived', body: 'plum plum plum' },
+    { path: 'current', body: 'A long note that names a plum just once' },
+  ]);
+  const found = await search('plum', { include_archived: true });
+  expect(pathsOf(found)).toEqual(['current', 'archived']);
+  expect(found.results[0].score).toBeGreaterThan(found.results[1].score);
+});
+
 test('as_of gives what was recorded and valid then, and is not exact without history', async () => {
   const recorded_at = '2020-01-01T00:00:00Z';
   const { search } = await holding([

@@ -34,7 +34,10 @@ export interface Hit {
   passages: (Span & { score: number })[];
 }
 
+type Standing = 'current' | 'archived' | 'stale';
+
 interface Candidate extends PageRef {
+  standing: Standing;
   score: number;
   scores: Float64Array;
 }
@@ -58,31 +61,40 @@ export function rank(index: ContextIndex, query: Query): Ranking {
   const { unit, isWeak } = scorePassages(mask, text, meaning);
 
   const end = offset + limit;
-  const { current, stale } = bestPages(mask, selection.validAt, end + 1);
-  // Current pages come first (PCP §5.5), and stale ones get scores that say so.
-  const staleFactor = (current.at(-1)?.score ?? unit) / unit / 2;
-  const ordered = query.includeStale || current.length === 0 ? [...current, ...stale] : current;
+  const { current, archived, stale } = bestPages(mask, selection.validAt, end + 1);
+  const showsStale = query.includeStale || current.length + archived.length === 0;
+  // Current pages come first (PCP §5.5), and the others get scores that say so.
+  const behind = [...archived, ...(showsStale ? stale : [])].sort(byScore);
+  const behindFactor = (current.at(-1)?.score ?? unit) / unit / 2;
+  const ordered = [...current, ...behind];
   const hits = ordered.slice(offset, end).map((candidate, position) => {
-    const isStale = offset + position >= current.length;
-    return toHit(candidate, isStale, (isStale ? staleFactor : 1) / unit);
+    const factor = offset + position < current.length ? 1 : behindFactor;
+    return toHit(candidate, factor / unit);
   });
   return { hits, hasMore: ordered.length > end, isWeak };
 }
 
-function bestPages(
-  mask: Mask,
-  validAt: number,
-  count: number,
-): { current: Candidate[]; stale: Candidate[] } {
-  const byScore = (a: Candidate, b: Candidate) => b.score - a.score || newestFirst(a, b);
+const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || newestFirst(a, b);
+
+function standingOf({ segment, row }: PageRef, validAt: number): Standing {
+  const flags = cell(segment.data.pages.flags, row);
+  if (flags & FLAGS.stale || !isValid(segment, row, validAt)) {
+    return 'stale';
+  }
+  return flags & FLAGS.archived ? 'archived' : 'current';
+}
+
+function bestPages(mask: Mask, validAt: number, count: number): Record<Standing, Candidate[]> {
   const current = new Top(count, byScore);
+  const archived = new Top(count, byScore);
   const stale = new Top(count, byScore);
+  const tops = { current, archived, stale };
 
   // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
   for (const { segment, scores } of mask.parts.toReversed()) {
-    const { firstPassage, pages } = segment.data;
+    const { firstPassage } = segment.data;
     let row = segment.pageCount - 1;
-    // Once there are enough current pages, no stale one will be shown either.
+    // Once there are enough current pages, no other will be shown either.
     const nextBefore = (end: number) =>
       lastReaching(scores, end, current.cutoff?.score ?? Number.MIN_VALUE);
     for (let passage = nextBefore(segment.passageCount); passage >= 0; ) {
@@ -90,12 +102,12 @@ function bestPages(
         row--;
       }
       const score = highestOf(scores, uint(firstPassage, row), passage + 1);
-      const isCurrent = !(cell(pages.flags, row) & FLAGS.stale) && isValid(segment, row, validAt);
-      (isCurrent ? current : stale).offer({ segment, row, score, scores });
+      const standing = standingOf({ segment, row }, validAt);
+      tops[standing].offer({ segment, row, score, scores, standing });
       passage = nextBefore(uint(firstPassage, row));
     }
   }
-  return { current: current.inOrder(), stale: stale.inOrder() };
+  return { current: current.inOrder(), archived: archived.inOrder(), stale: stale.inOrder() };
 }
 
 /** The last passage before `end` that scores at least `least`, or -1. Outside the mask all are 0. */
@@ -107,7 +119,7 @@ function lastReaching(scores: Float64Array, end: number, least: number): number 
   return passage;
 }
 
-function toHit(candidate: Candidate, isStale: boolean, factor: number): Hit {
+function toHit(candidate: Candidate, factor: number): Hit {
   const { start, end } = candidate.segment.data.passages;
   const shown = (score: number) => Number((score * factor).toPrecision(4));
   const passages = passagesOf(candidate)
@@ -122,7 +134,7 @@ function toHit(candidate: Candidate, isStale: boolean, factor: number): Hit {
     key: factOf(candidate, 'key'),
     version: factOf(candidate, 'version'),
     score: shown(candidate.score),
-    isStale,
+    isStale: candidate.standing === 'stale',
     passages,
   };
 }
