@@ -1,4 +1,5 @@
 // What PCP §9.3 and §9.4 ask of every route.
+import { Hono } from 'hono';
 import { expect, it } from 'vitest';
 import { createApp } from '../../src/http/app.ts';
 import { encode, startEnrolled, Visitor } from '../oauth/flow.js';
@@ -7,7 +8,7 @@ import { send } from './request.js';
 
 it('sends every page with a strict policy, unframeable and uncached', async () => {
   const { host, origin, owner } = await startEnrolled();
-  const paths = createApp(host)
+  const paths = createApp(host, new Hono())
     .routes.filter(({ method, path }) => method === 'GET' && !path.startsWith('/api/'))
     .map(({ path }) => path.replace(/:\w+|\*/g, 'me'));
 
