@@ -27,8 +27,7 @@ export async function officialClient({ url, token }) {
 }
 
 /** The cheapest client there can be, which leaves little but the server's share. */
-export function bareClient({ url, token }) {
-  const agent = new Agent({ keepAlive: true });
+export function bareClient({ url, token, agent = new Agent({ keepAlive: true }) }) {
   const headers = {
     authorization: `Bearer ${token}`,
     'content-type': 'application/json',

@@ -10,6 +10,9 @@ const FIRST_UPDATE = Date.parse('2026-01-01T00:00:00Z');
 
 /** A search costs the same whatever the vectors hold, and the model would need hours for them. */
 export async function embedAsNoise({ embedder }) {
+  if (!embedder.model) {
+    return;
+  }
   await embedder.download();
   const noise = () => new Int8Array(randomBytes(embedder.model.dimensions));
   embedder.embedPassages = async (texts) => texts.map(() => toUnitLength(noise()));
@@ -28,5 +31,7 @@ export async function fillContext(host, owner, pages) {
       }
     });
   }
-  await host.runner.run(await owner(), embedPending, {});
+  if (host.embedder.model) {
+    await host.runner.run(await owner(), embedPending, {});
+  }
 }

@@ -18,7 +18,8 @@ const LOCKED_BY_CONTROLLER = 'this context is locked until its controller unlock
 export type MasterKeySource = (values: HostValues) => Promise<MasterKey>;
 
 interface HeldByHost {
-  generation: number;
+  /** As it stood when these were unwrapped. */
+  context: Context;
   keys: ContextKey[];
   keyring: Keyring;
 }
@@ -29,7 +30,12 @@ export function hasUserKeys({ custody }: Pick<Context, 'custody'>): boolean {
 
 /** Decides who can unwrap a context's keys (PCP §9.1): the master key, or people's own secrets. */
 export class Custody {
-  readonly #hostKeys = new LRUCache<string, HeldByHost>({ max: 10_000 });
+  readonly #hostKeys = new LRUCache<string, HeldByHost>({
+    max: 10_000,
+    dispose: ({ context }, _id, reason) => reason === 'evict' && this.onEvict?.(context),
+  });
+  /** Told of a context that leaves `opened` for lack of room. */
+  onEvict: ((context: Context) => void) | undefined;
 
   constructor(
     private readonly host: HostRecords,
@@ -106,19 +112,23 @@ export class Custody {
     this.forget(context);
   }
 
+  /** The contexts whose keys this process has, and so the only ones of which it can hold text. */
+  opened(): Context[] {
+    return [...this.#hostKeys.values()].map(({ context }) => context);
+  }
+
   /** Drops what this process knows of the keys that the host held for a context. */
   forget({ id }: Pick<Context, 'id'>): void {
     this.#hostKeys.delete(id);
   }
 
   async #heldByHost(context: Context): Promise<HeldByHost> {
-    const generation = context.keyGeneration;
     let held = this.#hostKeys.get(context.id);
-    if (held?.generation !== generation) {
+    if (held?.context.keyGeneration !== context.keyGeneration) {
       const wrapped = await this.host.hostKeys.of(context.id);
       const keys = (await this.masterKey(this.host.values)).unwrap(context.id, wrapped);
       const lock = hasUserKeys(context) ? NOT_UNLOCKED : undefined;
-      held = { generation, keys, keyring: new Keyring(context.id, keys, lock) };
+      held = { context, keys, keyring: new Keyring(context.id, keys, lock) };
       this.#hostKeys.set(context.id, held);
     }
     return held;

@@ -2,10 +2,10 @@ import { SECOND } from '../pcp/time.ts';
 import { rest } from '../store/database/rest.ts';
 import type { Host } from './host.ts';
 
-/** How long a duty can lie idle once its node has gone. */
-const RETRY = 5 * SECOND;
+/** How long a duty can lie idle once its lease is free. */
+const STANDBY_INTERVAL = 5 * SECOND;
 
-/** Work that recurs, and that one node does for all. */
+/** Background work that recurs. */
 export interface Duty {
   name: string;
   interval: number;
@@ -13,25 +13,34 @@ export interface Duty {
 }
 
 /**
- * Does a duty while this process holds its lease, and stands by while another node does. Resolves
- * after `ended`, once the lease is given back. It never keeps a process alive.
+ * Does a duty for all nodes while this one holds its lease, and stands by while another does.
+ * Resolves after `ended`, once the lease is given back.
  */
-export async function keepDuty(host: Host, duty: Duty, ended: Promise<unknown>): Promise<void> {
-  const { name, interval } = duty;
-  const ending = new AbortController();
-  void ended.finally(() => ending.abort()).catch(() => {});
+export function keepDuty(host: Host, duty: Duty, ended: Promise<unknown>): Promise<void> {
+  const { name } = duty;
 
-  const report = (err: unknown) => host.log.warn({ err, duty: name }, 'a background job failed');
-
-  async function serve(lost: AbortSignal): Promise<void> {
-    const stop = AbortSignal.any([lost, ending.signal]);
-    host.log.info({ duty: name }, 'took on a background job');
-    do {
-      await duty.run(stop).catch(report);
-    } while (await rest(interval, stop));
+  async function run(stop: AbortSignal): Promise<void> {
+    await host.store.underLease(name, (lost) => {
+      host.log.info({ duty: name }, 'took on a background job');
+      return repeat(host, duty, AbortSignal.any([lost, stop]));
+    });
   }
 
+  return repeat(host, { name, interval: STANDBY_INTERVAL, run }, abortedAfter(ended));
+}
+
+/** Now, and then after each interval, whatever fails. */
+export async function repeat({ log }: Host, duty: Duty, stop: AbortSignal): Promise<void> {
   do {
-    await host.store.underLease(name, serve).catch(report);
-  } while (await rest(RETRY, ending.signal));
+    await duty.run(stop).catch((err: unknown) => {
+      log.warn({ err, duty: duty.name }, 'a background job failed, and will be tried again');
+    });
+  } while (await rest(duty.interval, stop));
+}
+
+export function abortedAfter(ended: Promise<unknown>): AbortSignal {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  ended.then(abort, abort);
+  return controller.signal;
 }

@@ -78,6 +78,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const rateLimits = rateLimitsFor(settings, store, clock);
     const budgetBytes = settings.indexMegabytes * 2 ** 20;
     const search = new SearchService({ store, custody, embedder, clock, log, budgetBytes });
+    custody.onEvict = (context) => search.forget(context);
     const uses = new UseCounter(store, log);
     const upstreams = new Upstreams({ store, custody, clock, version: VERSION });
     const gate = new Gate(store.host, custody, clock);
@@ -138,7 +139,7 @@ function rateLimitsFor(settings: Settings, store: Store, clock: Clock): RateLimi
   if (!settings.rateLimit) {
     return unlimited;
   }
-  return settings.databaseUrl ? limitTogether(store.host.rateCounts, clock) : limitInMemory;
+  return store.isShared ? limitTogether(store.host.rateCounts, clock) : limitInMemory;
 }
 
 function locate({ dataFolder, databaseUrl, masterKey }: Settings): StoreLocation {

@@ -69,6 +69,7 @@ export class Upkeep {
         const open = await this.latest();
         const backlog = await open?.backlog(everything(clock()), PASSAGES_PER_BATCH);
         if (!open?.vectors || !backlog?.passages) {
+          await (open && this.#markEmbedded(open));
           return;
         }
         const { id } = open.vectors.model;
@@ -87,6 +88,20 @@ export class Upkeep {
       }
     } finally {
       await leased?.storage.write((index) => index.releaseLease(this.#holder));
+    }
+  }
+
+  /** Where there are other nodes, tells them how far no backlog is left. */
+  async #markEmbedded(open: OpenIndex): Promise<void> {
+    const { store, embedder, clock } = this.parts;
+    const { model } = embedder;
+    if (!store.isShared || !model) {
+      return;
+    }
+    const mark = { epoch: open.index.epoch, last_change: await open.storage.records.lastChange() };
+    await open.keeper.catchUp(mark.last_change);
+    if ((await open.backlog(everything(clock()), 0)).passages === 0) {
+      await open.storage.write((index) => index.markEmbedded(model.id, mark));
     }
   }
 }

@@ -53,6 +53,11 @@ export class Store {
     }
   }
 
+  /** Whether other machines may be using it too. */
+  get isShared(): boolean {
+    return this.database.dialect === 'postgres';
+  }
+
   /** All or nothing, and durable once it resolves. `work` must await nothing but `host`. */
   writeHost<T>(work: (host: HostRecords) => Promise<T>): Promise<T> {
     return this.database.write(MIGRATIONS.length, (sql) => work(new HostRecords(sql)));

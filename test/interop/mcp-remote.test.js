@@ -5,11 +5,12 @@ import { expect, test } from 'vitest';
 import { startEnrolled } from '../oauth/flow.js';
 import { newCertificate } from '../support/certificate.js';
 import { runCommand } from '../support/command.js';
+import { freePort } from '../support/free-port.js';
 import { connectOver } from '../support/mcp-client.js';
 import { nginxPath, opensslPath } from '../support/parts.js';
 import { tempFolder } from '../support/places.js';
 import { allow, expectCompleted, writeAndSearch } from './journey.js';
-import { freePort, startNginx } from './nginx.js';
+import { startNginx } from './nginx.js';
 
 const BRIDGE = fileURLToPath(
   new URL('../../node_modules/mcp-remote/dist/proxy.js', import.meta.url),

@@ -1,14 +1,15 @@
 // The long version: HOLDALL_TEST_NODE_FAULTS=30 npx vitest run test/nodes/faults
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
-import { freePort, startNginx } from '../interop/nginx.js';
+import { startNginx } from '../interop/nginx.js';
 import { postJson, Visitor } from '../oauth/flow.js';
+import { freePort } from '../support/free-port.js';
 import { startHoldall } from '../support/holdall.js';
 import { postMcp } from '../support/mcp-client.js';
 import { initdbPath, nginxPath, postgresUrl } from '../support/parts.js';
+import { startPrivatePostgres } from '../support/private-postgres.js';
 import { expectAllKept, PATIENTLY, startLoad } from './load.js';
 import { logOf, readinessOf, sharedSettings, spawnNode } from './nodes.js';
-import { startPrivatePostgres } from './private-postgres.js';
 
 const FAULTS = Number(process.env.HOLDALL_TEST_NODE_FAULTS ?? 2);
 const options = { timeout: FAULTS * 60_000 };
@@ -38,7 +39,9 @@ async function expectEachDoorToSayRetry(node, token) {
 }
 
 it.skipIf(!initdbPath)('outlasts restarts and crashes of PostgreSQL', options, async (test) => {
-  const postgres = await startPrivatePostgres();
+  // No test cuts the power. The log still reaches the system before a commit is acknowledged.
+  const postgres = await startPrivatePostgres({ fsync: 'off' });
+  test.onTestFinished(postgres.remove);
   const place = await sharedSettings({ HOLDALL_DATABASE_URL: postgres.url });
   const node = await spawnNode(place);
   const holdall = await startHoldall({ place, settings: { HOLDALL_LOG: 'silent' } });

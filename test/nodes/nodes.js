@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { freePort } from '../interop/nginx.js';
 import { spawnServe } from '../support/command.js';
+import { freePort } from '../support/free-port.js';
 import { emptyPlace, tempFolder } from '../support/places.js';
 
 /** What the nodes of one host have in common. Without a database's URL, they get an empty one. */

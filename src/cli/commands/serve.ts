@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { hasUserKeys } from '../../access/custody.ts';
+import { workInBackground } from '../../host/background.ts';
 import type { Host } from '../../host/host.ts';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
-import { keepSweeping } from '../../host/retention.ts';
 import { SECOND } from '../../pcp/time.ts';
 import { keepHeapLean } from '../lean-heap.ts';
 import { downloadModel } from '../model-download.ts';
@@ -38,7 +38,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
   const { enrolmentLink } = await import('../../web/enrolment-link.ts');
 
   const listener = await listen(host, options.port ?? DEFAULT_PORT, options.listen);
-  const duties: Promise<void>[] = [];
+  let background: Promise<void> | undefined;
   try {
     await print(
       welcome({
@@ -50,14 +50,13 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
         settings: host.settings,
       }),
     );
-    host.search.keepUp();
-    duties.push(keepSweeping(host, stopped));
+    background = workInBackground(host, stopped);
     keepHeapLean();
     void downloadModel(host.embedder, stopped);
     await stopped;
   } finally {
     setDeadline(host);
-    await Promise.all([listener.close(), ...duties]);
+    await Promise.all([listener.close(), background]);
   }
 }
 

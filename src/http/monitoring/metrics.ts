@@ -42,13 +42,18 @@ export class Metrics {
       durations.observe({ action }, Math.max(0, host.clock() - began) / SECOND);
     };
 
-    new Gauge({
-      name: 'holdall_subscriptions',
-      help: 'Subscriptions that are open.',
-      registers,
-      collect() {
-        this.set(host.streams.size);
-      },
+    const { streams, search } = host;
+    this.#gauge('holdall_subscriptions', 'Subscriptions that are open.', () => streams.size);
+    this.#gauge('holdall_indexes', 'Search indexes in memory.', () => search.cached.count);
+    this.#gauge('holdall_index_bytes', 'What those take.', () => search.cached.bytes);
+  }
+
+  #gauge(name: string, help: string, read: () => number): void {
+    const gauge: Gauge = new Gauge({
+      name,
+      help,
+      registers: [this.#registry],
+      collect: () => gauge.set(read()),
     });
   }
 

@@ -132,6 +132,15 @@ export class IndexRecords {
     return taken !== undefined;
   }
 
+  /** Notes that nothing up to that change waits for the model, so that no node need look. */
+  async markEmbedded(model: string, mark: { epoch: number; last_change: number }): Promise<void> {
+    await this.sql
+      .insertInto('index_marks')
+      .values({ context_id: this.binding.contextId, model, ...mark })
+      .onConflict((conflict) => conflict.columns(['context_id', 'model']).doUpdateSet(mark))
+      .execute();
+  }
+
   async releaseLease(holder: string): Promise<void> {
     await this.sql
       .deleteFrom('index_leases')

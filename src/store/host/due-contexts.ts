@@ -1,6 +1,18 @@
+import { sql as raw } from 'kysely';
 import { isOverdue } from '../context/holdings.ts';
 import type { Sql } from '../database/database.ts';
 import { isExpiredSlot } from '../keys/slots.ts';
+import { type Context, toContext } from './contexts.ts';
+
+interface BacklogQuery {
+  model: string;
+  now: number;
+  /** A context that was written to since then is left to the node that wrote. */
+  settledBefore: number;
+  /** An id. They come in that order. */
+  after: string;
+  limit: number;
+}
 
 /** Which contexts have background work, found without a query for each. */
 export class DueContexts {
@@ -17,6 +29,39 @@ export class DueContexts {
       .union(sql.selectFrom('partitions').select('context_id').where('may_archive', '=', 1))
       .execute();
     return rows.map((row) => row.context_id);
+  }
+
+  /** Those that have changed since nothing in them was waiting for the model. */
+  async forEmbedding(query: BacklogQuery): Promise<{ context: Context; isLeased: boolean }[]> {
+    const { model, now, settledBefore, after, limit } = query;
+    const { rows } = await raw<Parameters<typeof toContext>[0] & { holder: string | null }>`
+      SELECT c.*, lease.holder FROM contexts c
+      LEFT JOIN index_marks mark ON mark.context_id = c.id AND mark.model = ${model}
+      LEFT JOIN index_leases lease
+        ON lease.context_id = c.id AND lease.model = ${model} AND lease.expires_at > ${now}
+      WHERE c.id > ${after} AND c.custody = 'host' AND c.suspended_at IS NULL
+        AND (c.epoch != coalesce(mark.epoch, c.epoch) OR c.last_change != coalesce(mark.last_change, 0))
+        AND NOT EXISTS (
+          SELECT 1 FROM pages WHERE context_id = c.id AND last_change = c.last_change
+            AND updated_at BETWEEN ${settledBefore} AND ${now}
+        )
+      ORDER BY c.id LIMIT ${limit}
+    `.execute(this.sql);
+    return rows.map((row) => ({ context: toContext(row), isLeased: row.holder !== null }));
+  }
+
+  /** Those that have since been purged, given new keys, suspended or deleted. PostgreSQL only. */
+  async outdatedAmong(known: readonly Context[]): Promise<Context[]> {
+    const ids = known.map(({ id }) => id);
+    // Both only ever rise.
+    const ages = known.map(({ epoch, keyGeneration }) => epoch + keyGeneration);
+    const { rows } = await raw<{ id: string }>`
+      SELECT known.id FROM unnest(${ids}::text[], ${ages}::bigint[]) AS known (id, age)
+      LEFT JOIN contexts c ON c.id = known.id AND c.suspended_at IS NULL
+      WHERE c.id IS NULL OR c.epoch + c.key_generation != known.age
+    `.execute(this.sql);
+    const outdated = new Set(rows.map(({ id }) => id));
+    return known.filter(({ id }) => outdated.has(id));
   }
 
   async withExpiredSlots(now: number): Promise<string[]> {
