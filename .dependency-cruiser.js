@@ -1,7 +1,7 @@
 const DOORS = '^src/(cli|http|mcp|oauth|web)/';
 const HOST = '^src/host/';
 const FEATURES =
-  '^src/(memory|search|graph|consolidation|profile|people|portability|connections|custody)/';
+  '^src/(memory|search|graph|consolidation|profile|people|portability|connections|custody|integrity)/';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 

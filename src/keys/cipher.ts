@@ -21,8 +21,10 @@ export interface SealingKey {
 
 /** A sealed value was altered, cut short, or moved to another row. */
 export class DamagedDataError extends PcpError {
-  constructor(identity: string, advice = 'restore it from a backup') {
-    super('internal', `stored data is damaged (${identity}); ${advice}`);
+  constructor(identity: string, advice = 'its owner can run: holdall doctor') {
+    // Only the kind of row: its key would tell a caller how much else was written.
+    const [whole, kind = whole] = identity.split('/');
+    super('internal', `stored data is damaged (${kind}); ${advice}`);
   }
 }
 
@@ -44,7 +46,9 @@ export function seal(key: SealingKey, identity: string, plain: Uint8Array): Buff
 }
 
 export function keyIdOf(sealed: Buffer): number | undefined {
-  return sealed.length >= HEADER_BYTES + TAG_BYTES ? sealed.readUInt32BE() : undefined;
+  // A damaged row can hold a value of any type.
+  const isWhole = Buffer.isBuffer(sealed) && sealed.length >= HEADER_BYTES + TAG_BYTES;
+  return isWhole ? sealed.readUInt32BE() : undefined;
 }
 
 /** How every value that is sealed under a key begins. */

@@ -16,6 +16,7 @@ import {
 } from '../people/buckets/views.ts';
 import { documentSchema, readProfile } from '../profile/get-profile.ts';
 import type { SearchService } from '../search/search-service.ts';
+import { DAMAGED, orDamaged } from '../store/context/damage.ts';
 import { type Candidate, choosePages, REASONS } from './brief-pages.ts';
 
 const DEFAULT_TOKEN_BUDGET = 2500;
@@ -69,7 +70,8 @@ export const contextBrief = defineOperation({
     const mayReadMemory = caller.scopes.has('memory:read');
     let room = Math.min(token_budget * CHARACTERS_PER_TOKEN, MAX_RESULT_BYTES) - RESERVED_BYTES;
 
-    const wholeProfile = await readProfile(call);
+    const stored = await orDamaged(() => readProfile(call));
+    const wholeProfile = stored === DAMAGED ? undefined : stored;
     const profile = wholeProfile && fitProfile(wholeProfile, room);
     room -= profile ? sizeOfProfile(profile) : 0;
 
@@ -85,6 +87,7 @@ export const contextBrief = defineOperation({
     const memory = fitPages(call, candidates, room);
 
     const notes = [
+      ...(stored === DAMAGED ? ['The profile is damaged: its owner can run holdall doctor.'] : []),
       ...(profile !== wholeProfile ? ['The profile is cut short: see profile_get.'] : []),
       ...(partitions?.length !== allPartitions?.length ? ['See partition_list for the rest.'] : []),
       ...(hasMore || memory.length < candidates.length ? ['There is more: search or list.'] : []),

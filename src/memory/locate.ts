@@ -85,7 +85,7 @@ export async function requireVersion(
   page: Page,
   number: number,
 ): Promise<Version> {
-  const [version] = await records.versions.range(page, number, 1);
+  const version = await records.versions.numbered(page, number);
   if (!version) {
     throw new PcpError('not_found', 'the page has no such version; read its history for the list');
   }

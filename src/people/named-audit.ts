@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineOperation, inPerson } from '../access/operation.ts';
 import { auditEntrySchema } from '../pcp/audit-entry.ts';
+import { DAMAGED, orDamaged } from '../store/context/damage.ts';
 import { auditQuerySchema, findEntries } from './audit.ts';
 
 /** An entry may name a hundred objects, and a sentence has room for a few. */
@@ -27,8 +28,8 @@ export const listNamedAudit = defineOperation({
       .flatMap(({ object_ids = [] }) => object_ids.slice(0, NAMED_PER_ENTRY));
     const pages = [];
     for (const id of new Set(ids)) {
-      const page = await call.records.pages.byId(id);
-      if (page) {
+      const page = await orDamaged(() => call.records.pages.byId(id));
+      if (page && page !== DAMAGED) {
         call.trail.page(page);
         pages.push({ id, title: page.frontmatter.title });
       }

@@ -18,9 +18,9 @@ const extensionViewSchema = z.object({
 });
 
 function view(extension: ProfileExtension): z.infer<typeof extensionViewSchema> {
-  const { namespace } = extension;
+  const { namespace, enabled, schema } = extension;
   const scopes = [profileScope(namespace, 'read'), profileScope(namespace, 'write')];
-  return { ...extension, scopes };
+  return { namespace, enabled, schema, scopes };
 }
 
 export const listExtensions = defineOperation({

@@ -3,6 +3,7 @@ import { type Call, defineOperation } from '../access/operation.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import { isProfileType, profileTypeSchema } from '../pcp/profile-schemas.ts';
 import { profileCategory, profileOf } from '../pcp/scopes.ts';
+import { DAMAGED, orDamaged } from '../store/context/damage.ts';
 import { admitForAny, mayRead, namesExtension } from './scopes.ts';
 import { withMembers } from './team.ts';
 
@@ -57,9 +58,11 @@ export const getProfile = defineOperation({
     const extensions: Record<string, JsonObject> = {};
     for (const namespace of new Set(namespaces?.filter(isExtension) ?? enabled)) {
       const document = enabled.includes(namespace)
-        ? await readDocument(call, namespace)
+        ? await orDamaged(() => readDocument(call, namespace))
         : undefined;
-      if (document) {
+      if (document === DAMAGED) {
+        omitted.push(profileCategory(namespace));
+      } else if (document) {
         extensions[namespace] = document;
       } else if (document === undefined && namespaces) {
         omitted.push(profileCategory(namespace));

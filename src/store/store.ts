@@ -8,6 +8,7 @@ import { migrate } from './database/migrate.ts';
 import { precompiled } from './database/precompiled.ts';
 import { openSqlite } from './database/sqlite.ts';
 import { HostRecords } from './host/host-records.ts';
+import { DatabaseCheck } from './integrity/database-check.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 export type StoreLocation = { sqliteFile: string } | { postgresUrl: string };
@@ -29,10 +30,12 @@ const enterContext = precompiled((sql, { id, needsLock }: { id: string; needsLoc
  */
 export class Store {
   readonly host: HostRecords;
+  readonly check: DatabaseCheck;
   readonly #leases = new Set<string>();
 
   private constructor(private readonly database: Database) {
     this.host = new HostRecords(database.sql);
+    this.check = new DatabaseCheck(database);
   }
 
   static async open(

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { anyone } from '../../src/access/operation.ts';
+import { checkIntegrity } from '../../src/integrity/check.ts';
 import { startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
 import { onEachDatabase, tempFolder } from '../support/places.js';
@@ -122,6 +123,19 @@ describe.skipIf(!modelsFolder)('with the model', () => {
   });
 
   onEachDatabase('vectors', (database) => {
+    test('a damaged block is embedded again unasked', async () => {
+      const first = await startHoldall({ database, settings });
+      await storePages(first, NOTES);
+      await first.host.search.drain();
+      await first.stop();
+      await queryDirectly(first.place, "UPDATE index_vectors SET sealed = 'junk'");
+
+      const second = await startHoldall({ place: first.place });
+      expect((await (await connect(second)).find(BY_MEANING))[0]).toBe('n1');
+      await second.host.search.drain();
+      expect((await second.asOwner(checkIntegrity)).findings).toEqual([]);
+    });
+
     test('B16: two hosts share a backlog without repeating each other', async () => {
       const first = await startHoldall({ database, settings });
       const hosts = [first, await startHoldall({ place: first.place })];

@@ -83,7 +83,7 @@ export async function collect(call: Call, target: Target, withDerived: boolean):
     proposals: proposals
       .filter((row) => goesAlone(row) || (row.isRevision && goes(row)))
       .map(({ id }) => id),
-    damaged,
+    damaged: damaged + mentions.damaged,
     counts: {
       pages: matched.size,
       derived: doomed.size - matched.size,

@@ -5,6 +5,7 @@ import { changedPointers } from '../../pcp/merge-patch.ts';
 import { profileCategory, profileScope } from '../../pcp/scopes.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { DAMAGED, orDamaged } from '../../store/context/damage.ts';
 import type { Subject } from './subject.ts';
 
 /** Where a subject stands outside pages. */
@@ -20,9 +21,18 @@ export interface Mentions {
 /** A profile cannot be without these, and its stamps are nobody's text. */
 const OWN_PROFILE_MEMBERS = ['name', 'pcp_version', 'updated'];
 
-export async function findMentions(call: Call, subject: Subject | undefined): Promise<Mentions> {
+/** `damaged` counts what could not be opened to look. */
+export async function findMentions(
+  call: Call,
+  subject: Subject | undefined,
+): Promise<Mentions & { damaged: number }> {
   const { caller, records } = call;
-  const mentions: Mentions = { profiles: [], partitions: [], files: [] };
+  const mentions: Mentions & { damaged: number } = {
+    profiles: [],
+    partitions: [],
+    files: [],
+    damaged: 0,
+  };
   if (!subject) {
     return mentions;
   }
@@ -30,8 +40,12 @@ export async function findMentions(call: Call, subject: Subject | undefined): Pr
   const extensions = (await records.profiles.extensions()).map(({ namespace }) => namespace);
   for (const namespace of ['core', 'team', ...extensions]) {
     const mayRead = caller.scopes.has(profileScope(namespace, 'read'));
-    const { updated: _, ...document } =
-      (mayRead && (await records.profiles.document(namespace))) || {};
+    const stored = mayRead && (await orDamaged(() => records.profiles.document(namespace)));
+    if (stored === DAMAGED) {
+      mentions.damaged++;
+      continue;
+    }
+    const { updated: _, ...document } = stored || {};
     if (valuesOf(document).some((value) => subject.isIn(value))) {
       mentions.profiles.push(namespace);
     }
@@ -46,8 +60,14 @@ export async function findMentions(call: Call, subject: Subject | undefined): Pr
 
   // A kept file may hold any category, so only a person can have it searched.
   for (const kind of seesAll && !caller.grant ? (['original', 'kept'] as const) : []) {
-    for (const file of await records.files.list({ kind })) {
-      if (subject.isIn(file.name) || (await subject.isInStream(records.files.read(file)))) {
+    for (const { file } of await records.inventory.files(kind)) {
+      const holdsIt =
+        file !== DAMAGED &&
+        (subject.isIn(file.name) ||
+          (await orDamaged(() => subject.isInStream(records.files.read(file)))));
+      if (file === DAMAGED || holdsIt === DAMAGED) {
+        mentions.damaged++;
+      } else if (holdsIt) {
         mentions.files.push(file.id);
       }
     }

@@ -5,7 +5,7 @@ import {
   type FilesIndex,
 } from '../../pcp/files-extension.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
-import { orDamaged } from '../../store/context/damage.ts';
+import { DAMAGED } from '../../store/context/damage.ts';
 import { type Draft, type Entry, jsonEntry } from './draft.ts';
 import { storedEntry } from './kept.ts';
 
@@ -34,10 +34,9 @@ async function bucketsOf({ records }: Draft): Promise<FilesIndex['buckets']> {
 
 /** Only what the profile's own files do not imply, so that most archives need no extension. */
 async function profileExtensionsOf(draft: Draft): Promise<FilesIndex['profile_extensions']> {
-  const extensions = await orDamaged(() => draft.records.profiles.extensions());
-  if (!draft.isSound(extensions, 'profile schemas')) {
-    return [];
-  }
+  const extensions = (await draft.records.profiles.extensions()).filter((extension) =>
+    draft.isSound(extension.isDamaged ? DAMAGED : extension, 'profile schemas'),
+  );
   const hasHealth = draft.parts.profile?.extensions?.some(
     ({ namespace }) => namespace === HEALTH_NAMESPACE,
   );

@@ -90,7 +90,7 @@ async function baseOf({ records }: Call, { entry, file, found }: Pair): Promise<
     const isCurrent = entry.updated === page.frontmatter.updated;
     return isCurrent ? page : records.versions.stamped(page, entry.updated);
   }
-  const [first = page] = await records.versions.range(page, 1, 1);
+  const first = (await records.versions.numbered(page, 1)) ?? page;
   return importHashesOf(first.frontmatter).includes(file.sha256) ? first : undefined;
 }
 

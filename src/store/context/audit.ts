@@ -3,6 +3,7 @@ import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
+import { AUDIT_ROW, entryForDamaged, soundEntry } from './audit-rows.ts';
 import type { ContextBinding } from './binding.ts';
 import { isPublishedEntry } from './staged.ts';
 
@@ -57,7 +58,7 @@ export class AuditRecords {
     const query = this.#matching(filter).orderBy('position').limit(1000);
     let rows = await query.execute();
     for (let last = rows.at(-1); last; last = rows.at(-1)) {
-      yield rows.map(({ entry }) => entry);
+      yield rows.map((row) => (soundEntry(row) ? row.entry : JSON.stringify(entryForDamaged(row))));
       rows = await query.where('position', '>', last.position).execute();
     }
   }
@@ -68,13 +69,16 @@ export class AuditRecords {
       .orderBy('position', 'desc')
       .limit(filter.limit)
       .execute();
-    return rows.map((row) => ({ position: row.position, entry: JSON.parse(row.entry) }));
+    return rows.map((row) => ({
+      position: row.position,
+      entry: soundEntry(row) ?? entryForDamaged(row),
+    }));
   }
 
   #matching(filter: Omit<AuditFilter, 'limit'>) {
     let query = this.sql
       .selectFrom('audit_entries')
-      .select(['position', 'entry'])
+      .select(AUDIT_ROW)
       .where('context_id', '=', this.binding.contextId)
       .where(isPublishedEntry(this.binding.contextId));
 

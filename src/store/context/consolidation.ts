@@ -1,7 +1,9 @@
+import { isApproved } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
-import { openPage, type Page } from './page-sealing.ts';
+import { firstSound } from './damage.ts';
+import { audienceOf, openPage, type Page } from './page-sealing.ts';
 import { current } from './pages.ts';
 
 export interface ChatEndpoint {
@@ -78,14 +80,19 @@ export class ConsolidationRecords {
     limit: number,
   ): Promise<{ page: Page; change: number }[]> {
     const { contextId, now, visibility, keys } = this.binding;
-    const rows = await current(this.sql, { contextId, now, ...visibility })
+    const changed = current(this.sql, { contextId, now, ...visibility })
       .select('last_change')
       .where((eb) => eb.and({ ...this.#columnsOf(audience), review_state: 'approved' }))
       .where('last_change', '>', mark)
-      .orderBy('last_change')
-      .limit(limit)
-      .execute();
-    return rows.map((row) => ({ page: openPage(keys, row), change: row.last_change }));
+      .orderBy('last_change');
+    return firstSound(changed, limit, (row) => {
+      const page = openPage(keys, row);
+      const { partition, sensitive } = audienceOf(page.frontmatter);
+      const belongs = partition === audience.partition && Boolean(sensitive) === audience.sensitive;
+      return belongs && isApproved(page.frontmatter)
+        ? { page, change: row.last_change }
+        : undefined;
+    });
   }
 
   #columnsOf({ partition, sensitive }: Audience) {

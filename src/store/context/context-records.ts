@@ -1,4 +1,6 @@
 import type { Sql } from '../database/database.ts';
+import { Inspection } from '../integrity/inspection.ts';
+import { Repairs } from '../integrity/repairs.ts';
 import { KeyRecords } from '../keys/key-records.ts';
 import { AccountRecords } from './accounts.ts';
 import { AuditRecords } from './audit.ts';
@@ -100,6 +102,14 @@ export class ContextRecords {
 
   get inventory(): InventoryRecords {
     return new InventoryRecords(this.sql, this.binding);
+  }
+
+  get inspection(): Inspection {
+    return new Inspection(this.sql, this.binding);
+  }
+
+  get repairs(): Repairs {
+    return new Repairs(this.sql, this.binding);
   }
 
   get staging(): StagingRecords {

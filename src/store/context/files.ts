@@ -3,6 +3,7 @@ import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
+import { unlessDamaged } from './damage.ts';
 
 export type FileKind = Tables['files']['kind'];
 
@@ -68,7 +69,7 @@ export class FileRecords {
     return numUpdatedRows > 0;
   }
 
-  /** Finished files that have not expired, oldest first. */
+  /** Finished files that have not expired, oldest first. A damaged one throws only if `id` names it. */
   async list(filter: { kind: FileKind; id?: string; pageKey?: number }): Promise<StoredFile[]> {
     const { contextId, keys, now } = this.binding;
     const { kind, id, pageKey } = filter;
@@ -82,14 +83,15 @@ export class FileRecords {
       .orderBy('id')
       .$narrowType<{ sealed: Buffer }>()
       .execute();
-    return rows.map((row) => ({
+    const open = (row: (typeof rows)[number]): StoredFile => ({
       ...JSON.parse(keys.open(identityOf.file(row.id), row.sealed).toString()),
       id: row.id,
       kind: row.kind,
       pageKey: row.page_key ?? undefined,
       createdAt: row.created_at,
       expiresAt: row.expires_at ?? undefined,
-    }));
+    });
+    return id ? rows.map(open) : rows.flatMap((row) => unlessDamaged(() => open(row)) ?? []);
   }
 
   /** Throws if a chunk is damaged, or the file is removed while it is being read. */

@@ -1,8 +1,10 @@
 import { startOf } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
-import { digestPath, openPage, type Page } from './page-sealing.ts';
+import { unlessDamaged } from './damage.ts';
+import { digestPath, type Page } from './page-sealing.ts';
 import { current } from './pages.ts';
+import { openVisiblePage } from './visible-pages.ts';
 
 const PAGES_PER_READ = 128;
 
@@ -91,10 +93,10 @@ export class HistoryRecords {
       ]);
   }
 
-  /** Leaves out a state that had not yet begun, or that has expired since. */
+  /** Leaves out a state that had not yet begun, has expired since, or is damaged. */
   #open(rows: readonly StateRow[]): Page[] {
     return rows
-      .map((row) => openPage(this.binding.keys, row))
+      .flatMap((row) => unlessDamaged(() => openVisiblePage(this.binding, row)) ?? [])
       .filter((page) => {
         const { updated, recorded_at = updated, expires } = page.frontmatter;
         const hasExpired = expires !== undefined && startOf(expires) <= this.binding.now;

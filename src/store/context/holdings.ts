@@ -3,13 +3,13 @@ import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
-import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
-import { type OrDamaged, orDamaged } from './damage.ts';
-import { openPage, type Page } from './page-sealing.ts';
-import type { Proposal } from './proposals.ts';
+import { type OrDamaged, openEach, orDamaged } from './damage.ts';
+import type { Page } from './page-sealing.ts';
+import { openVisibleProposal, type Proposal } from './proposals.ts';
 import { isPublished } from './staged.ts';
+import { openVisiblePage, openVisibleVersion } from './visible-pages.ts';
 
 const ROWS_PER_READ = 100;
 
@@ -42,14 +42,12 @@ export class Holdings {
         .$narrowType<{ sealed: Buffer }>()
         .execute(),
     );
-    for await (const row of rows) {
-      yield orDamaged(() => openPage(this.binding.keys, row));
-    }
+    yield* openEach(rows, (row) => openVisiblePage(this.binding, row));
   }
 
   /** Of visible pages, or of the one with this key. */
   async *versions(pageKey?: number): AsyncGenerator<OrDamaged<Page>> {
-    const { contextId, visibility, keys } = this.binding;
+    const { contextId, visibility } = this.binding;
     const rows = inBatches<{ key: number; version: number; sealed: Buffer }>((last) =>
       this.sql
         .selectFrom('page_versions')
@@ -65,14 +63,12 @@ export class Holdings {
         .limit(ROWS_PER_READ)
         .execute(),
     );
-    for await (const row of rows) {
-      yield orDamaged(() => openPage(keys, row));
-    }
+    yield* openEach(rows, (row) => openVisibleVersion(this.binding, row));
   }
 
   /** All, or the one with this id. */
   async *proposals(only?: string): AsyncGenerator<OrDamaged<Proposal & { pageKey: number }>> {
-    const { contextId, visibility, keys } = this.binding;
+    const { contextId, visibility } = this.binding;
     const rows = inBatches<{ id: string; page_key: number; sealed: Buffer }>((last) =>
       this.sql
         .selectFrom('proposals')
@@ -85,12 +81,10 @@ export class Holdings {
         .limit(ROWS_PER_READ)
         .execute(),
     );
-    for await (const { id, page_key, sealed } of rows) {
-      yield orDamaged(() => ({
-        ...JSON.parse(keys.open(identityOf.proposal(id), sealed).toString()),
-        pageKey: page_key,
-      }));
-    }
+    yield* openEach(rows, ({ id, page_key, sealed }) => {
+      const proposal = openVisibleProposal(this.binding, id, sealed);
+      return proposal && { ...proposal, pageKey: page_key };
+    });
   }
 
   /** Undefined once it is gone. */
@@ -100,7 +94,7 @@ export class Holdings {
       .where('key', '=', key)
       .$narrowType<{ sealed: Buffer }>()
       .executeTakeFirst();
-    return row && orDamaged(() => openPage(this.binding.keys, row));
+    return row && orDamaged(() => openVisiblePage(this.binding, row));
   }
 
   /** The keys of pages that have expired, or can no longer be brought back. It opens none. */

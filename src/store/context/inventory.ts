@@ -4,20 +4,19 @@ import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
-import { type OrDamaged, orDamaged } from './damage.ts';
+import { DAMAGED, type OrDamaged, openEach, orDamaged } from './damage.ts';
 import { type FileKind, FileRecords, type StoredFile } from './files.ts';
-import { openPage, type Page } from './page-sealing.ts';
+import type { Page, SealedPage } from './page-sealing.ts';
 import type { ProfileChange } from './profiles.ts';
-import type { Proposal } from './proposals.ts';
+import { openVisibleProposal, type Proposal } from './proposals.ts';
 import { isPublished } from './staged.ts';
+import { openVisiblePage, openVisibleVersion } from './visible-pages.ts';
 
 /** A page may take a megabyte. */
 const BATCH = 32;
 
 type Walked =
   'pages' | 'page_versions' | 'proposals' | 'files' | `profile_${'documents' | 'changes'}`;
-
-type SealedPage = Parameters<typeof openPage>[1];
 
 interface InventoriedFile {
   pageKey: number | null;
@@ -49,9 +48,7 @@ export class InventoryRecords {
       .limit(BATCH)
       .$narrowType<{ sealed: Buffer }>();
     const rows = inBatches<SealedPage>((last) => query.where('key', '>', last?.key ?? 0).execute());
-    for await (const row of rows) {
-      yield orDamaged(() => openPage(this.binding.keys, row));
-    }
+    yield* openEach(rows, (row) => openVisiblePage(this.binding, row));
   }
 
   /** Oldest first. */
@@ -65,9 +62,7 @@ export class InventoryRecords {
     const rows = inBatches<SealedPage>((last) =>
       query.where('version', '>', last?.version ?? 0).execute(),
     );
-    for await (const row of page.version > 1 ? rows : []) {
-      yield orDamaged(() => openPage(this.binding.keys, row));
-    }
+    yield* openEach(page.version > 1 ? rows : [], (row) => openVisibleVersion(this.binding, row));
   }
 
   /** The ids of pending and rejected proposals by their page's key, in the order they were made. */
@@ -92,7 +87,7 @@ export class InventoryRecords {
       .where('id', '=', id)
       .where(isVisible('proposals', this.binding.visibility))
       .executeTakeFirstOrThrow();
-    return this.#open(identityOf.proposal(id), sealed);
+    return orDamaged(() => openVisibleProposal(this.binding, id, sealed) ?? DAMAGED);
   }
 
   /** Whether any page, version or proposal is out of this caller's sight. Only for a controller. */

@@ -89,6 +89,17 @@ export class PageChanges {
     return page;
   }
 
+  /** For a repair: frees the page's id and path until `overwrite` gives it its own. */
+  async giveUpNames(page: Pick<Page, 'key'>): Promise<void> {
+    await this.#update(page.key, { id: null, path_digest: null });
+  }
+
+  /** For a repair: stores the page in the place of a damaged row, which becomes no version. */
+  async overwrite(page: Page, { isInBin }: { isInBin: boolean }): Promise<void> {
+    const columns = columnsOf(this.binding.keys, page);
+    await this.#update(page.key, { ...columns, ...(isInBin && { path_digest: null }) });
+  }
+
   async moveToBin(page: Page): Promise<void> {
     await this.#update(page.key, { path_digest: null, deleted_at: this.binding.now });
   }

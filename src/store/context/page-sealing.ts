@@ -17,6 +17,12 @@ export interface Page extends PageContent {
   version: number;
 }
 
+export interface SealedPage {
+  key: number;
+  version: number;
+  sealed: Buffer;
+}
+
 interface Header {
   path: string;
   writer?: Author;
@@ -34,11 +40,11 @@ function sealPage(keys: Keyring, page: Page): Buffer {
   );
 }
 
-export function openPage(
-  keys: Keyring,
-  row: { key: number; version: number; sealed: Buffer },
-): Page {
-  const plain = keys.open(identityOf.page(row.key, row.version), row.sealed);
+export function openPage(keys: Keyring, row: SealedPage): Page {
+  return parsePage(row, keys.open(identityOf.page(row.key, row.version), row.sealed));
+}
+
+export function parsePage(row: Pick<Page, 'key' | 'version'>, plain: Buffer): Page {
   const headerEnd = plain.indexOf('\n');
   const header: Header = JSON.parse(plain.toString('utf8', 0, headerEnd));
   return {
@@ -56,18 +62,31 @@ export function digestPath(keys: Keyring, path: string): Buffer {
 
 /** The sealed page, and the metadata that stays readable beside it. */
 export function columnsOf(keys: Keyring, page: Page) {
+  return { ...labelsOf(keys, page), sealed: sealPage(keys, page) };
+}
+
+export function labelsOf(keys: Keyring, page: Page) {
   const { frontmatter } = page;
   return {
     version: page.version,
     id: frontmatter.id ?? null,
     path_digest: digestPath(keys, page.path),
-    partition: partitionOf(frontmatter),
-    sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
+    ...audienceOf(frontmatter),
     review_state: frontmatter.review?.state ?? 'approved',
     author: frontmatter.source ? authorKeyOf(frontmatter.source) : null,
     author_for: frontmatter.source?.on_behalf_of ?? null,
     updated_at: Date.parse(frontmatter.updated),
     expires_at: frontmatter.expires ? Date.parse(frontmatter.expires) : null,
-    sealed: sealPage(keys, page),
+  };
+}
+
+export function versionLabelsOf({ frontmatter }: Page) {
+  return { ...audienceOf(frontmatter), current_from: Date.parse(frontmatter.updated) };
+}
+
+export function audienceOf(frontmatter: Frontmatter) {
+  return {
+    partition: partitionOf(frontmatter),
+    sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
   };
 }

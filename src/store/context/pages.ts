@@ -1,11 +1,14 @@
+import { DamagedDataError } from '../../keys/cipher.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { isApproved } from '../../pcp/page-summary.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import { type ContextBinding, isVisible, type Visibility } from './binding.ts';
-import { digestPath, openPage, type Page } from './page-sealing.ts';
+import { firstSound } from './damage.ts';
+import { digestPath, type Page, type SealedPage } from './page-sealing.ts';
 import { isPublished } from './staged.ts';
+import { openVisiblePage } from './visible-pages.ts';
 
 export interface DeletedPage extends Page {
   deletedAt: number;
@@ -27,6 +30,8 @@ interface Lookup {
   id?: string;
   keys?: readonly number[];
 }
+
+type Address = Omit<Lookup, 'digest'> & { path?: string };
 
 function stored(sql: Sql, view: View) {
   return sql
@@ -63,7 +68,7 @@ const lookUpStamp = precompiled((sql, { digest, id = '', ...view }: View & Looku
   return digest ? stamps.where('path_digest', '=', digest) : stamps.where('id', '=', id);
 });
 
-/** Reads pages. One that the caller may not see is not found, and is never unsealed. */
+/** Reads pages. One that the caller may not see is not found. A listing leaves a damaged one out. */
 export class PageRecords {
   readonly #view: View;
 
@@ -75,13 +80,13 @@ export class PageRecords {
   }
 
   async byPath(path: string): Promise<Page | undefined> {
-    const [page] = await this.#lookUp({ digest: digestPath(this.binding.keys, path) });
+    const [page] = await this.#lookUp({ path });
     return page?.path === path && isApproved(page.frontmatter) ? page : undefined;
   }
 
   /** The page that a write to this path would meet: in any letter case, and proposed ones too. */
   async holderOf(path: string): Promise<Page | undefined> {
-    const [page] = await this.#lookUp({ digest: digestPath(this.binding.keys, path) });
+    const [page] = await this.#lookUp({ path });
     return page?.frontmatter.review?.state === 'rejected' ? undefined : page;
   }
 
@@ -111,13 +116,12 @@ export class PageRecords {
   /** For purging: also finds a page that has expired, or was deleted however long ago. */
   async storedById(id: string): Promise<Page | undefined> {
     const row = await stored(this.sql, this.#view).where('id', '=', id).executeTakeFirst();
-    return row && openPage(this.binding.keys, row);
+    return row && this.#open(row);
   }
 
   async inPartition(name: string, limit: number): Promise<Page[]> {
     const query = current(this.sql, this.#view).where('partition', '=', name);
-    const rows = await query.orderBy('key').limit(limit).execute();
-    return rows.map((row) => openPage(this.binding.keys, row));
+    return firstSound(query.orderBy('key'), limit, (row) => this.#open(row));
   }
 
   /** Approved pages whose key is above `after`, in the order of their keys. */
@@ -125,13 +129,11 @@ export class PageRecords {
     const pages = deleted
       ? this.#bin().where((eb) => eb.between('deleted_at', deleted.from, deleted.until))
       : current(this.sql, this.#view).where('review_state', '=', 'approved');
-    const rows = await pages
+    const query = pages
       .where((eb) => eb.and({ partition }))
       .where('key', '>', after)
-      .orderBy('key')
-      .limit(limit)
-      .execute();
-    return rows.map((row) => openPage(this.binding.keys, row));
+      .orderBy('key');
+    return firstSound(query, limit, (row) => this.#open(row));
   }
 
   /** When each approved page of a partition was updated, in the order of their keys. It opens none. */
@@ -162,14 +164,15 @@ export class PageRecords {
 
   /** Deleted pages that can still be brought back, newest first. */
   async inBin(filter: { id?: string; limit: number }): Promise<DeletedPage[]> {
-    const rows = await this.#bin()
+    const deleted = this.#bin()
       .select('deleted_at')
       .$if(filter.id !== undefined, (query) => query.where('id', '=', filter.id ?? null))
       .orderBy('deleted_at', 'desc')
-      .limit(filter.limit)
-      .$narrowType<{ deleted_at: number }>()
-      .execute();
-    return rows.map((row) => ({ ...openPage(this.binding.keys, row), deletedAt: row.deleted_at }));
+      .$narrowType<{ deleted_at: number }>();
+    return firstSound(deleted, filter.limit, (row) => {
+      const page = this.#open(row);
+      return page && { ...page, deletedAt: row.deleted_at };
+    });
   }
 
   #bin() {
@@ -179,8 +182,26 @@ export class PageRecords {
       .where('review_state', '=', 'approved');
   }
 
-  async #lookUp(lookup: Lookup): Promise<Page[]> {
-    const rows = await lookUp(this.sql, { ...this.#view, ...lookup });
-    return rows.map((row) => openPage(this.binding.keys, row));
+  async #lookUp(lookup: Address): Promise<Page[]> {
+    const { path, id, keys } = lookup;
+    const digest = path === undefined ? undefined : digestPath(this.binding.keys, path);
+    const rows = await lookUp(this.sql, { ...this.#view, digest, id, keys });
+    const pages = rows.flatMap((row) => this.#open(row) ?? []);
+    // Or a write would go to another page than the one that it names.
+    if (pages.some((page) => !isAskedFor(page, lookup))) {
+      throw new DamagedDataError("a page's path or id");
+    }
+    return pages;
   }
+
+  #open(row: SealedPage): Page | undefined {
+    return openVisiblePage(this.binding, row);
+  }
+}
+
+function isAskedFor(page: Page, { path, id }: Address): boolean {
+  if (path !== undefined) {
+    return page.path.toLowerCase() === path.toLowerCase();
+  }
+  return id === undefined || page.frontmatter.id === id;
 }

@@ -2,6 +2,7 @@ import { joinRights, type Right, splitRights } from '../../pcp/rights.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
+import { unlessDamaged } from './damage.ts';
 import { isPublished } from './staged.ts';
 
 export interface Partition {
@@ -27,7 +28,7 @@ export class PartitionRecords {
     private readonly binding: ContextBinding,
   ) {}
 
-  /** By name. Without their labels for a caller who is locked out of content. */
+  /** By name. Without labels that are damaged, or for a caller who is locked out of content. */
   async all(): Promise<Partition[]> {
     const { contextId, keys } = this.binding;
     const rows = await this.sql
@@ -39,7 +40,7 @@ export class PartitionRecords {
     const partitions = rows.map(({ name, owner, sealed }) => ({
       ...(sealed &&
         !keys.lockedBecause &&
-        JSON.parse(keys.open(identityOf.partition(name), sealed).toString())),
+        unlessDamaged(() => JSON.parse(keys.open(identityOf.partition(name), sealed).toString()))),
       name,
       owner,
     }));

@@ -3,13 +3,18 @@ import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
+import { firstSound, unlessDamaged } from './damage.ts';
 
 export interface ProfileExtension {
   namespace: string;
   enabled: boolean;
   /** The JSON Schema that the owner registered. PCP's own namespaces need none. */
   schema?: JsonObject;
+  isDamaged?: true;
 }
+
+/** An extension whose schema is lost. Its document stays, and it can be registered again. */
+export const WITHOUT_SCHEMA = { enabled: false, schema: { type: 'object' } };
 
 /** A line of the change log (PCP §4.3). */
 export interface ProfileChange {
@@ -55,8 +60,9 @@ export class ProfileRecords {
 
   /** Newest first. */
   async changes(limit: number): Promise<ProfileChange[]> {
-    const rows = await this.#latestChanges().select('sealed').limit(limit).execute();
-    return rows.map((row) => this.#open(identityOf.profileChange(row.position), row.sealed));
+    return firstSound(this.#latestChanges().select('sealed'), limit, (row) =>
+      this.#open<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
+    );
   }
 
   async extensions(): Promise<ProfileExtension[]> {
@@ -65,13 +71,16 @@ export class ProfileRecords {
       .selectAll()
       .where('context_id', '=', this.binding.contextId)
       .execute();
-    const extensions = rows.map(({ namespace, enabled, sealed_schema }) => ({
-      namespace,
-      enabled: enabled === 1,
-      schema: sealed_schema
-        ? this.#open<JsonObject>(identityOf.profileSchema(namespace), sealed_schema)
-        : undefined,
-    }));
+    const extensions = rows.map(({ namespace, enabled, sealed_schema }): ProfileExtension => {
+      if (!sealed_schema) {
+        return { namespace, enabled: enabled === 1 };
+      }
+      const identity = identityOf.profileSchema(namespace);
+      const schema = unlessDamaged(() => this.#open<JsonObject>(identity, sealed_schema));
+      return schema
+        ? { namespace, enabled: enabled === 1, schema }
+        : { namespace, ...WITHOUT_SCHEMA, isDamaged: true };
+    });
     return extensions.sort((a, b) => (a.namespace < b.namespace ? -1 : 1));
   }
 

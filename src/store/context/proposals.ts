@@ -1,11 +1,13 @@
 import type { ReviewState } from '../../pcp/frontmatter.ts';
 import type { JsonObject } from '../../pcp/json.ts';
-import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { type Author, authorKeyOf } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
-import { openPage, type Page, type PageContent } from './page-sealing.ts';
+import { firstSound } from './damage.ts';
+import { audienceOf, type Page, type PageContent } from './page-sealing.ts';
 import { isPublished } from './staged.ts';
+import { isInAudience, openVisiblePage, seesUnapproved } from './visible-pages.ts';
 
 /** A change that waits for a reviewer, or that one has decided on (PCP §5.4). */
 export interface Proposal {
@@ -38,6 +40,34 @@ export interface ProposalFilter {
   after?: Pick<Proposal, 'proposedAt' | 'id'>;
 }
 
+/** The readable columns that repeat what is sealed. */
+export function proposalLabelsOf({ state, author, proposedAt, revision }: Proposal) {
+  return {
+    ...(revision && audienceOf(revision.content.frontmatter)),
+    review_state: state,
+    author: authorKeyOf(author),
+    author_for: author.on_behalf_of ?? null,
+    proposed_at: proposedAt,
+  };
+}
+
+/** Undefined where its revision is not for this caller, as with `openVisiblePage`. */
+export function openVisibleProposal(
+  { keys, visibility }: ContextBinding,
+  id: string,
+  sealed: Buffer,
+): Proposal | undefined {
+  const proposal: Proposal = JSON.parse(keys.open(identityOf.proposal(id), sealed).toString());
+  const frontmatter = proposal.revision?.content.frontmatter;
+  const isHidden =
+    frontmatter &&
+    !(
+      isInAudience(visibility, frontmatter) &&
+      seesUnapproved(visibility, frontmatter, proposal.author)
+    );
+  return isHidden ? undefined : proposal;
+}
+
 /** A proposal is visible to its author and to reviewers, and only while its page is too. */
 export class ProposalRecords {
   constructor(
@@ -47,19 +77,17 @@ export class ProposalRecords {
 
   /** Oldest first. */
   async list(filter: ProposalFilter, limit: number): Promise<ProposalOnPage[]> {
-    const { keys } = this.binding;
-    const rows = await this.#visible(filter)
+    const query = this.#visible(filter)
       .select(['proposals.id', 'proposals.sealed as sealed_proposal'])
       .select(['pages.key', 'pages.version', 'pages.sealed'])
       .orderBy('proposed_at')
       .orderBy('proposals.id')
-      .limit(limit)
-      .$narrowType<{ sealed: Buffer }>()
-      .execute();
-    return rows.map((row) => ({
-      ...JSON.parse(keys.open(identityOf.proposal(row.id), row.sealed_proposal).toString()),
-      page: openPage(keys, row),
-    }));
+      .$narrowType<{ sealed: Buffer }>();
+    return firstSound(query, limit, (row) => {
+      const proposal = openVisibleProposal(this.binding, row.id, row.sealed_proposal);
+      const page = openVisiblePage(this.binding, row);
+      return proposal && page && { ...proposal, page };
+    });
   }
 
   async count(filter: ProposalFilter): Promise<number> {
@@ -80,14 +108,11 @@ export class ProposalRecords {
       .insertInto('proposals')
       .values({
         ...columns,
+        ...audienceOf(frontmatter),
+        ...proposalLabelsOf(proposal),
         context_id: contextId,
         id: proposal.id,
         page_key: page.key,
-        partition: partitionOf(frontmatter),
-        sensitive: isSensitive(frontmatter) ? 1 : 0,
-        author: authorKeyOf(proposal.author),
-        author_for: proposal.author.on_behalf_of ?? null,
-        proposed_at: proposal.proposedAt,
       })
       .onConflict((conflict) => conflict.columns(['context_id', 'id']).doUpdateSet(columns))
       .execute();

@@ -1,7 +1,7 @@
-import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import type { ContextKind, Feature } from '../../pcp/names.ts';
 import type { Sql } from '../database/database.ts';
 import { AuditRecords } from './audit.ts';
+import { AUDIT_ROW, entryForDamaged, soundEntry } from './audit-rows.ts';
 import type { ContextBinding } from './binding.ts';
 
 /** The requester of a restore: their id before it, and after. */
@@ -68,11 +68,11 @@ export class TakeoverRecords {
       .deleteFrom('audit_entries')
       .where('context_id', '=', this.binding.contextId)
       .where('staging', 'is', null)
-      .returning(['position', 'entry'])
+      .returning(AUDIT_ROW)
       .execute();
     const audit = new AuditRecords(this.sql, this.binding);
     for (const row of rows.sort((a, b) => a.position - b.position)) {
-      const entry: AuditEntry = JSON.parse(row.entry);
+      const entry = soundEntry(row) ?? entryForDamaged(row);
       for (const member of ['principal', 'on_behalf_of'] as const) {
         if (entry[member] === from) {
           entry[member] = to;

@@ -123,7 +123,7 @@ export function isAt({ table, primaryKey }: RowAddress): RawBuilder<unknown> {
   return raw`(${primaryKeyOf(table)}) = (${raw.join(primaryKey)})`;
 }
 
-/** The next batch of a context's rows that have something sealed, whoever may see them. */
+/** The next batch of a context's rows that should have something sealed, whoever may see them. */
 export async function sealedRows<Table extends SealedTable>(
   sql: Sql,
   contextId: string,
@@ -131,9 +131,11 @@ export async function sealedRows<Table extends SealedTable>(
   { after, where = raw`TRUE` }: { after?: RowAddress; where?: RawBuilder<unknown> },
 ): Promise<SealedRow<Table>[]> {
   const { column, primaryKey, identity, perBatch = 64 }: Layout<Table> = LAYOUTS[table];
+  // Only a deleted page may be without its content.
+  const isDue = table === 'pages' ? raw`deleted_at IS NULL` : raw`FALSE`;
   const { rows } = await raw<Selectable<Tables[Table]> & Record<string, unknown>>`
     SELECT * FROM ${raw.table(table)}
-    WHERE context_id = ${contextId} AND ${sealedColumnOf(table)} IS NOT NULL AND ${where}
+    WHERE context_id = ${contextId} AND (${sealedColumnOf(table)} IS NOT NULL OR ${isDue}) AND ${where}
       ${after ? raw`AND (${primaryKeyOf(table)}) > (${raw.join(after.primaryKey)})` : raw``}
     ORDER BY ${primaryKeyOf(table)} LIMIT ${perBatch}`.execute(sql);
 

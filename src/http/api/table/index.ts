@@ -6,6 +6,7 @@ import { ERASURE_ROUTES } from './erasures.ts';
 import { EXPORT_ROUTES } from './exports.ts';
 import { GRAPH_ROUTES } from './graph.ts';
 import { IMPORT_ROUTES } from './imports.ts';
+import { INTEGRITY_ROUTES } from './integrity.ts';
 import { KEY_ROUTES } from './keys.ts';
 import { MEMORY_ROUTES } from './memory.ts';
 import { PEOPLE_ROUTES } from './people.ts';
@@ -25,6 +26,7 @@ const TABLE = [
   ...PREVIEW_ROUTES,
   ...ERASURE_ROUTES,
   ...KEY_ROUTES,
+  ...INTEGRITY_ROUTES,
   ...EXPORT_ROUTES,
 ] as const;
 

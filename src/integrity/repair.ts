@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { type Call, controllerInPerson, defineOperation } from '../access/operation.ts';
+import { destroyPages } from '../memory/destroy.ts';
+import type { MemoryServices } from '../memory/receipt.ts';
+import type { ContextRecords } from '../store/context/context-records.ts';
+import { WITHOUT_SCHEMA } from '../store/context/profiles.ts';
+import type { Damage, DamagedRow } from '../store/integrity/inspection.ts';
+import { describe, findingSchema, inspect } from './check.ts';
+import { relabel, revertOrRemove } from './repair-pages.ts';
+
+const repairSchema = findingSchema.extend({
+  outcome: z.enum(['relabelled', 'reverted', 'reset', 'removed']),
+});
+
+type Repair = z.infer<typeof repairSchema>;
+
+/** Deals with what `checkIntegrity` lists. What cannot be opened is given up for good. */
+export const repairDamage = defineOperation({
+  action: 'integrity.repair',
+  input: z.object({}),
+  output: z.object({ repairs: z.array(repairSchema) }),
+  admit: controllerInPerson,
+  categories: ['memory', 'audit'],
+  async run(call, _input, { search }: MemoryServices) {
+    const { found } = await inspect(call);
+    await call.announce('integrity.begin_repair');
+
+    const repairs = await call.step((records) => relabelPages(records, found));
+    for (const damage of found) {
+      const outcome = await call.step((records) => repair(call, records, damage));
+      if (outcome) {
+        repairs.push({ ...describe(damage), outcome });
+      }
+    }
+    call.trail.count({ written: repairs.length });
+    search.pagesChanged(call.caller.context);
+    return { repairs };
+  },
+});
+
+async function relabelPages(records: ContextRecords, found: readonly Damage[]): Promise<Repair[]> {
+  const repairs: Repair[] = [];
+  const rows = [];
+  for (const damage of found) {
+    const isMeant = damage.table === 'pages' && damage.mislabelled;
+    const row = isMeant ? await records.inspection.again(damage) : undefined;
+    if (row?.table === 'pages' && row.corrections) {
+      rows.push(row.columns);
+      repairs.push({ ...describe(damage), outcome: 'relabelled' });
+    }
+  }
+  await relabel(records, rows);
+  return repairs;
+}
+
+/** Undefined where nothing was changed. */
+async function repair(
+  call: Call,
+  records: ContextRecords,
+  damage: Damage,
+): Promise<Repair['outcome'] | undefined> {
+  if (damage.table === 'providers') {
+    // Removing it would lock its members out. Only its controller has the secret to set again.
+    return undefined;
+  }
+  if (damage.table === 'audit_entries') {
+    await records.repairs.markAuditEntry(damage.row);
+    return 'reset';
+  }
+  const row = await records.inspection.again(damage);
+  if (row?.corrections) {
+    await records.repairs.set(row, row.corrections);
+    return 'relabelled';
+  }
+  return row && giveUp(call, records, row);
+}
+
+async function giveUp(
+  call: Call,
+  records: ContextRecords,
+  row: DamagedRow,
+): Promise<Repair['outcome']> {
+  switch (row.table) {
+    case 'pages':
+      return revertOrRemove(call, records, row.columns);
+    case 'partitions':
+      await records.repairs.set(row, { sealed: null });
+      return 'reset';
+    case 'profile_extensions':
+      await records.profiles.saveExtension({ namespace: row.columns.namespace, ...WITHOUT_SCHEMA });
+      return 'reset';
+    case 'file_chunks':
+      await records.files.remove({ id: row.columns.file_id });
+      return 'removed';
+    case 'proposals':
+      await records.repairs.remove(row);
+      // A proposed page cannot be left without its proposal.
+      if (await records.repairs.isUnapproved(row.columns.page_key)) {
+        await destroyPages(records, [row.columns.page_key]);
+      }
+      return 'removed';
+    default:
+      await records.repairs.remove(row);
+      return 'removed';
+  }
+}
