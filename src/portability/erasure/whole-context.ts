@@ -1,11 +1,17 @@
 import { hasUserKeys } from '../../access/custody.ts';
 import type { Call } from '../../access/operation.ts';
 import { newId } from '../../keys/random.ts';
-import type { ErasureReceipt, StoreCounts } from '../../pcp/erasure-receipt.ts';
+import type { ErasureReceipt, Propagation, StoreCounts } from '../../pcp/erasure-receipt.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import { type ErasureServices, statusOf } from './erase.ts';
+
+const NOT_SCRUBBED: Propagation = {
+  store: 'database',
+  status: 'failed',
+  detail: 'The database could not clear its leftovers. The next erasure on this host clears them.',
+};
 
 export interface ContextErasureServices extends ErasureServices {
   firstContextId: string;
@@ -28,7 +34,8 @@ export async function eraseContext(
 
   const residue = await endContext(context);
   search.forget(context);
-  const propagation = await scrub();
+  // With the context gone this cannot be run again, so even a failure must end in a receipt.
+  const propagation = await scrub().catch(() => [NOT_SCRUBBED]);
   if (hasUserKeys(context)) {
     propagation.push({ store: 'keys', status: 'ok', method: 'shredded' });
   }

@@ -58,7 +58,13 @@ class SqliteDatabase implements Database {
     // A read must not see a transaction that may yet roll back. Between transactions the writer
     // is the quicker reader, since a commit empties the page cache of every other connection.
     this.sql = queriesOn(() => (writer.inTransaction ? reader : writer));
-    this.#transactionSql = queriesOn(() => writer);
+    this.#transactionSql = queriesOn(() => {
+      // A fault can end the transaction, and a statement that came after it would commit alone.
+      if (!writer.inTransaction) {
+        throw new Error('The transaction has ended');
+      }
+      return writer;
+    });
   }
 
   write<T>(format: number, work: Work<T>, { syncLater = false }: WriteOptions = {}): Promise<T> {
@@ -133,7 +139,8 @@ class SqliteDatabase implements Database {
   }
 
   #takeTurn<T>(action: () => Promise<T>): Promise<T> {
-    const turn = this.#lastTurn.then(action);
+    // The last turn may have failed to roll back. If that fails again, so will `action`.
+    const turn = this.#lastTurn.then(() => this.#rollBack()).then(action, action);
     this.#lastTurn = turn.catch(() => {});
     return turn;
   }
@@ -198,9 +205,13 @@ class SqliteDatabase implements Database {
       await this.writer.run('COMMIT');
       return value;
     } finally {
-      if (this.writer.inTransaction) {
-        await this.writer.run('ROLLBACK');
-      }
+      await this.#rollBack();
+    }
+  }
+
+  async #rollBack(): Promise<void> {
+    if (this.writer.inTransaction) {
+      await this.writer.run('ROLLBACK');
     }
   }
 }
