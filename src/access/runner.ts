@@ -1,4 +1,5 @@
 import { type ErrorCode, PcpError } from '../pcp/errors.ts';
+import { explainFullDisk } from '../pcp/full-disk.ts';
 import { CALLS_PER_MINUTE } from '../pcp/limits.ts';
 import type { Clock } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
@@ -157,6 +158,6 @@ export class Runner<Services> {
     }
     const code = cause instanceof Error && 'code' in cause ? ` (${cause.code})` : '';
     const message = `the server could not finish this call${code}; try again, or see its log`;
-    return new PcpError('internal', message, { cause });
+    return new PcpError('internal', explainFullDisk(cause) ?? message, { cause });
   }
 }

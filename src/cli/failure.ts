@@ -1,4 +1,5 @@
 import { PcpError, SetupError } from '../pcp/errors.ts';
+import { explainFullDisk } from '../pcp/full-disk.ts';
 
 /** The command cannot be carried out as it was given. The message says what to do. */
 export class UsageError extends Error {
@@ -11,5 +12,5 @@ export function explain(error: unknown): string {
   }
   // A library's message may quote stored text, or a database's password.
   const { code, name } = error as NodeJS.ErrnoException;
-  return `could not finish (${code ?? name}). Check the settings and the disk, and try again.`;
+  return explainFullDisk(error) ?? `could not finish (${code ?? name}). Check the settings and the disk, and try again.`;
 }

@@ -8,6 +8,9 @@ import { everything } from './ranking/mask.ts';
 const DELAY_MS = 100;
 /** Sooner, since each write adds a segment in which the next must look for similar pages. */
 const FOLDING_DELAY_MS = 25;
+/** It doubles while failures go on, since each try may load the model. */
+const FIRST_RETRY_MS = SECOND;
+const LONGEST_RETRY_MS = 60 * SECOND;
 export const PASSAGES_PER_BATCH = 32;
 export const LEASE_MS = 30 * SECOND;
 
@@ -16,6 +19,8 @@ export class Upkeep {
   readonly #holder = newId('ls');
   readonly #folding: Chore;
   readonly #embedding: Chore;
+  readonly #retry: Chore;
+  #retryMs = FIRST_RETRY_MS;
   #isStopped = false;
 
   constructor(
@@ -29,7 +34,11 @@ export class Upkeep {
       }
     };
     this.#folding = new Chore(onError);
-    this.#embedding = new Chore(onError);
+    this.#embedding = new Chore((err) => {
+      onError(err);
+      this.#embedLater();
+    });
+    this.#retry = new Chore(onError);
   }
 
   /** For a process that only reads, which is no reason to load the model. */
@@ -51,7 +60,16 @@ export class Upkeep {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    await Promise.all([this.#folding.stop(), this.#embedding.stop()]);
+    await Promise.all([this.#folding.stop(), this.#embedding.stop(), this.#retry.stop()]);
+  }
+
+  #embedLater(): void {
+    if (!this.#isStopped) {
+      this.#retry.schedule(this.#retryMs, async () => {
+        this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+        this.schedule();
+      });
+    }
   }
 
   async #fold(): Promise<void> {
@@ -84,7 +102,11 @@ export class Upkeep {
           this.schedule();
           return;
         }
+        this.#retryMs = FIRST_RETRY_MS;
         await open.vectors.compact();
+      }
+      if (embedder.state().kind === 'failed') {
+        this.#embedLater();
       }
     } finally {
       await leased?.storage.write((index) => index.releaseLease(this.#holder));

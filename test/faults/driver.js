@@ -13,16 +13,12 @@ probe.close();
 const REFUSAL = `DO $$ BEGIN RAISE 'injected' USING ERRCODE = 'io_error'; END $$`;
 
 /**
+ * Runs `action` while the process's `nth` statement fails. Gives its `value` or its `error`, the
+ * `statements` that were tried, and the one that was `hit`, if it got that far. The faults:
  * - `once`: the statement is refused.
  * - `lasting`: so is every later one, ROLLBACK too. On PostgreSQL their connections are cut.
  * - `abrupt`: SQLite ends the whole transaction, as it may on a full disk. PostgreSQL runs the
  *   statement, and the connection is cut before the answer is heard.
- */
-export const FAULTS = ['once', 'lasting', 'abrupt'];
-
-/**
- * Runs `action` while the process's `nth` statement fails. Gives its `value` or its `error`, the
- * `statements` that were tried, and the one that was `hit`, if it got that far.
  */
 export async function withFault({ nth, fault }, action) {
   const statements = [];

@@ -10,6 +10,7 @@ import { onEachDatabase } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
 import { withFault } from './driver.js';
 import { newScene, startQuietly, sweeper, WORD } from './scene.js';
+import { isCommit } from './sweep.js';
 
 const ROTATION = { inSteps: true, announcement: 'key.rotate', entry: 'key.finish_rotation' };
 
@@ -62,20 +63,22 @@ async function refreshing(holdall) {
       )
     )[0];
   const before = await count();
+  const statuses = [];
   let latest = tokens;
 
   async function act() {
     const { status, body } = await client.refresh(tokens);
+    statuses.push(status);
     if (status !== 200) {
-      // Any other answer makes a client throw its tokens away.
-      expect(status).toBe(500);
-      throw new Error(body.error);
+      throw new Error(`Refused with ${status}`);
     }
     latest = body;
   }
 
   /** Nobody can list tokens, so these are counted in the database, with their audit entries. */
   async function observe() {
+    // Such an answer makes a client throw its tokens away.
+    expect(statuses.filter((status) => status >= 400 && status < 500)).toEqual([]);
     const added = Object.entries(await count()).map(([name, now]) => [name, now - before[name]]);
     const status = await statusWith(holdall.url, latest.access_token);
     return { ...Object.fromEntries(added), status };
@@ -90,15 +93,15 @@ onEachDatabase('a failing statement', (database) => {
   test('in a rotation under user custody', ROTATION, (holdall) => rotating(holdall, 'user'));
   test('in a rotation of the master key', { inSteps: true }, rotatingMasterKey);
 
-  sweeper(database, startEnrolled)('in a refresh', { doubt: /server_error/ }, refreshing);
+  sweeper(database, startEnrolled)('in a refresh', { doubt: /503/ }, refreshing);
 
   it('leaves a token with the grace good when the commit that spends it is cut off', async () => {
     const holdall = await startQuietly(database, startEnrolled);
     const { statements } = await withFault({}, (await refreshing(holdall)).act);
     const { act, observe } = await refreshing(holdall);
 
-    const nth = statements.findLastIndex((text) => /^commit/i.test(text)) + 1;
-    expect((await withFault({ nth, fault: 'abrupt' }, act)).error.message).toBe('server_error');
+    const nth = statements.findLastIndex(isCommit) + 1;
+    expect((await withFault({ nth, fault: 'abrupt' }, act)).error.message).toMatch(/with 50[03]/);
     await act();
     expect((await observe()).status).toBe(200);
   });

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { FAULTS, withFault } from './driver.js';
+import { withFault } from './driver.js';
 
 export const IS_LONG_RUN = process.env.HOLDALL_TEST_FAULTS === 'all';
 export const TIME_LIMIT = IS_LONG_RUN ? 3_600_000 : 120_000;
@@ -36,13 +36,17 @@ export async function sweep(title, change, prepare, trialsOf = IS_LONG_RUN ? all
   }
 }
 
+export const isCommit = (text) => /^commit/i.test(text);
+
 function allTrials(statements) {
-  return FAULTS.flatMap((fault) => statements.map((_, index) => ({ nth: index + 1, fault })));
+  return statements.flatMap((text, index) => {
+    const faults = isCommit(text) ? ['once', 'lasting', 'abrupt'] : ['once', 'lasting'];
+    return faults.map((fault) => ({ nth: index + 1, fault }));
+  });
 }
 
 /** The first commit, the last, and one statement that moves with their number. */
 function someTrials(statements) {
-  const isCommit = (text) => /^commit/i.test(text);
   const max = statements.length;
   const [nth] = fc.sample(fc.noBias(fc.integer({ min: 1, max })), { seed: max, numRuns: 1 });
   return [
@@ -53,7 +57,7 @@ function someTrials(statements) {
 }
 
 async function check(change, scene, trial) {
-  const { before, after, inSteps, entry, announcement, doubt = /may or may not/ } = change;
+  const { before, after, inSteps, entry, announcement, doubt = /may have been saved/ } = change;
   const { error, hit } = await withFault(trial, scene.act);
   const about = (promise) => `${promise}, after fault "${trial.fault}" at ${trial.nth}: ${hit}`;
   const state = await scene.observe();

@@ -113,3 +113,16 @@ onEachDatabase('the database', (dialect) => {
     expect(await notesIn(database)).toEqual(['first', 'pending', 'second']);
   });
 });
+
+it('commits nothing of a write that carries on after SQLite has ended its transaction', async () => {
+  const database = await open(await emptyPlace());
+  await migrate(database, [createNotes], 1);
+  const heedless = async (sql) => {
+    await raw`INSERT OR ROLLBACK INTO host_values VALUES ('format', '')`.execute(sql).catch(() => {});
+    await addNote('alone')(sql);
+  };
+
+  await expect(database.write(1, heedless)).rejects.toThrow();
+
+  expect(await notesIn(database)).toEqual(['first']);
+});
