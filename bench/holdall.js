@@ -33,7 +33,7 @@ export async function startHoldall(settings, prepare) {
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   return {
-    url: await printedUrl(server.stdout),
+    ...(await printedLinks(server.stdout)),
     env,
     token: created.toString().trim(),
     /** What the server has used so far, on all its threads. */
@@ -41,6 +41,11 @@ export async function startHoldall(settings, prepare) {
       server.send('cpu');
       const [{ user, system }] = await once(server, 'message');
       return (user + system) / 1000;
+    },
+    /** In bytes, after a full collection of its main thread. */
+    async memory() {
+      server.send('memory');
+      return (await once(server, 'message'))[0];
     },
     async stop() {
       server.kill();
@@ -50,12 +55,14 @@ export async function startHoldall(settings, prepare) {
   };
 }
 
-async function printedUrl(stdout) {
+async function printedLinks(stdout) {
+  let welcome = '';
   for await (const line of createInterface(stdout)) {
-    const url = /MCP URL +(\S+)/.exec(line)?.[1];
-    if (url) {
+    welcome += `${line}\n`;
+    if (line.includes('Ctrl+C')) {
       stdout.resume();
-      return url;
+      const [, enrolmentLink] = /open this link.*\s+(http\S+)/.exec(welcome) ?? [];
+      return { url: /MCP URL +(\S+)/.exec(welcome)[1], enrolmentLink };
     }
   }
   throw new Error('The server ended before it printed its URL');

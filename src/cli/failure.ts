@@ -12,5 +12,8 @@ export function explain(error: unknown): string {
   }
   // A library's message may quote stored text, or a database's password.
   const { code, name } = error as NodeJS.ErrnoException;
-  return explainFullDisk(error) ?? `could not finish (${code ?? name}). Check the settings and the disk, and try again.`;
+  return (
+    explainFullDisk(error) ??
+    `could not finish (${code ?? name}). Check the settings and the disk, and try again.`
+  );
 }

@@ -32,16 +32,19 @@ async function start(settings) {
   return { clock: holdall.clock, expectKeywordsOnly, expectRecovery };
 }
 
-it.skipIf(!modelsFolder)("goes on while the model's thread dies, and embeds afterwards", async () => {
-  const holdall = await start({ HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder });
-  const kill = (worker) => worker.terminate();
-  process.on('worker', kill);
-  onTestFinished(() => process.off('worker', kill));
+it.skipIf(!modelsFolder)(
+  "goes on while the model's thread dies, and embeds afterwards",
+  async () => {
+    const holdall = await start({ HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder });
+    const kill = (worker) => worker.terminate();
+    process.on('worker', kill);
+    onTestFinished(() => process.off('worker', kill));
 
-  await holdall.expectKeywordsOnly();
-  process.off('worker', kill);
-  await holdall.expectRecovery();
-});
+    await holdall.expectKeywordsOnly();
+    process.off('worker', kill);
+    await holdall.expectRecovery();
+  },
+);
 
 it('goes on while an endpoint dies in the middle of its answers, and embeds afterwards', async () => {
   let isUp = false;

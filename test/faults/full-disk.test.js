@@ -10,7 +10,7 @@ import { startHoldall } from '../support/holdall.js';
 import { tempFolder } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
 import { cappedDisk, smallDisk } from './disks.js';
-import { IS_LONG_RUN } from './sweep.js';
+import { IS_LONG_RUN, TIME_LIMIT } from './sweep.js';
 
 const BULK = randomBytes(30_000).toString('base64').replace(/.{60}/g, '$& ');
 
@@ -29,7 +29,8 @@ it.each(IS_LONG_RUN ? [cappedDisk, smallDisk] : [cappedDisk])(
 
     // Sent together, so that some share a commit with one that does not fit.
     const paths = Array.from({ length: 24 }, (_, n) => `n${n}`);
-    const send = (path, n) => raw('memory_write', { path, body: n % 2 ? BULK : 'Short.' });
+    const bodyOf = (n) => (n % 2 ? BULK : 'Short.');
+    const send = (path, n) => raw('memory_write', { path, body: bodyOf(n) });
     const answers = await disk.whileFull(() => Promise.all(paths.map(send)));
 
     const refusals = answers.filter(({ isError }) => isError).map(({ content }) => content[0].text);
@@ -39,7 +40,7 @@ it.each(IS_LONG_RUN ? [cappedDisk, smallDisk] : [cappedDisk])(
     const files = await exported(holdall);
     for (const [n, path] of paths.entries()) {
       const body = files[`memory/${path}.md`]?.toString().split('---\n').at(-1);
-      expect(body, path).toBe(answers[n].isError ? undefined : n % 2 ? BULK : 'Short.');
+      expect(body, path).toBe(answers[n].isError ? undefined : bodyOf(n));
     }
 
     await write('later', `Quince. ${BULK}`);
@@ -88,7 +89,7 @@ if (IS_LONG_RUN) {
     for (const command of commands) {
       await ok(...command);
     }
-  });
+  }, TIME_LIMIT);
 
   it('names a full disk to a command that starts on it', async () => {
     const disk = smallDisk();

@@ -16,12 +16,12 @@ async function appending(holdall, custody) {
 }
 
 async function reviewing(holdall) {
-    const { write, assistant, ready } = await newScene(holdall);
-    await write('jam', `Boil the ${WORD}.`);
-    const noisy = await assistant({ needs_review: true });
-    const reviewer = await assistant({ scopes: [...EVERY_SCOPE, 'memory:review'] });
-    const { path, revision } = await noisy('memory_write', { path: 'jam', body: `Bake ${WORD}.` });
-    return ready(() => reviewer('review_resolve', { path, revision, verb: 'approve' }));
+  const { write, assistant, ready } = await newScene(holdall);
+  await write('jam', `Boil the ${WORD}.`);
+  const noisy = await assistant({ needs_review: true });
+  const reviewer = await assistant({ scopes: [...EVERY_SCOPE, 'memory:review'] });
+  const { path, revision } = await noisy('memory_write', { path: 'jam', body: `Bake ${WORD}.` });
+  return ready(() => reviewer('review_resolve', { path, revision, verb: 'approve' }));
 }
 
 onEachDatabase('a failing statement', (database) => {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
-import { intercepting } from './driver.js';
 import { createContextErasure, createErasure } from '../../src/portability/erasure/operations.ts';
 import { folderWith, importerFor } from '../import/samples.js';
 import { asFolder, exported, restore } from '../restore/archives.js';
 import { onEachDatabase } from '../support/places.js';
+import { intercepting } from './driver.js';
 import { newScene, startQuietly, sweeper, WORD } from './scene.js';
 
 /** A text file keeps its original, which takes steps of its own. */

@@ -17,7 +17,12 @@ export const TIME_LIMIT = IS_LONG_RUN ? 3_600_000 : 120_000;
  * `entry` is the action that a whole change is logged as. A change that goes `inSteps` is logged as
  * `announcement` first. `doubt` is how the answer reads when PostgreSQL's own answer was lost.
  */
-export async function sweep(title, change, prepare, trialsOf = IS_LONG_RUN ? allTrials : someTrials) {
+export async function sweep(
+  title,
+  change,
+  prepare,
+  trialsOf = IS_LONG_RUN ? allTrials : someTrials,
+) {
   const scene = await prepare();
   const before = await scene.observe();
   const { error, statements } = await withFault({}, scene.act);
@@ -95,5 +100,5 @@ async function check(change, scene, trial) {
     expect(await scene.observe(), about('a retry finishes it')).toEqual(after);
   }
   await scene.end?.();
-  return isAbsent ? 'absent' : isWhole ? 'whole' : 'partial';
+  return (isAbsent && 'absent') || (isWhole ? 'whole' : 'partial');
 }

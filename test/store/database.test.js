@@ -118,7 +118,9 @@ it('commits nothing of a write that carries on after SQLite has ended its transa
   const database = await open(await emptyPlace());
   await migrate(database, [createNotes], 1);
   const heedless = async (sql) => {
-    await raw`INSERT OR ROLLBACK INTO host_values VALUES ('format', '')`.execute(sql).catch(() => {});
+    await raw`INSERT OR ROLLBACK INTO host_values VALUES ('format', '')`
+      .execute(sql)
+      .catch(() => {});
     await addNote('alone')(sql);
   };
 
