@@ -67,29 +67,33 @@ it.skipIf(process.platform === 'win32')('outlives a log file that cannot grow', 
 });
 
 if (IS_LONG_RUN) {
-  it('leaves a full disk as it was after an export or a backup that does not fit', async () => {
-    const disk = smallDisk();
-    const { place, write } = await startOn(cappedDisk());
-    await write('long', BULK);
-    const { ok, fails } = commandAt(place);
-    const at = (name) => join(disk.folder, name);
-    writeFileSync(at('old.zip'), 'An earlier export');
-    const commands = [
-      ['export', at('old.zip'), '--yes'],
-      ['export', at('new.tar.gz')],
-      ['export', at('folder'), '--folder'],
-      ['backup', at('backup')],
-    ];
+  it(
+    'leaves a full disk as it was after an export or a backup that does not fit',
+    async () => {
+      const disk = smallDisk();
+      const { place, write } = await startOn(cappedDisk());
+      await write('long', BULK);
+      const { ok, fails } = commandAt(place);
+      const at = (name) => join(disk.folder, name);
+      writeFileSync(at('old.zip'), 'An earlier export');
+      const commands = [
+        ['export', at('old.zip'), '--yes'],
+        ['export', at('new.tar.gz')],
+        ['export', at('folder'), '--folder'],
+        ['backup', at('backup')],
+      ];
 
-    for (const command of commands) {
-      expect(await disk.whileFull(() => fails(...command), 8192)).toMatch(/disk .*is full/);
-      expect(readdirSync(disk.folder)).toEqual(['old.zip']);
-      expect(readFileSync(at('old.zip'), 'utf8')).toBe('An earlier export');
-    }
-    for (const command of commands) {
-      await ok(...command);
-    }
-  }, TIME_LIMIT);
+      for (const command of commands) {
+        expect(await disk.whileFull(() => fails(...command), 8192)).toMatch(/disk .*is full/);
+        expect(readdirSync(disk.folder)).toEqual(['old.zip']);
+        expect(readFileSync(at('old.zip'), 'utf8')).toBe('An earlier export');
+      }
+      for (const command of commands) {
+        await ok(...command);
+      }
+    },
+    TIME_LIMIT,
+  );
 
   it('names a full disk to a command that starts on it', async () => {
     const disk = smallDisk();
