@@ -1,9 +1,7 @@
-import type { ExpressionBuilder } from 'kysely';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
-import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, openEach, orDamaged } from './damage.ts';
 import type { Page } from './page-sealing.ts';
@@ -13,13 +11,23 @@ import { openVisiblePage, openVisibleVersion } from './visible-pages.ts';
 
 const ROWS_PER_READ = 100;
 
-/** A page that has expired, or has been in the bin for too long, and still has its content. */
-export function isOverdue(now: number) {
-  return (eb: ExpressionBuilder<Tables, 'pages'>) =>
-    eb.and([
-      eb('expires_at', '<=', now).or('deleted_at', '<=', now - UNDO_DAYS * DAY),
-      eb('sealed', 'is not', null),
-    ]);
+/**
+ * The pages that have expired, or have been in the bin for too long, and still have their content.
+ * With OR in place of the union, SQLite would read every page.
+ */
+export function overduePages(sql: Sql, now: number) {
+  const stored = sql
+    .selectFrom('pages')
+    .select(['context_id', 'key'])
+    .where('sealed', 'is not', null);
+  return stored
+    .where('expires_at', '<=', now)
+    .unionAll(
+      stored
+        .where('deleted_at', '<=', now - UNDO_DAYS * DAY)
+        .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now)),
+    )
+    .as('pages');
 }
 
 /**
@@ -101,10 +109,9 @@ export class Holdings {
   async overdue(limit: number): Promise<number[]> {
     const { contextId, now } = this.binding;
     const rows = await this.sql
-      .selectFrom('pages')
+      .selectFrom(overduePages(this.sql, now))
       .select('key')
       .where('context_id', '=', contextId)
-      .where(isOverdue(now))
       .where(isPublished(contextId))
       .limit(limit)
       .execute();

@@ -1,5 +1,5 @@
 import { sql as raw } from 'kysely';
-import { isOverdue } from '../context/holdings.ts';
+import { overduePages } from '../context/holdings.ts';
 import type { Sql } from '../database/database.ts';
 import { isExpiredSlot } from '../keys/slots.ts';
 import { type Context, toContext } from './contexts.ts';
@@ -22,13 +22,12 @@ export class DueContexts {
   async forSweeping(now: number): Promise<string[]> {
     const { sql } = this;
     const rows = await sql
-      .selectFrom('pages')
+      .selectFrom(overduePages(sql, now))
       .select('context_id')
-      .where(isOverdue(now))
-      .union(sql.selectFrom('files').select('context_id').where('expires_at', '<=', now))
-      .union(sql.selectFrom('partitions').select('context_id').where('may_archive', '=', 1))
+      .unionAll(sql.selectFrom('files').select('context_id').where('expires_at', '<=', now))
+      .unionAll(sql.selectFrom('partitions').select('context_id').where('may_archive', '=', 1))
       .execute();
-    return rows.map((row) => row.context_id);
+    return [...new Set(rows.map((row) => row.context_id))];
   }
 
   /** Those that have changed since nothing in them was waiting for the model. */

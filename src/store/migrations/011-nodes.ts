@@ -18,7 +18,7 @@ const tables = ddl(`
   );
 
   -- With these, the sweep finds the contexts that need it without opening the others.
-  CREATE INDEX pages_by_expiry ON pages (expires_at) WHERE expires_at IS NOT NULL;
+  CREATE INDEX pages_by_expiry ON pages (context_id, expires_at) WHERE expires_at IS NOT NULL;
   ALTER TABLE partitions ADD COLUMN may_archive INTEGER NOT NULL DEFAULT 0;
   UPDATE partitions SET may_archive = 1 WHERE sealed IS NOT NULL;
 `);
