@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { bindingOf } from '#dist/access/caller.js';
 import { composePageFile } from '#dist/pcp/page-file.js';
-import { embedPending } from '#dist/search/embed-pending.js';
 import { toUnitLength } from '#dist/search/embedder/unit-length.js';
+import { everything } from '#dist/search/ranking/mask.js';
+import { VECTORS_PER_BLOCK } from '#dist/store/context/index-vectors.js';
 import { textMaker } from './text.js';
 
 const PAGES_PER_TRANSACTION = 500;

@@ -4,7 +4,7 @@ import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
 import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
-const VECTORS_PER_BLOCK = 256;
+export const VECTORS_PER_BLOCK = 256;
 
 /** Each vector is stored as: page key (8 bytes), hash (8), scale (4), length (4), values. */
 const HEADER_BYTES = 24;
