@@ -24,10 +24,10 @@ export function manyNotes(count) {
   return Object.fromEntries(Array.from({ length: count }, (_, n) => [`n${n}.md`, `Note ${n}`]));
 }
 
-export function zipOf(files) {
+export function zipOf(files, options) {
   const zip = new ZipFile();
   for (const [name, content] of Object.entries(files)) {
-    zip.addBuffer(Buffer.from(content), name);
+    zip.addBuffer(Buffer.from(content), name, options);
   }
   zip.end();
   return buffer(zip.outputStream);
@@ -46,13 +46,18 @@ export function pdfOf(text) {
   return Buffer.from(`%PDF-1.4\n${objects.join('')}trailer\n<</Root 1 0 R>>\n%%EOF\n`);
 }
 
-export function docxOf(text) {
+/** With a `picture` it is not compressed, so each of its bytes adds one. */
+export function docxOf(text, picture) {
   const namespace = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main';
   const body = `<w:body><w:p><w:r><w:t>${text}</w:t></w:r></w:p></w:body>`;
-  return zipOf({
-    '[Content_Types].xml': '<Types/>',
-    'word/document.xml': `<w:document xmlns:w="${namespace}">${body}</w:document>`,
-  });
+  return zipOf(
+    {
+      '[Content_Types].xml': '<Types/>',
+      'word/document.xml': `<w:document xmlns:w="${namespace}">${body}</w:document>`,
+      ...(picture && { 'word/media/picture.bin': picture }),
+    },
+    { compress: !picture },
+  );
 }
 
 /** `run` runs an operation as somebody, as a Holdall's `asOwner` does. */
