@@ -40,11 +40,6 @@ export default {
       { path: 'node_modules/(@types/)?(kysely|pg|better-sqlite3)' },
     ),
     forbid(
-      'source-needs-no-dev-dependency',
-      { path: '^src/' },
-      { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
-    ),
-    forbid(
       'dashboard-takes-only-types-from-the-server',
       { path: '^dashboard/' },
       { path: '^src/', dependencyTypesNot: ['type-only'] },

@@ -29,7 +29,6 @@ export default defineConfig({
     outDir,
     emptyOutDir: true,
     manifest: 'manifest.json',
-    license: { fileName: 'licenses.md' },
     // The content security policy allows no font in a data URL.
     assetsInlineLimit: 0,
     // The first versions with light-dark(), which the colours are written in.

@@ -1,15 +1,14 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t holdall .
 FROM node:22-bookworm AS build
 WORKDIR /opt/holdall
-# Without this the native model runtime downloads CUDA, which Holdall does not use.
-ENV ONNXRUNTIME_NODE_INSTALL=skip
 COPY package.json package-lock.json ./
-RUN npm ci
+# From Node 22 on no package needs its install script, and one of them would download CUDA.
+RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY scripts scripts
 COPY src src
 COPY dashboard dashboard
-RUN npm run build && npm prune --omit=dev
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 WORKDIR /opt/holdall

@@ -34,7 +34,7 @@ services:
       HOLDALL_DATABASE_URL: postgres://holdall:${POSTGRES_PASSWORD}@postgres/holdall
       HOLDALL_MASTER_KEY: ${HOLDALL_MASTER_KEY:?make one with openssl rand -base64 32}
       HOLDALL_METRICS_TOKEN: ${HOLDALL_METRICS_TOKEN:-}
-      HOLDALL_PROXY_ENDS_TLS: 'on'
+      HOLDALL_PROXY_ENDS_TLS: "on"
       HOLDALL_TRUSTED_PROXIES: &front 172.29.74.0/24
       HOLDALL_LOG: info
     # Holdall's own deadline is 25 seconds.
@@ -55,7 +55,7 @@ services:
     image: caddy:2
     restart: unless-stopped
     depends_on: [node]
-    ports: ['80:80', '443:443']
+    ports: ["80:80", "443:443"]
     configs:
       - source: caddy
         target: /etc/caddy/Caddyfile

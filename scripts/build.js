@@ -1,5 +1,5 @@
 // Compiles src/ into dist/: TypeScript with tsc, WebAssembly text with wabt.
-// Vite then builds dashboard/ into dist/dashboard/, and bundles the command.
+// Vite then builds dashboard/ into dist/dashboard/, and bundles the command and its threads.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -7,12 +7,17 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import loadWabt from 'wabt';
-import { bundleCommand } from './bundle-command.js';
+import { bundleCommand, bundleThreads } from './bundle.js';
+import { writeNotices } from './notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
-const { status } = spawnSync(process.execPath, [tsc], { cwd: root, stdio: ['ignore', 2, 2] });
+// `npm run check` checks the types, which would take most of a build's time.
+const { status } = spawnSync(process.execPath, [tsc, '--noCheck'], {
+  cwd: root,
+  stdio: ['ignore', 2, 2],
+});
 if (status !== 0) {
   process.exit(1);
 }
@@ -28,7 +33,9 @@ for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
   }
 }
 
-await build({ configFile: join(root, 'dashboard', 'vite.config.js') });
-
-await bundleCommand(root);
+writeNotices(root, [
+  await build({ configFile: join(root, 'dashboard', 'vite.config.js') }),
+  await bundleThreads(root),
+  await bundleCommand(root),
+]);
 chmodSync(join(root, 'dist', 'cli', 'main.js'), 0o755);

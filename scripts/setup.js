@@ -1,20 +1,28 @@
-// Lets `npm start` and `npm test` work in a fresh clone: installs and builds whatever is stale.
+// Installs and builds whatever is stale, so that `npm start`, `npm test` and `npm pack` work in a
+// fresh clone, and so does an install from a git URL.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const lockFile = readFileSync(join(root, 'package-lock.json'), 'utf8');
 
-function runIfStale({ stamp, inputs, message, command }) {
+function runIfStale({ stamp, inputs, message, command, isDone }) {
   const stampFile = join(root, stamp);
   const digest = createHash('sha256').update(inputs.join('\0')).digest('hex');
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === digest) {
     return;
   }
-  console.error(message);
+  if (!isDone) {
+    console.error(message);
+    run(command);
+  }
+  writeFileSync(stampFile, digest);
+}
+
+function run(command) {
   const { status } = spawnSync(command, {
     cwd: root,
     shell: true,
@@ -25,7 +33,6 @@ function runIfStale({ stamp, inputs, message, command }) {
   if (status !== 0) {
     process.exit(1);
   }
-  writeFileSync(stampFile, digest);
 }
 
 function sources(folder) {
@@ -36,18 +43,28 @@ function sources(folder) {
     .map((file) => file + readFileSync(file, 'utf8'));
 }
 
+/** npm ends an install in this folder by running this script, which must not then install again. */
+function endsFullInstall() {
+  const { npm_command, npm_config_local_prefix = '', npm_config_global } = process.env;
+  const isHere = !npm_config_global && resolve(npm_config_local_prefix) === resolve(root);
+  const hasTools = existsSync(join(root, 'node_modules', 'vite'));
+  return ['ci', 'install'].includes(npm_command) && isHere && hasTools;
+}
+
 runIfStale({
   stamp: 'node_modules/.holdall-installed',
   // Native modules are built for one Node ABI.
   inputs: [process.versions.modules, lockFile],
   message: 'Installing dependencies. On Node 20 SQLite may compile, which takes a minute or two.',
-  command: 'npm ci --include=dev',
+  // The flags of an npm that runs this script would otherwise be inherited.
+  command: 'npm ci --include=dev --global=false --dry-run=false --prefix .',
+  isDone: endsFullInstall(),
 });
 
 runIfStale({
   stamp: 'dist/.built',
   // The dashboard's packages are built into it.
-  inputs: [lockFile, ...sources('src'), ...sources('dashboard')],
+  inputs: [lockFile, ...['src', 'dashboard', 'scripts'].flatMap(sources)],
   message: 'Building.',
   command: 'node scripts/build.js',
 });

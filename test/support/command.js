@@ -8,6 +8,9 @@ import { connectOver } from './mcp-client.js';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
+/** A Node and the command's file. Each `program` below takes another pair. */
+const BUILT = [process.execPath, COMMAND];
+
 /** A developer's own HOLDALL_ settings must never steer a test to their real data. */
 function environmentOf(place) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HOLDALL_'));
@@ -15,8 +18,8 @@ function environmentOf(place) {
 }
 
 /** Starts the command. `output` grows as it prints, and `ended` adds `code` and `signal`. */
-export function spawnCommand(place, args, options = {}) {
-  const child = spawn(process.execPath, [COMMAND, ...args], {
+export function spawnCommand(place, args, { program: [node, main] = BUILT, ...options } = {}) {
+  const child = spawn(node, [main, ...args], {
     env: environmentOf(place),
     ...options,
   });
@@ -55,15 +58,15 @@ export function runCommand(place, args, { input = '', ...options } = {}) {
 }
 
 /** Shorthands for one place: `ok` gives stdout, `json` parses it, `fails` gives the one line. */
-export function commandAt(place) {
+export function commandAt(place, options) {
   async function ok(...args) {
-    const { code, stdout, stderr } = await runCommand(place, args);
+    const { code, stdout, stderr } = await runCommand(place, args, options);
     expect(code, stderr).toBe(0);
     return stdout;
   }
 
   async function fails(...args) {
-    const { code, stdout, stderr } = await runCommand(place, args);
+    const { code, stdout, stderr } = await runCommand(place, args, options);
     expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
     expect(stderr).toMatch(/^holdall: .+\n$/);
     return stderr;
@@ -73,8 +76,8 @@ export function commandAt(place) {
 }
 
 /** `holdall serve` on a free port. `enrolmentLink` is undefined once the owner has enrolled. */
-export async function spawnServe(place, args = ['--port', '0']) {
-  const running = spawnCommand(place, ['serve', ...args]);
+export async function spawnServe(place, args = ['--port', '0'], options = {}) {
+  const running = spawnCommand(place, ['serve', ...args], options);
   await running.printed(/Ctrl\+C/);
   const [, url] = /MCP URL +(\S+)/.exec(running.output.stdout);
   const [, enrolmentLink] = /open this link.*\s+(http\S+)/.exec(running.output.stdout) ?? [];
@@ -89,10 +92,11 @@ export async function spawnServe(place, args = ['--port', '0']) {
 }
 
 /** An official client on `holdall stdio`, with the child's `pid` and its `stderr()` so far. */
-export async function connectOverStdio(place, { client, ...options } = {}) {
+export async function connectOverStdio(place, { client, program = BUILT, ...options } = {}) {
+  const [node, main] = program;
   const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [COMMAND, 'stdio', ...(client ? ['--client', client] : [])],
+    command: node,
+    args: [main, 'stdio', ...(client ? ['--client', client] : [])],
     env: place,
     stderr: 'pipe',
   });

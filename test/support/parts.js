@@ -65,6 +65,11 @@ const suite = {
 
 export const conformanceSuite = suite.node && suite.command ? suite : undefined;
 
+const inRelease = (name) =>
+  ifPresent(fileURLToPath(new URL(`../release/node_modules/node/bin/${name}`, import.meta.url)));
+
+export const newestNode = inRelease('node') ?? inRelease('node.exe');
+
 export function missingParts() {
   return [
     !postgresUrl && 'PostgreSQL: set HOLDALL_TEST_POSTGRES to the URL of a database for tests',
@@ -82,5 +87,6 @@ export function missingParts() {
     !pythonPath &&
       "MCP's Python SDK: install test/interop/requirements.txt in .venv, or set HOLDALL_TEST_PYTHON",
     !conformanceSuite && "MCP's conformance suite: run `npm ci --prefix test/conformance`",
+    !newestNode && 'the newest LTS of Node: run `npm ci --prefix test/release`',
   ].filter(Boolean);
 }

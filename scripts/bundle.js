@@ -1,0 +1,69 @@
+// Bundles the command and its threads with their libraries, so that an install brings exactly the
+// versions that were tested. Only package.json's `dependencies` stay outside: they hold native
+// code, WebAssembly, or others' code under notices that we cannot see.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { build } from 'vite';
+
+const THREADS = ['search/embedder/worker', 'portability/formats/documents/worker'];
+
+function bundle(root, { input, outDir, output }) {
+  const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  return build({
+    root,
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true, external: Object.keys(dependencies) },
+    build: {
+      ssr: true,
+      outDir,
+      emptyOutDir: false,
+      target: 'node20',
+      rolldownOptions: {
+        input,
+        // pg asks for this only when told to, which Holdall never does.
+        external: ['pg-native'],
+        checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+        output: { comments: false, ...output },
+      },
+    },
+  });
+}
+
+/** For src/cli/bundle-loader.ts. */
+export async function bundleCommand(root) {
+  const outDir = join(root, 'dist', 'cli', 'bundles');
+  rmSync(outDir, { recursive: true, force: true });
+  const result = await bundle(root, {
+    input: 'src/cli/start.ts',
+    outDir,
+    output: {
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name].cjs',
+    },
+  });
+
+  const { compileBundle, saveBytecode } = await import('#dist/cli/bundle-loader.js');
+  for (const file of readdirSync(outDir).map((name) => join(outDir, name))) {
+    // V8 would leave each function until its first call. The flag must be back before saving.
+    setFlagsFromString('--no-lazy');
+    const script = compileBundle(file);
+    setFlagsFromString('--lazy');
+    saveBytecode(file, script);
+  }
+  return result;
+}
+
+/** Each takes the place of the file that tsc made of it. */
+export function bundleThreads(root) {
+  const outDir = join(root, 'dist');
+  rmSync(join(outDir, 'threads'), { recursive: true, force: true });
+  return bundle(root, {
+    input: Object.fromEntries(THREADS.map((name) => [name, `src/${name}.ts`])),
+    outDir,
+    output: { entryFileNames: '[name].js', chunkFileNames: 'threads/[name].js' },
+  });
+}
