@@ -47,7 +47,7 @@ function publish(tool: Tool): PublishedTool {
   };
 }
 
-const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
+export const TOOLSETS: Record<ToolsetName, readonly Tool[]> = {
   pcp: PCP_TOOLSET,
   chatgpt: CHATGPT_TOOLSET,
   plurality: PLURALITY_TOOLSET,
