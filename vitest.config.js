@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 /** The behaviour tests that run a second time, on SQLite, where people hold the keys. */
 const UNDER_USER_CUSTODY = [
@@ -10,6 +11,16 @@ const UNDER_USER_CUSTODY = [
   'test/portability/{erasure,export,held-exports}.test.js',
   'test/import/engine.test.js',
 ];
+
+/** Vitest goes by a file's size, and one of these would then run last, beside idle cores. */
+const LONGEST = /\/test\/(dashboard\/journeys|release\/tarball|promises\/|nodes\/)/;
+
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
 
 const shared = {
   // Each test has its own host and data, and loading the modules anew for each file is slow.
@@ -29,6 +40,7 @@ export default defineConfig({
     reporters: ['default', './test/support/summary-reporter.js'],
     // Vitest would leave one core idle, which on two is half the machine.
     maxWorkers: '100%',
+    sequence: { sequencer: LongestFirst },
     projects: [under('host', ['test/**/*.test.js']), under('user', UNDER_USER_CUSTODY)],
   },
 });
