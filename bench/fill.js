@@ -33,6 +33,16 @@ export async function fillContext(host, owner, pages) {
     });
   }
   if (host.embedder.model) {
-    await host.runner.run(await owner(), embedPending, {});
+    await host.runner.glance(await owner(), (call) => embedAll(host.search, call));
+  }
+}
+
+/** In whole blocks, as they lie once a server has joined its small ones. */
+async function embedAll(search, call) {
+  const open = await search.indexFor(call);
+  await open.keeper.fold();
+  const { next } = await open.backlog(everything(call.now), Infinity);
+  for (let start = 0; start < next.length; start += VECTORS_PER_BLOCK) {
+    await open.vectors.embed(next.slice(start, start + VECTORS_PER_BLOCK));
   }
 }
