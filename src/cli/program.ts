@@ -2,6 +2,7 @@ import { addBucketCommand } from './buckets/command.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
 import { addClientCommand } from './commands/client.ts';
+import { addConformanceCommand } from './commands/conformance.ts';
 import { addConsolidateCommand } from './commands/consolidate.ts';
 import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
@@ -77,4 +78,5 @@ export const COMMANDS = [
   addExportCommand,
   addBackupCommand,
   addMigrateToCommand,
+  addConformanceCommand,
 ];

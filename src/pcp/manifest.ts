@@ -18,7 +18,7 @@ export const RECEIPTS_PATH = 'erasures/receipts.jsonl';
 export const PROFILE_CHANGES_PATH = 'profile/changes.jsonl';
 
 const SEGMENT = '[A-Za-z0-9_][A-Za-z0-9._-]{0,127}';
-const EXTENSION_ID = String.raw`[a-z][a-z0-9-]*(\.[a-z0-9-]+)+`;
+export const EXTENSION_ID = String.raw`[a-z][a-z0-9-]*(\.[a-z0-9-]+)+`;
 
 const count = z.int().min(0);
 const uri = z.string().refine((text) => URL.canParse(text), 'must be a URI');
@@ -42,7 +42,7 @@ const encryptionSchema = z.strictObject({
 });
 
 /** PCP §2.4: what the context promised about its data. */
-const custodySchema = z
+export const custodySchema = z
   .strictObject({
     key_custody: z.enum(['host', 'user', 'device']),
     readable_by: setOf(z.enum(['principals', 'host_in_request', 'host', 'escrow'])),

@@ -36,7 +36,7 @@ export function tidy(found: readonly SourceFile[]): SourceFile[] {
   }
   const wrapper = /^[^/]+\//.exec(files[0]?.name ?? '')?.[0];
   if (wrapper && files.every(({ name }) => name.startsWith(wrapper))) {
-    return files.map((file) => ({ ...file, name: file.name.slice(wrapper.length) }));
+    return files.map((file) => ({ ...file, name: file.name.slice(wrapper.length), wrapper }));
   }
   return files;
 }

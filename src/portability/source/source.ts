@@ -5,6 +5,8 @@ export interface SourceFile {
   name: string;
   bytes: number;
   modified?: number;
+  /** That wrapper folder, if there was one. */
+  wrapper?: string;
   /** Its content, afresh at each call. The stream fails if it outgrows `bytes`. */
   open(): Readable;
 }
