@@ -72,13 +72,26 @@ export async function spool(chunks: AsyncIterable<Uint8Array>, packedSize: numbe
   }
 }
 
-/** Reads ahead, since an archive's headers and small files lie side by side. */
+interface Window {
+  start: number;
+  data: Buffer;
+}
+
+function covers(window: Window, start: number, length: number): boolean {
+  return start >= window.start && start + length <= window.start + window.data.length;
+}
+
+/**
+ * Reads ahead, since an archive's headers and small files lie side by side. It keeps two places,
+ * as listing a zip goes to and fro between its directory and its entries.
+ */
 function bytesOf(
   file: FileHandle,
   size: number,
   decode = (_: number, data: Buffer) => data,
 ): Bytes {
-  let ahead: { start: number; data: Buffer } = { start: 0, data: Buffer.alloc(0) };
+  let ahead: Window = { start: 0, data: Buffer.alloc(0) };
+  let earlier = ahead;
   return {
     size,
     close: () => file.close(),
@@ -86,7 +99,10 @@ function bytesOf(
       if (!(start >= 0 && start < size)) {
         return Buffer.alloc(0);
       }
-      if (start < ahead.start || start + length > ahead.start + ahead.data.length) {
+      if (!covers(ahead, start, length)) {
+        [ahead, earlier] = [earlier, ahead];
+      }
+      if (!covers(ahead, start, length)) {
         const room = Buffer.alloc(Math.min(Math.max(length, CHUNK_BYTES), size - start));
         const { bytesRead } = await file.read(room, 0, room.length, start);
         ahead = { start, data: decode(start, room.subarray(0, bytesRead)) };
