@@ -59,7 +59,10 @@ const MIX = [search, read, search, write, search, list, search, read, search, wr
 const postgres = await startPrivatePostgres({ shared_buffers: '512MB' });
 let node;
 // PostgreSQL runs apart from this process, and would outlive it.
-const cleanUp = () => Promise.all([node?.stop(), postgres.remove()]);
+async function cleanUp() {
+  await Promise.race([node?.stop(), sleep(30_000, undefined, { ref: false })]);
+  await postgres.remove();
+}
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, () => cleanUp().finally(() => process.exit(1)));
 }
