@@ -7,9 +7,10 @@ import { onEachDatabase } from '../support/places.js';
 import { intercepting } from './driver.js';
 import { newScene, startQuietly, sweeper, WORD } from './scene.js';
 
-/** A text file keeps its original, which takes steps of its own. */
+/** A text file keeps its original, and so ends a step. */
 const FILES = {
   'a.txt': `A letter about ${WORD} and Marisol.`,
+  'b.txt': `Another letter about ${WORD}.`,
   'jam.md': `Boil the ${WORD} slowly.`,
   'tart.md': `Slice the ${WORD}.`,
 };
