@@ -10,6 +10,7 @@ import { sweep, TIME_LIMIT } from './sweep.js';
 export const WORD = 'quince';
 
 const RANDOM_ID = /\b([a-z]{2,3})_[0-9A-Za-z]{16,}\b/g;
+const FILES_INDEX = 'extensions/holdall.files/index.json';
 const NO_STATE = /^(manifest\.json|audit\/|erasures\/receipts)/;
 
 /** Its clock stands still, so that the same steps leave the same pages. */
@@ -54,7 +55,11 @@ export async function newScene(holdall, custody = 'host') {
     const files = await exported(context);
     log = String(files['audit/log.jsonl']).trim().split('\n').map(JSON.parse);
     const { results } = await call('memory_search', { query: WORD, token_budget: 10_000 });
+    // One file lists all originals, and each must count as a piece of its own.
+    const { originals = [], ...index } = JSON.parse(files[FILES_INDEX] ?? '{}');
+    files[FILES_INDEX] = JSON.stringify(index);
     const pieces = [
+      ...originals.map((original) => [`original of ${original.page}`, JSON.stringify(original)]),
       ...Object.entries(files).filter(([name]) => !NO_STATE.test(name)),
       ...results.map(({ path, passages }) => [`found ${path}`, passages[0].text]),
       ['omitted', JSON.stringify(JSON.parse(files['manifest.json']).omitted)],
