@@ -22,8 +22,8 @@ async function commandsFor([name]: readonly string[]): Promise<AddCommand[]> {
   return name === 'stdio' ? [addStdioCommand] : (await import('./program.ts')).COMMANDS;
 }
 
-async function dispatch(args: readonly string[], commands: AddCommand[]): Promise<number> {
-  let help = '';
+/** `help` is given what would go to stdout. */
+export function createProgram(commands: AddCommand[], help: (text: string) => void): Command {
   const program = new Command('holdall')
     .description('Your own memory for every AI assistant.')
     .version(VERSION)
@@ -31,16 +31,21 @@ async function dispatch(args: readonly string[], commands: AddCommand[]): Promis
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
-      writeOut(text) {
-        help += text;
-      },
+      writeOut: help,
       outputError: (text) => fail(`${text.replace(/^error: /, '')} (--help lists what it takes)`),
     });
   for (const addCommand of commands) {
     addCommand(program);
   }
   addCommonOptions(program);
+  return program;
+}
 
+async function dispatch(args: readonly string[], commands: AddCommand[]): Promise<number> {
+  let help = '';
+  const program = createProgram(commands, (text) => {
+    help += text;
+  });
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;
