@@ -12,6 +12,8 @@ const COMMAND = /(?:^|\| |\$\(|\w=\S* +|exec \S+ )(?:holdall|.*cli\/main\.js) ([
 /** A shell variable for later lines. */
 const ASSIGNMENT = /^[a-z]+="[^"(`]*"$/;
 
+const FRESH_DATA = 'export HOLDALL_DATA="$(mktemp -d)"';
+
 const commandsIn = (page) => fencedLines(read(page)).filter((line) => COMMAND.test(line));
 
 const wordsOf = (text) =>
@@ -41,10 +43,12 @@ describe.skipIf(process.platform === 'win32')('the commands in fenced blocks', (
   afterAll(() => terminal.close());
 
   it.each(PAGES.filter((page) => commandsIn(page).length > 0))('work in %s', async (page) => {
-    const home = terminal.newHome();
+    let home = terminal.newHome();
     await prepare(home, page);
     for (const line of fencedLines(read(page))) {
-      if (ASSIGNMENT.test(line)) {
+      if (line === FRESH_DATA) {
+        home = terminal.newHome();
+      } else if (ASSIGNMENT.test(line)) {
         home.assign(line);
       } else if (COMMAND.test(line) && excuseFor(line)) {
         const args = wordsOf(COMMAND.exec(line)[1]);

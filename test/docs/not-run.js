@@ -3,6 +3,7 @@ export const NOT_RUN = [
   { pattern: /^(sudo|docker) /, reason: 'It needs root or Docker.' },
   { pattern: /holdall serve/, reason: 'It takes a fixed port, and runs until it is stopped.' },
   { pattern: /holdall doctor/, reason: 'It calls port 7420, where a real server may be.' },
+  { pattern: /holdall conformance/, reason: 'It needs a running server.' },
   { pattern: /holdall sync .*--watch/, reason: 'It runs until it is stopped.' },
   { pattern: /holdall migrate-to/, reason: 'It needs a database on another host.' },
   { pattern: /holdall consolidate run$/, reason: 'It needs a language model.' },
