@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { anchorsIn } from '../docs/pages.js';
 
 const HERE = new URL('./', import.meta.url);
 const ROOT = new URL('../../', import.meta.url);
@@ -70,12 +71,5 @@ function hasTest({ file, name }) {
 
 function hasSection(link) {
   const [path, anchor] = link.split('#');
-  const prose = contentOf(path).replace(/^```.*?^```/gms, '');
-  return [...prose.matchAll(/^#+ (.+)$/gm)].some(([, heading]) => anchorOf(heading) === anchor);
-}
-
-/** As GitHub makes one. */
-function anchorOf(heading) {
-  const words = heading.trim().toLowerCase();
-  return words.replace(/[^\p{L}\p{N} _-]/gu, '').replaceAll(' ', '-');
+  return anchorsIn(contentOf(path)).includes(anchor);
 }
