@@ -2,8 +2,13 @@
 export class Chore {
   #timer: NodeJS.Timeout | undefined;
   #lastRun: Promise<unknown> = Promise.resolve();
+  #runs = 0;
 
   constructor(private readonly onError: (error: unknown) => void) {}
+
+  get isIdle(): boolean {
+    return this.#timer === undefined && this.#runs === 0;
+  }
 
   /** Calls that come before the work has started are answered by that one run. */
   schedule(delay: number, work: () => Promise<void>): void {
@@ -17,7 +22,8 @@ export class Chore {
   }
 
   run(work: () => Promise<void>): Promise<void> {
-    const run = this.#lastRun.then(work);
+    this.#runs++;
+    const run = this.#lastRun.then(work).finally(() => this.#runs--);
     this.#lastRun = run.catch(() => {});
     return run;
   }

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { OpenIndex } from './open-index.ts';
 
 /** Each reserves 10 GB of addresses for WebAssembly, of which a process has room for about 12,000. */
-const MAX_INDEXES = 4000;
+export const MAX_INDEXES = 4000;
 
 /** The indexes that were used last, within a budget of memory. Any other is loaded when needed. */
 export class IndexCache {

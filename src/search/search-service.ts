@@ -8,12 +8,14 @@ import { Chore } from './chore.ts';
 import type { Embedder } from './embedder/embedder.ts';
 import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
-import { IndexCache } from './index-cache.ts';
+import { IndexCache, MAX_INDEXES } from './index-cache.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
 import { Visit } from './visit.ts';
 
 const WATCH_INTERVAL_MS = 2 * SECOND;
+/** Each loads an index, so a start with thousands of contexts must not take them all at once. */
+const CONTEXTS_PER_LOOK = 16;
 
 export interface SearchParts extends IndexParts {
   custody: Custody;
@@ -170,9 +172,20 @@ export class SearchService {
       return undefined;
     }
     const { id } = context;
+    if (this.#upkeeps.size > 2 * MAX_INDEXES) {
+      this.#dropIdleUpkeeps();
+    }
     const upkeep = this.#upkeeps.get(id) ?? new Upkeep(this.parts, () => this.#latest(id));
     this.#upkeeps.set(id, upkeep);
     return upkeep;
+  }
+
+  #dropIdleUpkeeps(): void {
+    for (const [id, upkeep] of this.#upkeeps) {
+      if (upkeep.isIdle) {
+        this.#upkeeps.delete(id);
+      }
+    }
   }
 
   async #latest(contextId: string): Promise<OpenIndex | undefined> {
@@ -194,9 +207,10 @@ export class SearchService {
     }
     this.#watch.schedule(WATCH_INTERVAL_MS, () => this.#lookForWork());
     const model = this.parts.embedder.state().kind;
+    let room = CONTEXTS_PER_LOOK;
     for (const context of await this.parts.store.host.contexts.all()) {
       const state = `${context.epoch}/${context.lastChange}/${model}`;
-      if (this.#lastSeen.get(context.id) !== state) {
+      if (this.#lastSeen.get(context.id) !== state && room-- > 0) {
         this.#lastSeen.set(context.id, state);
         this.pagesChanged(context);
       }

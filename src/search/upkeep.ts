@@ -41,6 +41,10 @@ export class Upkeep {
     this.#retry = new Chore(onError);
   }
 
+  get isIdle(): boolean {
+    return this.#folding.isIdle && this.#embedding.isIdle;
+  }
+
   /** For a process that only reads, which is no reason to load the model. */
   scheduleFolding(): void {
     this.#folding.schedule(FOLDING_DELAY_MS, () => this.#fold());
