@@ -46,10 +46,21 @@ function sources(folder) {
 /** npm ends an install in this folder by running this script, which must not then install again. */
 function endsFullInstall() {
   const { npm_command, npm_config_local_prefix = '', npm_config_global } = process.env;
-  const isHere = !npm_config_global && resolve(npm_config_local_prefix) === resolve(root);
+  const isHere = npm_config_global !== 'true' && resolve(npm_config_local_prefix) === resolve(root);
   const hasTools = existsSync(join(root, 'node_modules', 'vite'));
   return ['ci', 'install'].includes(npm_command) && isHere && hasTools;
 }
+
+/** Before version 12, npm would link its temporary clone into the global folder, and fail minutes later. */
+function refuseGlobalLinkToClone() {
+  const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global, npm_config_install_links } = process.env;
+  if (gitUrl && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+    console.error('To install Holdall globally from a git URL, add --install-links.');
+    process.exit(1);
+  }
+}
+
+refuseGlobalLinkToClone();
 
 runIfStale({
   stamp: 'node_modules/.holdall-installed',
