@@ -15,10 +15,7 @@ export const originSchema = z.enum([
   'consolidation',
 ]);
 
-export type PageType = z.infer<typeof pageTypeSchema>;
-export type Lifecycle = z.infer<typeof lifecycleSchema>;
 export type ReviewState = z.infer<typeof reviewStateSchema>;
-export type Origin = z.infer<typeof originSchema>;
 
 const fraction = z.number().min(0).max(1);
 const anyObject = z.record(z.string(), z.unknown());
