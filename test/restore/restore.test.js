@@ -9,8 +9,10 @@ import { createErasure } from '../../src/portability/erasure/operations.ts';
 import { planRestore } from '../../src/portability/restore/plan.ts';
 import { restoreFrom } from '../../src/portability/restore/restore.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
+import { searchMemory } from '../../src/search/find-pages.ts';
 import { enrolmentLink } from '../../src/web/enrolment-link.ts';
 import { statusWith } from '../oauth/flow.js';
+import { pathsOf } from '../search/search-support.js';
 import { runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
 import { emptyPlace, onEachDatabase } from '../support/places.js';
@@ -115,6 +117,20 @@ onEachDatabase('a restore', (database) => {
     expect(await rowsIn(holdall, 'pages')).toBe(1);
     expect(await rowsIn(holdall, "audit_entries WHERE entry LIKE '%theirs-%'")).toBe(0);
     expect(namesIn(await exported(holdall), 'memory/')).toEqual(['memory/p1.md']);
+  });
+
+  it('leaves no trace in an index that was loaded while it ran, if it gives way', async () => {
+    const holdall = await startHoldall({ database });
+    const found = async (query) => pathsOf(await holdall.asOwner(searchMemory, { query }));
+    const meanwhile = async () => {
+      await holdall.host.search.drain();
+      await holdall.asOwner(writePage, { path: 'mine', body: 'Medlars' });
+    };
+    await expect(restoreWithPause(holdall, meanwhile, 70)).rejects.toMatchObject({
+      code: 'conflict',
+    });
+    expect([await found('medlars'), await found('quinces')]).toEqual([['mine'], []]);
+    expect(await rowsIn(holdall, 'index_segments')).toBe(0);
   });
 
   it('does not bring back what was erased here, nor log anything twice', async () => {

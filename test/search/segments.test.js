@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { searchMemory } from '../../src/search/find-pages.ts';
 import { SEGMENT_FORMAT } from '../../src/search/index/segment.ts';
 import { listMemory } from '../../src/search/list-pages.ts';
+import { Upkeep } from '../../src/search/upkeep.ts';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
@@ -187,4 +188,28 @@ test('a search does not follow pages that arrive after it, nor miss one that is 
 
   const found = async (query) => pathsOf(await host.runner.run(early, searchMemory, { query }));
   expect([await found('edited'), await found('rword399')]).toEqual([[first.path], []]);
+});
+
+test('a search that lags an import finds a page that the import has since rewritten', async () => {
+  const holdall = await startHoldall();
+  const importing = (batch) =>
+    inStore(holdall, (records) => records.index.imports.cover(() => batch(records.pageChanges)));
+  // The index is then read for one caller alone, and not by the upkeep too.
+  vi.spyOn(Upkeep.prototype, 'scheduleFolding').mockReturnValue();
+  onTestFinished(() => vi.restoreAllMocks());
+  await storePages(holdall, orchard(1));
+  const early = await holdall.host.gate.asOperator(
+    await holdall.host.store.host.contexts.byHandle('me'),
+  );
+  const [tea] = await storePages(holdall, [{ path: 'tea', body: 'Oolong' }]);
+  await importing(async (changes) => {
+    for (const page of orchard(200, 'q')) {
+      await changes.create(contentOf(page));
+    }
+    await changes.replace(tea, contentOf({ path: 'tea', body: 'Oolong again' }));
+  });
+
+  await holdall.host.runner.run(early, searchMemory, { query: 'plum' });
+
+  expect(await find(holdall, 'oolong')).toEqual(['tea']);
 });

@@ -10,6 +10,7 @@ import { SegmentBuilder } from './segment-builder.ts';
 import { fromBytes, toBytes } from './segment-bytes.ts';
 
 const END_OF_LOG = Number.MAX_SAFE_INTEGER;
+const NOT_LOADED = -1;
 const PAGES_PER_READ = 128;
 /** Smaller segments are the tail, which is as quickly read from pages as from a segment. */
 const MIN_STORED_SIZE = 64;
@@ -25,8 +26,11 @@ export interface IndexStorage {
 /** Keeps an index in step with the change log, and the stored segments in step with the index. */
 export class IndexKeeper {
   #lastTurn: Promise<unknown> = Promise.resolve();
-  /** Whether it has caught up once. */
-  isLoaded = false;
+  /**
+   * The index has every page that existed at this change. Its own end can lie further on, beyond a
+   * page that has since moved down the log.
+   */
+  #wholeAt = NOT_LOADED;
   /** Whether anything has asked it to catch up. */
   isInUse = false;
   readonly #damaged: ChangeRange[] = [];
@@ -36,11 +40,16 @@ export class IndexKeeper {
     private readonly storage: IndexStorage,
   ) {}
 
+  /** Whether it has caught up once. */
+  get isLoaded(): boolean {
+    return this.#wholeAt !== NOT_LOADED;
+  }
+
   /** Resolves once the index has reached `change`. Without one, the end of the log as it is now. */
   async catchUp(wanted?: number): Promise<void> {
     this.isInUse = true;
     const change = wanted ?? (await this.storage.records.lastChange());
-    const isBehind = () => !this.isLoaded || this.index.lastChange < change;
+    const isBehind = () => this.#wholeAt < change;
     if (!isBehind()) {
       return;
     }
@@ -50,8 +59,8 @@ export class IndexKeeper {
         if (!this.isLoaded || change - this.index.lastChange > PAGES_PER_READ) {
           await this.#loadSegments();
         }
-        await this.#readLog(END_OF_LOG, change);
-        this.isLoaded = true;
+        const hasAll = await this.#readLog(END_OF_LOG, change);
+        this.#wholeAt = hasAll ? this.index.lastChange : change;
       }
     });
     this.#lastTurn = turn.catch(() => {});
@@ -114,8 +123,9 @@ export class IndexKeeper {
   /**
    * Indexes the changes between the index's end and `last`. An import can move the end of the log
    * faster than this follows, so it stops once it has every page that existed at `enough`.
+   * False if it has stopped there.
    */
-  async #readLog(last: number, enough = END_OF_LOG): Promise<void> {
+  async #readLog(last: number, enough = END_OF_LOG): Promise<boolean> {
     const { index, storage } = this;
     const pace = new Pace();
     let builder = new SegmentBuilder(pace);
@@ -127,7 +137,8 @@ export class IndexKeeper {
       keys = new Set();
     };
 
-    for (let hasMore = after < last; hasMore; ) {
+    let hasMore = after < last;
+    while (hasMore) {
       const changes = await storage.records.changes({ after, last }, PAGES_PER_READ);
       hasMore = changes.length === PAGES_PER_READ;
       for (const change of changes) {
@@ -142,13 +153,14 @@ export class IndexKeeper {
         keys.add(change.key);
         after = change.change;
       }
-      if (hasMore && after >= enough) {
-        hasMore = await storage.records.hasChangedSince(after, enough);
+      if (hasMore && after >= enough && !(await storage.records.hasChangedSince(after, enough))) {
+        break;
       }
     }
     const through = last === END_OF_LOG ? after : last;
     if (through > index.lastChange) {
       await finish(through);
     }
+    return !hasMore;
   }
 }

@@ -6,6 +6,7 @@ import { ImportMarks } from './import-marks.ts';
 import { type ChangeRange, IndexSegments } from './index-segments.ts';
 import { IndexVectors } from './index-vectors.ts';
 import { openPage, type Page } from './page-sealing.ts';
+import { isPublished } from './staged.ts';
 
 /** A page's latest change. */
 export interface PageChange {
@@ -18,7 +19,8 @@ function pagesOf(sql: Sql, contextId: string) {
   return sql
     .selectFrom('pages')
     .select(['key', 'last_change as change', 'version', 'deleted_at', 'sealed'])
-    .where('context_id', '=', contextId);
+    .where('context_id', '=', contextId)
+    .where(isPublished(contextId));
 }
 
 const selectChanges = precompiled(
