@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { type Call, controllerInPerson, defineOperation } from '../access/operation.ts';
-import { destroyPages } from '../memory/destroy.ts';
+import { DamagedDataError } from '../keys/cipher.ts';
 import type { MemoryServices } from '../memory/receipt.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { WITHOUT_SCHEMA } from '../store/context/profiles.ts';
 import type { Damage, DamagedRow } from '../store/integrity/inspection.ts';
 import { describe, findingSchema, inspect } from './check.ts';
-import { relabel, revertOrRemove } from './repair-pages.ts';
+import { proposeAgain, relabel, salvage } from './repair-pages.ts';
 
 const repairSchema = findingSchema.extend({
   outcome: z.enum(['relabelled', 'reverted', 'reset', 'removed']),
@@ -22,6 +22,9 @@ export const repairDamage = defineOperation({
   admit: controllerInPerson,
   categories: ['memory', 'audit'],
   async run(call, _input, { search }: MemoryServices) {
+    if (call.caller.keys.hasLostKey) {
+      throw new DamagedDataError("the context's keys", 'no repair can help; go back to a backup');
+    }
     const { found } = await inspect(call);
     await call.announce('integrity.begin_repair');
 
@@ -82,7 +85,7 @@ async function giveUp(
 ): Promise<Repair['outcome']> {
   switch (row.table) {
     case 'pages':
-      return revertOrRemove(call, records, row.columns);
+      return salvage(call, records, row.columns);
     case 'partitions':
       await records.repairs.set(row, { sealed: null });
       return 'reset';
@@ -94,11 +97,7 @@ async function giveUp(
       return 'removed';
     case 'proposals':
       await records.repairs.remove(row);
-      // A proposed page cannot be left without its proposal.
-      if (await records.repairs.isUnapproved(row.columns.page_key)) {
-        await destroyPages(records, [row.columns.page_key]);
-      }
-      return 'removed';
+      return (await proposeAgain(call, records, row.columns)) ? 'reset' : 'removed';
     default:
       await records.repairs.remove(row);
       return 'removed';

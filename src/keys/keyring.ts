@@ -97,6 +97,11 @@ export class Keyring {
     return this.#newestFirst.filter((key) => key !== this.#newest(key.purpose));
   }
 
+  /** Where a key has been lost, what it sealed looks damaged and is not. */
+  get hasLostKey(): boolean {
+    return !this.lockedBecause && !ROTATED_PURPOSES.every((purpose) => this.#newest(purpose));
+  }
+
   requireUnlocked(): void {
     if (this.lockedBecause) {
       throw new PcpError('locked', this.lockedBecause);

@@ -7,9 +7,10 @@ import { deletePage, listDeletedPages } from '../../src/memory/delete-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { toUtc } from '../../src/pcp/time.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
-import { scriptAt } from '../api/client.js';
+import { readOriginal } from '../../src/portability/import/original.ts';
+import { bearer, scriptAt } from '../api/client.js';
 import { archiveAt, exportedBy } from '../portability/archives.js';
-import { pathsOf } from '../search/search-support.js';
+import { pathsOf, storePages } from '../search/search-support.js';
 import { CANARY, fill, note } from '../support/every-table.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -207,6 +208,64 @@ onEachDatabase('damaged rows', (database) => {
     expect((await holdall.owner.call('memory_read', { path: 'visa' })).body).toBe('Early');
     const reader = await holdall.connect(['memory:read']);
     expect((await reader.fail('memory_read', { path: 'visa' })).code).toBe('not_found');
+  });
+
+  it('cost a page nothing where only its version, its id or its proposal is lost', async () => {
+    const holdall = await start();
+    const { owner, write, sql, check } = holdall;
+    await write('counted', 'One');
+    await write('counted', 'Two');
+    const counted = await write('counted', 'Three');
+    await write('reverted', 'One');
+    await write('reverted', 'Two');
+    const reverted = await write('reverted', 'Three');
+    const nameless = await write('nameless', 'Ash');
+    const proposer = await holdall.connectWith({ needs_review: true });
+    await proposer.call('memory_write', note('idea', 'Fir'));
+    await sql(`UPDATE pages SET version = 1 WHERE id IN ('${counted}', '${reverted}')`);
+    await sql(`UPDATE pages SET sealed = ${JUNK} WHERE id = '${reverted}'`);
+    await sql(`UPDATE pages SET id = NULL WHERE id = '${nameless}'`);
+    await storePages(holdall, [{ path: 'usurper', id: nameless }]);
+    await sql(`UPDATE proposals SET sealed = ${JUNK}`);
+
+    await holdall.asOwner(repairDamage);
+
+    expect(await check()).toEqual([]);
+    const bodyOf = async (path) => (await owner.call('memory_read', { path })).body;
+    const bodies = await Promise.all(['counted', 'reverted', 'nameless'].map(bodyOf));
+    expect(bodies).toEqual(['Three', 'Two', 'Ash']);
+    await write('reverted', 'It can be edited again');
+    expect(pathsOf({ pages: (await proposer.call('review_list')).items })).toEqual(['idea']);
+    expect((await owner.fail('memory_read', { path: 'idea' })).code).toBe('not_found');
+  });
+
+  it('do not take with them the document that a page was imported from', async () => {
+    const holdall = await start();
+    const api = await scriptAt(holdall);
+    await fetch(`${holdall.origin}/api/contexts/me/imports?name=letter.txt`, {
+      method: 'POST',
+      headers: { ...bearer(api.token), 'content-type': 'application/octet-stream' },
+      body: 'Dear Ada',
+    });
+    await holdall.sql(`UPDATE pages SET sealed = ${JUNK}`);
+
+    await holdall.asOwner(repairDamage);
+
+    const [path] = pathsOf(await holdall.owner.call('memory_list'));
+    expect(await holdall.asOwner(readOriginal, { path })).toMatchObject({ name: 'letter.txt' });
+    expect(await holdall.check()).toEqual([]);
+  });
+
+  it('are not repaired away where it is their key that is missing', async () => {
+    const first = await start();
+    await first.write('mine', 'Text');
+    await first.stop();
+    await first.sql("DELETE FROM context_keys WHERE purpose = 'content'");
+    const second = await startHoldall({ place: first.place });
+
+    await expect(second.asOwner(repairDamage)).rejects.toThrow(/keys.*backup/);
+
+    expect(await first.sql('SELECT key FROM pages WHERE sealed IS NOT NULL')).toHaveLength(1);
   });
 
   it('from a context with newer keys are found, and show nothing of its log', async () => {

@@ -27,7 +27,8 @@ export async function checkReferences({ store }: Host): Promise<Finding> {
 
 /** Unwraps the keys that the host holds for a context, and opens no content with them. */
 export async function hasSoundKeys({ custody }: Host, context: Context): Promise<boolean> {
-  return (await orDamaged(() => custody.keysOf(context))) !== DAMAGED;
+  const keys = await orDamaged(() => custody.keysOf(context));
+  return keys !== DAMAGED && !keys.hasLostKey;
 }
 
 export function damagedKeys({ handle }: Context): Finding {

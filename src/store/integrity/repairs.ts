@@ -1,8 +1,9 @@
 import { sql as raw } from 'kysely';
+import { PcpError } from '../../pcp/errors.ts';
 import { type AuditRow, entryForDamaged } from '../context/audit-rows.ts';
 import type { ContextBinding } from '../context/binding.ts';
-import { firstSound } from '../context/damage.ts';
-import { openPage, type Page } from '../context/page-sealing.ts';
+import { firstSound, unlessDamaged } from '../context/damage.ts';
+import { openPage, type Page, type SealedPage } from '../context/page-sealing.ts';
 import type { Sql } from '../database/database.ts';
 import { isAt, type RowAddress } from '../keys/sealed-rows.ts';
 
@@ -35,31 +36,58 @@ export class Repairs {
       .execute();
   }
 
-  async page(key: number): Promise<Page> {
-    const row = await this.#pageRow(key)
-      .select(['key', 'version', 'sealed'])
-      .$narrowType<{ sealed: Buffer }>()
-      .executeTakeFirstOrThrow();
-    return openPage(this.binding.keys, row);
+  /** Whoever may see it. Undefined unless it opens, as its row's version or as the one given. */
+  async page(key: number, version?: number): Promise<Page | undefined> {
+    const row = await this.sql
+      .selectFrom('pages')
+      .select(['version', 'sealed'])
+      .where((eb) => eb.and({ context_id: this.binding.contextId, key }))
+      .executeTakeFirst();
+    if (!row?.sealed) {
+      return undefined;
+    }
+    const page = { key, version: version ?? row.version, sealed: row.sealed };
+    return unlessLost(() => openPage(this.binding.keys, page));
   }
 
-  async isUnapproved(pageKey: number): Promise<boolean> {
-    const row = await this.#pageRow(pageKey).select('review_state').executeTakeFirst();
-    return row !== undefined && row.review_state !== 'approved';
+  /** One that waits for review, or was rejected. */
+  async hasOpenProposal(pageKey: number): Promise<boolean> {
+    const row = await this.sql
+      .selectFrom('proposals')
+      .select('id')
+      .where((eb) => eb.and({ context_id: this.binding.contextId, page_key: pageKey }))
+      .where('review_state', '!=', 'approved')
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  async versionAfterHistory(pageKey: number): Promise<number> {
+    const newest = await this.#versions(pageKey).limit(1).executeTakeFirst();
+    return (newest?.version ?? 0) + 1;
   }
 
   async lastSoundVersion(pageKey: number): Promise<Page | undefined> {
-    const versions = this.sql
+    const open = (row: SealedPage) => unlessLost(() => openPage(this.binding.keys, row));
+    return (await firstSound(this.#versions(pageKey), 1, open))[0];
+  }
+
+  #versions(pageKey: number) {
+    return this.sql
       .selectFrom('page_versions')
       .select(['page_key as key', 'version', 'sealed'])
       .where((eb) => eb.and({ context_id: this.binding.contextId, page_key: pageKey }))
       .orderBy('version', 'desc');
-    return (await firstSound(versions, 1, (row) => openPage(this.binding.keys, row)))[0];
   }
+}
 
-  #pageRow(key: number) {
-    return this.sql
-      .selectFrom('pages')
-      .where((eb) => eb.and({ context_id: this.binding.contextId, key }));
+/** Under the lock no rotation can have begun, so a row that names the next key is damaged too. */
+function unlessLost(open: () => Page): Page | undefined {
+  try {
+    return unlessDamaged(open);
+  } catch (error) {
+    if (error instanceof PcpError && error.code === 'locked') {
+      return undefined;
+    }
+    throw error;
   }
 }
