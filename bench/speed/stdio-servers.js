@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
@@ -16,6 +16,8 @@ const PATIENCE = { timeout: 600_000 };
 
 async function start(args, folder, settings) {
   const peakFile = join(folder, 'peak');
+  // Or a server that is killed would be given the peak of the one before it.
+  rmSync(peakFile, { force: true });
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(
     new StdioClientTransport({
