@@ -30,12 +30,7 @@ export function hasUserKeys({ custody }: Pick<Context, 'custody'>): boolean {
 
 /** Decides who can unwrap a context's keys (PCP §9.1): the master key, or people's own secrets. */
 export class Custody {
-  readonly #hostKeys = new LRUCache<string, HeldByHost>({
-    max: 10_000,
-    dispose: ({ context }, _id, reason) => reason === 'evict' && this.onEvict?.(context),
-  });
-  /** Told of a context that leaves `opened` for lack of room. */
-  onEvict: ((context: Context) => void) | undefined;
+  readonly #hostKeys = new LRUCache<string, HeldByHost>({ max: 10_000 });
 
   constructor(
     private readonly host: HostRecords,
@@ -112,7 +107,7 @@ export class Custody {
     this.forget(context);
   }
 
-  /** The contexts whose keys this process has, and so the only ones of which it can hold text. */
+  /** The contexts whose keys this process has. */
   opened(): Context[] {
     return [...this.#hostKeys.values()].map(({ context }) => context);
   }

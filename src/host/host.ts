@@ -78,7 +78,6 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const rateLimits = rateLimitsFor(settings, store, clock);
     const budgetBytes = settings.indexMegabytes * 2 ** 20;
     const search = new SearchService({ store, custody, embedder, clock, log, budgetBytes });
-    custody.onEvict = (context) => search.forget(context);
     const uses = new UseCounter(store, log);
     const upstreams = new Upstreams({ store, custody, clock, version: VERSION });
     const gate = new Gate(store.host, custody, clock);

@@ -42,9 +42,13 @@ export class IndexCache {
     this.#entries.delete(contextId);
   }
 
+  all(): OpenIndex[] {
+    return [...this.#entries.values()].map(({ open }) => open);
+  }
+
   /** Empties it. */
   takeAll(): OpenIndex[] {
-    const all = [...this.#entries.values()].map(({ open }) => open);
+    const all = this.all();
     this.#entries.clear();
     return all;
   }

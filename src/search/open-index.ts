@@ -28,7 +28,11 @@ export class OpenIndex {
   /** Undefined when the embedder is off. */
   readonly vectors: VectorKeeper | undefined;
 
-  constructor(parts: IndexParts, context: Context, keys: Keyring) {
+  constructor(
+    parts: IndexParts,
+    readonly context: Context,
+    keys: Keyring,
+  ) {
     const { embedder } = parts;
     const { model } = embedder;
     this.embedder = embedder;

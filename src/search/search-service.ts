@@ -100,6 +100,11 @@ export class SearchService {
     });
   }
 
+  /** The contexts whose index is kept, each as it stood when that was opened. */
+  opened(): Context[] {
+    return this.#indexes.all().map(({ context }) => context);
+  }
+
   /** For a context that has ended, or whose keys the host has lost: this process keeps none of its text. */
   forget(context: Context): void {
     this.#indexes.delete(context.id);
@@ -213,10 +218,6 @@ export class SearchService {
       if (this.#lastSeen.get(context.id) !== state && room-- > 0) {
         this.#lastSeen.set(context.id, state);
         this.pagesChanged(context);
-      }
-      // Another process may have converted it.
-      if (!this.parts.custody.allowsUnattendedUse(context)) {
-        this.forget(context);
       }
     }
   }

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
+import { keepForgetting } from '../../src/host/forgetting.ts';
 import { readSettings } from '../../src/host/settings.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { createContext } from '../../src/people/contexts.ts';
 import { searchMemory } from '../../src/search/find-pages.ts';
-import { ownerOf } from '../support/custody.js';
+import { convert, ownerOf } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';
-import { numbered, pathsOf, storePages } from './search-support.js';
+import { onEachDatabase } from '../support/places.js';
+import { numbered, pathsOf, purge, storePages } from './search-support.js';
 
 const MEGABYTE = 2 ** 20;
 const settings = { HOLDALL_INDEX_MEMORY: '1' };
@@ -44,4 +46,25 @@ test('an index that is larger than the whole budget is kept, alone', async () =>
 
 test.each(['0', '1GB', '-5'])('a budget of %s is refused by name', (value) => {
   expect(() => readSettings({ HOLDALL_INDEX_MEMORY: value })).toThrow(/HOLDALL_INDEX_MEMORY takes/);
+});
+
+onEachDatabase('an idle process', (database) => {
+  test.each([
+    ['purged', (there) => purge(there, { path: 'mine' })],
+    ['locked', convert],
+  ])('drops the text that another has %s', async (_, change) => {
+    const there = await startHoldall({ database });
+    const here = await startHoldall({ place: there.place });
+    const forgetOnce = () => keepForgetting(here.host, Promise.resolve());
+    await storePages(there, [{ path: 'mine', body: 'Private' }]);
+    await here.asOwner(searchMemory, { query: 'private' });
+    await here.host.search.drain();
+    await forgetOnce();
+    expect(here.host.search.cached.count).toBe(1);
+
+    await change(there);
+    await forgetOnce();
+
+    expect([here.host.search.cached.count, here.host.custody.opened()]).toEqual([0, []]);
+  });
 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { keepForgetting } from '../../host/forgetting.ts';
 import { keepSweeping } from '../../host/retention.ts';
 import { keepHeapLean } from '../lean-heap.ts';
 import { downloadModel } from '../model-download.ts';
@@ -30,9 +31,9 @@ async function serve({ host, context }: Session, client: string, command: Comman
     stopRequested(),
   ]);
   keepHeapLean();
-  const sweeping = keepSweeping(host, ended);
+  const jobs = [keepSweeping(host, ended), keepForgetting(host, ended)];
   // One pass over any backlog. Dozens of these processes may be idle, so none keeps looking for more.
   void downloadModel(host.embedder, ended).then(() => host.search.pagesChanged(served));
   await ended;
-  await sweeping;
+  await Promise.all(jobs);
 }

@@ -49,18 +49,21 @@ export class DueContexts {
     return rows.map((row) => ({ context: toContext(row), isLeased: row.holder !== null }));
   }
 
-  /** Those that have since been purged, given new keys, suspended or deleted. PostgreSQL only. */
+  /** Those that have since been purged, given new keys, suspended or deleted. */
   async outdatedAmong(known: readonly Context[]): Promise<Context[]> {
+    if (known.length === 0) {
+      return [];
+    }
     const ids = known.map(({ id }) => id);
-    // Both only ever rise.
-    const ages = known.map(({ epoch, keyGeneration }) => epoch + keyGeneration);
-    const { rows } = await raw<{ id: string }>`
-      SELECT known.id FROM unnest(${ids}::text[], ${ages}::bigint[]) AS known (id, age)
-      LEFT JOIN contexts c ON c.id = known.id AND c.suspended_at IS NULL
-      WHERE c.id IS NULL OR c.epoch + c.key_generation != known.age
-    `.execute(this.sql);
-    const outdated = new Set(rows.map(({ id }) => id));
-    return known.filter(({ id }) => outdated.has(id));
+    const rows = await this.sql
+      .selectFrom('contexts')
+      .select(['id', 'epoch'])
+      .where('id', 'in', ids)
+      .where('suspended_at', 'is', null)
+      .execute();
+    // New keys raise the epoch too.
+    const epochs = new Map(rows.map(({ id, epoch }) => [id, epoch]));
+    return known.filter(({ id, epoch }) => epochs.get(id) !== epoch);
   }
 
   async withExpiredSlots(now: number): Promise<string[]> {
