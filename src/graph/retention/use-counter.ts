@@ -4,6 +4,7 @@ import type { Call } from '../../access/operation.ts';
 import { SECOND } from '../../pcp/time.ts';
 import { Chore } from '../../search/chore.ts';
 import type { Uses } from '../../store/context/page-uses.ts';
+import type { PageUses } from '../../store/host/page-uses.ts';
 import type { Store } from '../../store/store.ts';
 
 const DELAY_MS = 10 * SECOND;
@@ -56,20 +57,59 @@ export class UseCounter {
 
   async close(): Promise<void> {
     await this.#saving.stop();
-    await this.#save().catch((err: unknown) => {
-      this.log.warn({ err }, 'cannot store how often pages were used');
-    });
+    await this.#saving
+      .run(() => this.#save())
+      .catch((err: unknown) => {
+        this.log.warn({ err }, 'cannot store how often pages were used');
+      });
   }
 
+  /** What cannot be stored stays pending, for the next time. */
   async #save(): Promise<void> {
-    for (const [contextId, pending] of [...this.#pending]) {
-      this.#pending.delete(contextId);
-      for (const all = [...pending]; all.length > 0; ) {
-        const some = new Map(all.splice(0, PAGES_PER_TRANSACTION));
-        await this.store.writeHost((host) => host.pageUses.add(contextId, some));
+    const all = [...this.#pending].flatMap(([contextId, pages]) =>
+      [...pages].map(([key, uses]) => ({ contextId, key, ...uses })),
+    );
+    const busy: PageUses[][] = [];
+    for (let at = 0; at < all.length; at += PAGES_PER_TRANSACTION) {
+      const some = all.slice(at, at + PAGES_PER_TRANSACTION);
+      busy.push(...byContext(await this.#store(some)));
+    }
+    for (const ofOneContext of busy) {
+      // What is left even now belongs to a context that is gone.
+      this.#settle(await this.#store(ofOneContext));
+    }
+  }
+
+  /** In one transaction. Gives back the uses of the contexts whose lock it did not get. */
+  async #store(uses: PageUses[]): Promise<PageUses[]> {
+    const stored = await this.store.writeHost(async ({ pageUses }) => {
+      const free = this.store.isShared ? await pageUses.lock(uses) : uses;
+      await pageUses.add(free);
+      return free;
+    });
+    this.#settle(stored);
+    const isStored = new Set(stored);
+    return uses.filter((use) => !isStored.has(use));
+  }
+
+  /** Takes these off the pending counts, which may have risen meanwhile. */
+  #settle(uses: readonly PageUses[]): void {
+    for (const { contextId, key, count } of uses) {
+      const pending = this.#pending.get(contextId) ?? new Map<number, Uses>();
+      addTo(pending, key, { count: -count, lastAt: 0 });
+      if (pending.get(key)?.count === 0) {
+        pending.delete(key);
+      }
+      if (pending.size === 0) {
+        this.#pending.delete(contextId);
       }
     }
   }
+}
+
+function byContext(uses: readonly PageUses[]): PageUses[][] {
+  const ids = new Set(uses.map(({ contextId }) => contextId));
+  return [...ids].map((id) => uses.filter(({ contextId }) => contextId === id));
 }
 
 function addTo(all: Map<number, Uses>, key: number, more: Uses | undefined): void {
