@@ -2,7 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { revokeGrant } from '../../src/people/grants.ts';
+import { newAuthenticator } from '../oauth/authenticator.js';
 import { grantsOf, newClient, statusWith, Visitor } from '../oauth/flow.js';
+import { newSigner } from '../oauth/signer.js';
+import { addOrganization, SUBJECT } from '../provider/loopback-provider.js';
 import { OWNER } from '../support/browser.js';
 import { startHoldall } from '../support/holdall.js';
 import { connectOverHttp, postMcp, toolCall } from '../support/mcp-client.js';
@@ -29,7 +32,7 @@ class Wanderer extends Visitor {
 
   get(path, init) {
     this.origin = this.nodes.reverse()[0].origin;
-    return super.get(path.replace(HOLDALL_URL, ''), init);
+    return super.get(String(path).replace(HOLDALL_URL, ''), init);
   }
 }
 
@@ -51,6 +54,37 @@ describe.skipIf(!postgresUrl)('two nodes', () => {
     expect((await client.refresh(first, {}, there)).body.error).toBe('invalid_grant');
     expect(await statusWith(here.url, second.access_token)).toBe(401);
     expect(readdirSync(there.folder)).toEqual([]);
+  });
+
+  it('share the challenges of passkeys and providers, and spent assertions', async () => {
+    const { here, there } = await twoNodes();
+    const nodes = [here, there];
+    const owner = new Wanderer(nodes);
+    await owner.enrol(there.enrolmentLink);
+
+    const passkey = newAuthenticator(HOLDALL_URL);
+    const optionsAt = async (who, path) => JSON.parse((await who.post(`${path}/options`)).text);
+    await owner.get('/account');
+    const made = passkey.create(await optionsAt(owner, '/account/passkeys'));
+    expect((await owner.post('/account/passkeys', { credential: made })).status).toBe(303);
+    const visitor = new Wanderer(nodes);
+    await visitor.get('/');
+    const credential = passkey.get(await optionsAt(visitor, '/sign-in/passkey'));
+    const replayer = Object.assign(new Wanderer(nodes), visitor);
+    expect((await visitor.post('/sign-in/passkey', { credential })).status).toBe(303);
+    expect((await replayer.post('/sign-in/passkey', { credential })).status).toBe(400);
+    expect(await visitor.isSignedIn()).toBe(true);
+
+    const acme = await addOrganization({ ...here, origin: HOLDALL_URL });
+    const client = await newClient({ origin: here.origin, url: acme.url });
+    const { visitor: member } = await acme.signIn(SUBJECT, {}, new Wanderer(nodes));
+    expect((await member.get(client.authorizePath())).text).toContain('name="decision"');
+
+    const { jwks, prove } = await newSigner();
+    const signing = await newClient(here, { token_endpoint_auth_method: 'private_key_jwt', jwks });
+    const proof = { token: 'unknown', ...(await prove(here, signing, { aud: HOLDALL_URL })) };
+    const answers = await Promise.all(nodes.map((node) => signing.send('revoke', proof, node)));
+    expect(answers.map(({ status }) => status).sort()).toEqual([200, 401]);
   });
 
   it("serve each other's writes, cursors and revocations, and tell subscribers", async () => {
