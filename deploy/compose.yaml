@@ -6,6 +6,8 @@ name: holdall
 services:
   postgres:
     image: postgres:17
+    # Each node may use 50, and the default is 100.
+    command: [postgres, -c, max_connections=200]
     restart: unless-stopped
     environment:
       POSTGRES_USER: holdall

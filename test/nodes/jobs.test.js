@@ -5,6 +5,7 @@ import { backlogDuty } from '../../src/host/backlog.ts';
 import { sweepContexts } from '../../src/host/retention.ts';
 import { MINUTE } from '../../src/pcp/time.ts';
 import { createContext } from '../../src/people/contexts.ts';
+import { exportWithoutKeys } from '../../src/portability/export/without-keys.ts';
 import { migrate } from '../../src/store/database/migrate.ts';
 import { openPostgres } from '../../src/store/database/postgres.ts';
 import { MIGRATIONS } from '../../src/store/migrations/index.ts';
@@ -53,6 +54,36 @@ describe.skipIf(!postgresUrl)('background jobs', () => {
     );
 
     expect(await here.asOwner(finishRotation)).toMatchObject({ damaged: 0 });
+  });
+
+  it('give a context one export without keys at a time', async () => {
+    const place = await sharedSettings();
+    const [here, there] = await Promise.all([startHoldall({ place }), startHoldall({ place })]);
+    await convert(here);
+    const { gate, runner, store, firstContextId } = here.host;
+    const locked = await gate.asOperator(await store.host.contexts.byId(firstContextId));
+    const exporting = () => runner.run(locked, exportWithoutKeys, {});
+
+    await there.host.store.underLease(`${firstContextId} export without keys`, () =>
+      expect(exporting()).rejects.toThrow('still being written'),
+    );
+
+    expect((await exporting()).bytes).toBeGreaterThan(0);
+  });
+
+  it('refuse a job beyond the twentieth for what it is, and serve other calls', async () => {
+    const holdall = await startHoldall({ place: await sharedSettings() });
+    const { store } = holdall.host;
+    await holdall.asOwner(beginRotation);
+    const holding = (count, work) =>
+      count === 0 ? work() : store.underLease(`job ${count}`, () => holding(count - 1, work));
+
+    await holding(20, async () => {
+      await expect(holdall.asOwner(finishRotation)).rejects.toMatchObject({ code: 'rate_limited' });
+      await (await holdall.connect()).call('memory_write', { path: 'a', body: 'Served' });
+    });
+
+    expect(await holdall.asOwner(finishRotation)).toMatchObject({ damaged: 0 });
   });
 
   it('open no context that has nothing to sweep', async () => {

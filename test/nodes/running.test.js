@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { addConnection } from '../../src/connections/add.ts';
 import { readSettings } from '../../src/host/settings.ts';
+import { withFault } from '../faults/driver.js';
 import { startHoldall } from '../support/holdall.js';
 import { connectOverHttp, postMcp, toolCall } from '../support/mcp-client.js';
 import { tempFolder } from '../support/places.js';
@@ -78,8 +79,16 @@ it.each(['format', 'master_key_fingerprint'])('is not ready once its %s is old',
   expect(await readinessOf(holdall)).toBe('503 needs_restart');
 });
 
+it('asks for no restart when the database only refuses a query', async () => {
+  const holdall = await startHoldall({ settings: { HOLDALL_LOG: 'silent' } });
+
+  const { value } = await withFault({ nth: 1, fault: 'lasting' }, () => readinessOf(holdall));
+
+  expect([value, await readinessOf(holdall)]).toEqual(['503 database_unavailable', '200 ok']);
+});
+
 it('stops by saying so, serving on, ending streams and finishing what is in flight', async () => {
-  const settings = { HOLDALL_DRAIN_SECONDS: '2', HOLDALL_STOP_SECONDS: '600' };
+  const settings = { HOLDALL_DRAIN_SECONDS: '4', HOLDALL_STOP_SECONDS: '600' };
   const holdall = await startHoldall({ settings });
   const { client, call, token } = await holdall.connect();
   const subscription = await client.listen({ resourcesListChanged: true });

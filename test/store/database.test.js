@@ -7,6 +7,7 @@ import { migrate } from '../../src/store/database/migrate.ts';
 import { openPostgres } from '../../src/store/database/postgres.ts';
 import { openSqlite } from '../../src/store/database/sqlite.ts';
 import { ddl } from '../../src/store/migrations/ddl.ts';
+import { postgresUrl } from '../support/parts.js';
 import { emptyPlace, onEachDatabase } from '../support/places.js';
 
 const createNotes = ddl(`CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('first')`);
@@ -112,6 +113,19 @@ onEachDatabase('the database', (dialect) => {
     await waiting;
     expect(await notesIn(database)).toEqual(['first', 'pending', 'second']);
   });
+});
+
+it.skipIf(!postgresUrl)('acknowledges no write that PostgreSQL has rolled back', async () => {
+  const database = await open(await emptyPlace('postgres'));
+  await migrate(database, [createNotes], 1);
+  const heedless = async (sql) => {
+    await addNote('lost')(sql);
+    await raw`SELECT 1 / 0`.execute(sql).catch(() => {});
+  };
+
+  await expect(database.write(1, heedless)).rejects.toThrow('aborted');
+
+  expect(await notesIn(database)).toEqual(['first']);
 });
 
 it('commits nothing of a write that carries on after SQLite has ended its transaction', async () => {

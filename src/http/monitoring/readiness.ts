@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../../host/host.ts';
-import { Unavailable } from '../../pcp/errors.ts';
+import { PcpError, SetupError, Unavailable } from '../../pcp/errors.ts';
 import { SECOND } from '../../pcp/time.ts';
 
 const PATIENCE = 2 * SECOND;
@@ -17,7 +17,7 @@ export function readinessOf(host: Host): () => Promise<Readiness> {
       return 'ok';
     } catch (err) {
       host.log.warn({ err }, 'not ready');
-      return err instanceof Unavailable ? 'database_unavailable' : 'needs_restart';
+      return isOutdated(err) ? 'needs_restart' : 'database_unavailable';
     } finally {
       looking = undefined;
     }
@@ -30,4 +30,11 @@ export function readinessOf(host: Host): () => Promise<Readiness> {
       sleep(PATIENCE, 'database_unavailable' as const, { ref: false }),
     ]);
   };
+}
+
+/** Only our own refusals say so. No restart mends any other failure of a query. */
+function isOutdated(error: unknown): boolean {
+  return (
+    !(error instanceof Unavailable) && (error instanceof PcpError || error instanceof SetupError)
+  );
 }

@@ -22,7 +22,11 @@ export const exportWithoutKeys = defineOperation({
       throw new PcpError('conflict', "this context's keys are at hand; make an ordinary export");
     }
     const request = { version, includeAudit: true };
-    const { saved } = await runExport(call, request, { format, bytes: buffer });
+    // Each takes a connection of its own, of which the database has only so many for all nodes.
+    const busy = 'your last export is still being written; wait for it';
+    const { saved } = await call.alone('export without keys', busy, () =>
+      runExport(call, request, { format, bytes: buffer }),
+    );
     return {
       name: `${context.handle}-without-keys.pcp.${format}`,
       bytes: saved.length,

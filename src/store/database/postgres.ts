@@ -1,6 +1,6 @@
 import { sql as raw } from 'kysely';
 import type { Propagation } from '../../pcp/erasure-receipt.ts';
-import { SetupError } from '../../pcp/errors.ts';
+import { PcpError, SetupError } from '../../pcp/errors.ts';
 import type { Database, LeasedWork, Snapshot, Sql, Work } from './database.ts';
 import { checkFormat } from './format.ts';
 import { dumpPostgres } from './postgres-dump.ts';
@@ -30,6 +30,7 @@ class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
   /** Each lease keeps a connection, which must not be one that requests need. */
   readonly #leases: Sql;
+  #leasesHeld = 0;
 
   constructor(
     readonly sql: Sql,
@@ -53,8 +54,18 @@ class PostgresDatabase implements Database {
     });
   }
 
-  underLease<T>(name: string, work: LeasedWork<T>): Promise<T | undefined> {
-    return underLease(this.#leases, name, work);
+  async underLease<T>(name: string, work: LeasedWork<T>): Promise<T | undefined> {
+    // A wait for the pool would end as if the database were out of reach.
+    if (this.#leasesHeld >= MAX_LEASES) {
+      const advice = 'try again in a minute';
+      throw new PcpError('rate_limited', `this server runs ${MAX_LEASES} jobs already; ${advice}`);
+    }
+    this.#leasesHeld++;
+    try {
+      return await underLease(this.#leases, name, work);
+    } finally {
+      this.#leasesHeld--;
+    }
   }
 
   /** Outside the pool, which long reads could otherwise use up. */
