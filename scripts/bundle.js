@@ -43,6 +43,9 @@ export async function bundleCommand(root) {
       dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',
+      // V8 inlines neither a call into another bundle nor a `var`, and ranking's loops need both.
+      codeSplitting: { groups: [{ name: 'ranking', test: /src.search.(index|ranking|vectors)/ }] },
+      topLevelVar: false,
     },
   });
 

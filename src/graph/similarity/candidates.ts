@@ -1,6 +1,6 @@
 import { uint } from '../../search/index/columns.ts';
 import { entriesOf, rowOf } from '../../search/index/postings.ts';
-import { type PageRef, passagesOf, type Segment } from '../../search/index/segment.ts';
+import { type PageRef, pageOf, passagesOf, type Segment } from '../../search/index/segment.ts';
 import type { OpenIndex } from '../../search/open-index.ts';
 import type { Mask } from '../../search/ranking/mask.ts';
 import { newestFirst, Top } from '../../search/ranking/top.ts';
@@ -58,19 +58,6 @@ function holdersOf(mask: Mask, term: string): { segment: Segment; passage: numbe
     }
   }
   return found;
-}
-
-function pageOf(segment: Segment, passage: number): PageRef {
-  let row = 0;
-  for (let last = segment.pageCount - 1; row < last; ) {
-    const middle = (row + last + 1) >>> 1;
-    if (uint(segment.data.firstPassage, middle) <= passage) {
-      row = middle;
-    } else {
-      last = middle - 1;
-    }
-  }
-  return { segment, row };
 }
 
 /** The pages whose opening means nearly what this one's does, by vectors that exist already. */

@@ -1,5 +1,5 @@
 // A stored segment is: the length of its outline (4 bytes), the outline as JSON, then its arrays,
-// each at a multiple of eight bytes. So loading copies no array and parses nothing for each page.
+// each at a multiple of eight bytes. So loading parses nothing for each page.
 import type { SegmentData } from './segment.ts';
 
 const LENGTH_BYTES = 4;
@@ -37,10 +37,10 @@ export function toBytes(data: SegmentData): Buffer {
   return bytes;
 }
 
-/** The arrays lie in `bytes`, which must start at a multiple of eight, as fresh buffers do. */
+/** Keeps nothing of `bytes`, a third of which is text that would then be held twice. */
 export function fromBytes(bytes: Buffer): SegmentData {
   const end = LENGTH_BYTES + bytes.readUInt32LE();
-  const start = bytes.byteOffset + aligned(end);
+  const { buffer } = new Uint8Array(bytes.subarray(aligned(end)));
   const made = new Map<string, ArrayBufferView>();
   return JSON.parse(bytes.toString('utf8', LENGTH_BYTES, end), (_name, value) => {
     if (value?.array === undefined) {
@@ -48,7 +48,7 @@ export function fromBytes(bytes: Buffer): SegmentData {
     }
     const { array, offset, length }: Place = value;
     const name = `${array} ${offset} ${length}`;
-    const view = made.get(name) ?? new ARRAYS[array](bytes.buffer as never, start + offset, length);
+    const view = made.get(name) ?? new ARRAYS[array](buffer, offset, length);
     made.set(name, view);
     return view;
   });

@@ -73,6 +73,20 @@ export function passagesOf({ segment, row }: PageRef): number[] {
   return Array.from({ length }, (_, index) => first + index);
 }
 
+/** The page that a passage belongs to. */
+export function pageOf(segment: Segment, passage: number): PageRef {
+  let row = 0;
+  for (let last = segment.pageCount - 1; row < last; ) {
+    const middle = (row + last + 1) >>> 1;
+    if (uint(segment.data.firstPassage, middle) <= passage) {
+      row = middle;
+    } else {
+      last = middle - 1;
+    }
+  }
+  return { segment, row };
+}
+
 /** The pages whose latest change lay in one stretch of the change log when it was read. */
 export class Segment {
   readonly pageCount: number;

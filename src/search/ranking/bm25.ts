@@ -5,6 +5,9 @@ import type { Mask, MaskPart } from './mask.ts';
 const K1 = 1.2;
 const B = 0.75;
 
+/** One for all queries, since allocating would cost more than filling it. */
+let gathered = new Uint32Array(0);
+
 export interface WeighedTerm {
   term: string;
   /** How many passages of the mask hold it. */
@@ -40,45 +43,62 @@ export function scoreKeywords(
     scores.fill(0);
   }
   const weighed = terms.map((term) => {
-    const holders = countHolders(mask, term);
+    const { holders, ends } = gather(mask, term);
     const rarity = rarityOf(holders, mask.passageCount);
-    for (const part of mask.parts) {
-      best = Math.max(best, addTerm(part, term, rarity, averageLength));
-    }
+    mask.parts.forEach((part, at) => {
+      const entries = gathered.subarray(ends[at - 1] ?? 0, ends[at]);
+      best = Math.max(best, addTerm(part, entries, rarity, averageLength));
+    });
     return { term, holders, rarity };
   });
   return { best, weighed };
 }
 
 /** How many passages of the mask hold a term. */
-export function countHolders({ parts }: Mask, term: string): number {
-  let count = 0;
-  for (const { segment, passages } of parts) {
+export function countHolders(mask: Mask, term: string): number {
+  return gather(mask, term).holders;
+}
+
+/** Counts a term's holders, and puts those outside conversations in `gathered`, part after part. */
+function gather(mask: Mask, term: string): { holders: number; ends: number[] } {
+  if (gathered.length <= mask.plainPassageCount) {
+    gathered = new Uint32Array(2 * mask.plainPassageCount + 1);
+  }
+  const kept = gathered;
+  const ends: number[] = [];
+  let holders = 0;
+  let end = 0;
+  for (const { segment, passages, plain } of mask.parts) {
     const entries = entriesOf(segment.data.terms, term);
     for (let index = 0; index < entries.length; index++) {
-      count += passages[rowOf(uint(entries, index))] as number;
+      const entry = uint(entries, index);
+      holders += passages[rowOf(entry)] as number;
+      kept[end] = entry;
+      end += plain[rowOf(entry)] as number;
     }
+    ends.push(end);
   }
-  return count;
+  return { holders, ends };
 }
 
 /** Returns the highest score that it has raised. */
-function addTerm(part: MaskPart, term: string, rarity: number, average: number): number {
-  const { plain, scores } = part;
-  const entries = entriesOf(part.segment.data.terms, term);
+function addTerm(part: MaskPart, entries: Uint32Array, rarity: number, average: number): number {
+  const { scores } = part;
   const lengths = part.segment.data.passages.length;
+  // `saturated` and `lengthFactor` together, with one division in place of three.
+  const weight = rarity * (K1 + 1);
+  const leastDamping = K1 * (1 - B);
+  const dampingPerTerm = (K1 * B) / average;
   let best = 0;
   for (let index = 0; index < entries.length; index++) {
     const entry = uint(entries, index);
     const passage = rowOf(entry);
-    if (plain[passage] === 1) {
-      const count = countOf(entry);
-      const damping = K1 * lengthFactor(cell(lengths, passage), average);
-      const score = cell(scores, passage) + (rarity * count * (K1 + 1)) / (count + damping);
-      scores[passage] = score;
-      if (score > best) {
-        best = score;
-      }
+    const count = countOf(entry);
+    const damping = leastDamping + dampingPerTerm * cell(lengths, passage);
+    const score = cell(scores, passage) + (weight * count) / (count + damping);
+    scores[passage] = score;
+    if (score > best) {
+      best = score;
     }
   }
   return best;

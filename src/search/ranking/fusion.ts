@@ -1,3 +1,4 @@
+import { cell } from '../index/columns.ts';
 import { WEIGHTS } from './weights.ts';
 
 // Each side is scaled to its best passage, but a poor best is not inflated to a perfect one.
@@ -20,30 +21,30 @@ export interface Scale {
   meaning?: MeaningScale;
 }
 
-interface MeaningScale {
+export interface MeaningScale {
   bestCosine: number;
   noiseFloor: number;
 }
 
-/** Makes one score of a keyword score and a cosine. 0 is no match, and 1 the most. */
-export class Blend {
-  readonly #leastCosine: number;
-  readonly #perCosine: number;
-  readonly #perKeywords: number;
-
-  constructor({ bestKeywords, allKeywords }: Scale, { bestCosine, noiseFloor }: MeaningScale) {
-    const cosineUnit = Math.max(bestCosine, noiseFloor + GOOD_COSINE_ABOVE_NOISE);
-    const keywordUnit = Math.max(bestKeywords, allKeywords * GOOD_SHARE_OF_TERMS) || 1;
-    this.#leastCosine = Math.max(bestCosine * MIN_SHARE_OF_BEST_COSINE, noiseFloor);
-    this.#perCosine = (1 - WEIGHTS.keywords) / cosineUnit;
-    this.#perKeywords = WEIGHTS.keywords / keywordUnit;
-  }
-
-  /** It runs for every passage, and its conditions are coin tosses, so it has no branch. */
-  of(keywords: number, cosine: number): number {
-    const isMatch = Number(keywords > 0) | Number(cosine > this.#leastCosine);
-    const positive = (cosine + Math.abs(cosine)) / 2;
-    return isMatch * (keywords * this.#perKeywords + positive * this.#perCosine);
+/** Makes each keyword score one of keywords and meaning. 0 is no match, and 1 the most. */
+export function blend(
+  scores: Float64Array,
+  cosines: Float64Array,
+  { bestKeywords, allKeywords }: Scale,
+  { bestCosine, noiseFloor }: MeaningScale,
+): void {
+  const cosineUnit = Math.max(bestCosine, noiseFloor + GOOD_COSINE_ABOVE_NOISE);
+  const leastCosine = Math.max(bestCosine * MIN_SHARE_OF_BEST_COSINE, noiseFloor);
+  const keywordUnit = Math.max(bestKeywords, allKeywords * GOOD_SHARE_OF_TERMS) || 1;
+  const perKeywords = WEIGHTS.keywords / keywordUnit;
+  const perCosine = (1 - WEIGHTS.keywords) / cosineUnit;
+  for (let at = 0; at < scores.length; at++) {
+    const keywords = cell(scores, at);
+    const cosine = cell(cosines, at);
+    // No branch: these conditions are coin tosses, which no processor can predict.
+    const isMatch = +(keywords > 0) | +(cosine > leastCosine);
+    const positive = (cosine + Math.abs(cosine)) * 0.5;
+    scores[at] = isMatch * (keywords * perKeywords + positive * perCosine);
   }
 }
 

@@ -1,7 +1,7 @@
 import { cell, uint } from '../index/columns.ts';
 import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
-import { factOf, type PageRef, passagesOf } from '../index/segment.ts';
+import { factOf, type PageRef, pageOf, passagesOf } from '../index/segment.ts';
 import type { Span } from '../text/passages.ts';
 import type { QueryText } from '../text/query.ts';
 import { completeLastWord } from './completion.ts';
@@ -93,14 +93,11 @@ function bestPages(mask: Mask, validAt: number, count: number): Record<Standing,
   // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
   for (const { segment, scores } of mask.parts.toReversed()) {
     const { firstPassage } = segment.data;
-    let row = segment.pageCount - 1;
     // Once there are enough current pages, no other will be shown either.
     const nextBefore = (end: number) =>
       lastReaching(scores, end, current.cutoff?.score ?? Number.MIN_VALUE);
     for (let passage = nextBefore(segment.passageCount); passage >= 0; ) {
-      while (uint(firstPassage, row) > passage) {
-        row--;
-      }
+      const { row } = pageOf(segment, passage);
       const score = highestOf(scores, uint(firstPassage, row), passage + 1);
       const standing = standingOf({ segment, row }, validAt);
       tops[standing].offer({ segment, row, score, scores, standing });

@@ -4,8 +4,8 @@ import type { Cosines } from '../vectors/cosines.ts';
 import { scoreKeywords } from './bm25.ts';
 import { type Conversations, conversationsIn, partAt } from './conversations.ts';
 import { weighDates } from './date-factors.ts';
-import { Blend, isWeak, type Scale } from './fusion.ts';
-import type { Mask, MaskPart } from './mask.ts';
+import { blend, isWeak, type Scale } from './fusion.ts';
+import type { Mask } from './mask.ts';
 import { highestOf } from './top.ts';
 import { weighTurns } from './turn-factors.ts';
 import { scoreTurnKeywords } from './turn-keywords.ts';
@@ -32,15 +32,15 @@ export function scorePassages(
   };
   const unit = meaning ? 1 : scale.bestKeywords || 1;
 
-  const blend = scale.meaning && new Blend(scale, scale.meaning);
-  if (blend) {
-    for (const part of mask.parts) {
-      blendPlain(part, blend);
+  if (scale.meaning) {
+    // Outside the mask both sides are 0. The scores of turns are replaced below.
+    for (const { scores, cosines } of mask.parts) {
+      blend(scores, cosines, scale, scale.meaning);
     }
   }
   if (conversations && turns) {
-    if (blend) {
-      blendTurns(conversations, turns, blend);
+    if (scale.meaning) {
+      blend(turns, cosinesOfTurns(conversations), scale, scale.meaning);
     }
     weighTurns(conversations, query.text, turns);
     for (let place = 0; place < turns.length; place++) {
@@ -59,21 +59,11 @@ function fillCosines({ parts }: Mask, { cosines }: Meaning): number {
   return Math.max(0, ...bests);
 }
 
-function blendPlain({ plain, scores, cosines }: MaskPart, blend: Blend): void {
-  for (let passage = 0; passage < plain.length; passage++) {
-    if (plain[passage] === 1) {
-      scores[passage] = blend.of(cell(scores, passage), cell(cosines, passage));
-    }
-  }
-}
-
-function blendTurns(conversations: Conversations, scores: Float64Array, blend: Blend): void {
-  const cosines = new Float64Array(scores.length);
-  for (let place = 0; place < scores.length; place++) {
+function cosinesOfTurns(conversations: Conversations): Float64Array {
+  const cosines = new Float64Array(conversations.passage.length);
+  for (let place = 0; place < cosines.length; place++) {
     cosines[place] = cell(partAt(conversations, place).cosines, uint(conversations.passage, place));
   }
   spreadMeaning(conversations, cosines);
-  for (let place = 0; place < scores.length; place++) {
-    scores[place] = blend.of(cell(scores, place), cell(cosines, place));
-  }
+  return cosines;
 }
