@@ -5,6 +5,7 @@ import { writePage } from '../../src/memory/write-page.ts';
 import { listAudit } from '../../src/people/audit.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { createErasure } from '../../src/portability/erasure/operations.ts';
+import { disableExtension } from '../../src/profile/extensions.ts';
 import { updateProfile } from '../../src/profile/update-profile.ts';
 import { scriptAt } from '../api/client.js';
 import { startEnrolled } from '../oauth/flow.js';
@@ -32,16 +33,17 @@ onEachDatabase('what an archive leaves out', (database) => {
     const wide = await connect([...EXPORTING, 'memory.sensitive:read', 'audit:read']);
     await asOwner(writePage, PAGE);
     const before = await manifestFor(narrow);
-    expect(categoriesOf(before)).toEqual(['memory.sensitive', 'audit']);
+    expect(categoriesOf(before)).toEqual(['memory.sensitive', 'erasure', 'audit']);
 
     await asOwner(writePage, { path: 'style/voice', body: 'Brief.' });
     expect((await manifestFor(narrow)).omitted).toEqual(before.omitted);
     expect((await manifestFor(wide)).coverage).toBe('full');
+    await asOwner(createErasure, { paths: ['style/voice'] });
+    expect((await manifestFor(narrow)).omitted).toEqual(before.omitted);
 
     // Neither grant holds the health key.
     await asOwner(updateProfile, HEALTH);
     await asOwner(createBucket, { name: 'diary' });
-    await asOwner(createErasure, { paths: ['trees'] });
     const others = ['profile.health', 'profile change log', 'erasure', 'partition'];
     expect(categoriesOf(await manifestFor(wide))).toEqual(others);
     const after = await manifestFor(narrow);
@@ -52,6 +54,11 @@ onEachDatabase('what an archive leaves out', (database) => {
       expect([reason, count]).toEqual(['not_authorized', undefined]);
     }
     expect(JSON.stringify(after)).not.toMatch(/diary|voice/);
+
+    await asOwner(disableExtension, { namespace: HEALTH.namespace });
+    const unnamed = await manifestFor(wide);
+    expect(categoriesOf(unnamed)).toContain('extensions');
+    expect(JSON.stringify(unnamed.omitted)).not.toContain('health');
   });
 
   it('is all content when the keys are lost, and the members and logs remain', async () => {

@@ -14,9 +14,9 @@ EXP-02:
     - file: test/portability/held-exports.test.js
       name: "gives a narrowed grant what it can read, and no word of the rest"
   reading: >-
-    For pages, omitted follows the request's limits, so memory or memory.sensitive may be listed
-    though no such page exists. Listing only what exists (§8.3 item 7) would reveal hidden pages
-    (§8.1 item 3).
+    For pages and receipts, omitted follows the request's limits, so memory, memory.sensitive or
+    erasure may be listed though there is none. Listing only what exists (§8.3 item 7) would reveal
+    hidden pages (§8.1 item 3).
 
 EXP-03:
   tests:

@@ -5,33 +5,38 @@ import { profileCategory } from '../../pcp/scopes.ts';
 import { seesWholeLog } from '../../people/audit.ts';
 import type { Draft } from './draft.ts';
 import { holdsForeignFiles } from './kept.ts';
+import { servedProfiles } from './profiles.ts';
 
 /** What a partial archive leaves out, by category and never with a count (PCP §8.1 item 3). */
 export async function withheld(draft: Draft, live: ContextDescriptor): Promise<Omission[]> {
-  const { call, records, request, parts } = draft;
+  const { call, records, request } = draft;
   const { caller } = call;
   const { profiles, hasProfileChanges, files } = await records.inventory.census();
-  const { type, path, extensions = [] } = parts.profile ?? {};
+  const served = await servedProfiles(caller, records);
+  const { type, path, extensions = [] } = draft.parts.profile ?? {};
   const included = [path && type, ...extensions.map(({ namespace }) => namespace)];
+  const missing = profiles.filter((name) => served.includes(name) && !included.includes(name));
+  // Discovery does not name a disabled extension, and neither may this.
+  const lacksDisabled = profiles.some((name) => !served.includes(name));
   const lacksOriginals =
     caller.grant && files.some(({ pageKey }) => pageKey !== null && draft.pages.has(pageKey));
+  const hasLog = request.includeAudit && caller.scopes.has('audit:read') && seesWholeLog(caller);
 
-  const categories = present({
-    ...Object.fromEntries(
-      profiles.map((namespace) => [profileCategory(namespace), !included.includes(namespace)]),
-    ),
+  // Only the whole log may tell of an erasure, which can have been of a hidden page.
+  const possible = [...(await pagesOutOfReach(draft)), ...present({ erasure: !hasLog })];
+  const existing = present({
     'profile change log': hasProfileChanges,
-    audit: !request.includeAudit || !caller.scopes.has('audit:read') || !seesWholeLog(caller),
-    erasure: (await records.erasures.receipts()).length > 0,
+    audit: !hasLog,
+    erasure: hasLog && (await records.erasures.receipts()).length > 0,
     principal: live.principals.length > 1,
     partition: caller.context.features.includes('partitions'),
     connections: (await records.connections.ids()).length > 0,
-    extensions: lacksOriginals || (await holdsForeignFiles(records)),
+    extensions: lacksDisabled || lacksOriginals || (await holdsForeignFiles(records)),
   });
-  const detail = 'Any such pages outside this request. This does not say that there are any.';
+  const detail = 'Any such data outside this request. This does not say that there is any.';
   return [
-    ...(await pagesOutOfReach(draft)).map((what) => ({ what, detail })),
-    ...categories.map((what) => ({ what })),
+    ...possible.map((what) => ({ what, detail })),
+    ...[...missing.map(profileCategory), ...existing].map((what) => ({ what })),
   ].map((omission) => ({ ...omission, reason: 'not_authorized' }));
 }
 

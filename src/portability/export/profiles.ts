@@ -51,9 +51,13 @@ export async function* profileEntries(draft: Draft): AsyncGenerator<Entry> {
 }
 
 /** A disabled extension keeps its data, which is served to nobody but goes into a full archive. */
-export async function readableProfiles(caller: Caller, records: ContextRecords): Promise<string[]> {
+export async function servedProfiles(caller: Caller, records: ContextRecords): Promise<string[]> {
   const enabled = (await records.profiles.extensions()).filter((extension) => extension.enabled);
-  const served = [profileOf(caller.context.kind), ...enabled.map(({ namespace }) => namespace)];
+  return [profileOf(caller.context.kind), ...enabled.map(({ namespace }) => namespace)];
+}
+
+export async function readableProfiles(caller: Caller, records: ContextRecords): Promise<string[]> {
+  const served = await servedProfiles(caller, records);
   return served.filter((namespace) => mayRead(caller, namespace));
 }
 
