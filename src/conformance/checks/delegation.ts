@@ -28,7 +28,7 @@ export const DELEGATION_CHECKS = [
   check(['SCOPE-06'], async (run) => {
     const agent = run.as('agent');
     const page = await closedPage(run);
-    const read = await agent.call('memory_read', { path: page.path });
+    const read = await agent.probe('memory_read', { path: page.path });
     const places = (await placesShowing(agent, page)) || (read.succeeded ? 'memory_read' : '');
     run.expect('SCOPE-06', 'an agent cannot read what its human cannot', !places, places);
   }),

@@ -55,9 +55,14 @@ export const FRAMING_CHECKS = [
       ['memory_search', { query }],
       ['context_brief', { focus: query }],
     ] as const) {
-      shown.push(expectFramed(run, name, await main.call(name, args), escapee));
+      const outcome = await main.call(name, args);
+      if (expectFramed(run, name, outcome, escapee)) {
+        shown.push(name);
+        const outside = outcome.texts.join('\n').replace(FRAME, '');
+        run.expect('SEC-10', 'no copy stands outside a frame', !outside.includes(escapee), name);
+      }
     }
-    needed(shown.includes(true), 'no text block shows a page');
+    needed(shown.length > 0, 'no text block shows a page');
   }),
 
   check(['SEC-12'], async (run) => {

@@ -79,7 +79,7 @@ export const PROFILE_CHECKS = [
     const narrow = run.as('narrow');
     needed(namespaces.length > 0, 'needs data in an extension that --token may read');
     const unasked = await narrow.get('profile_get');
-    const asked = await narrow.call('profile_get', { namespaces });
+    const asked = await narrow.probe('profile_get', { namespaces });
     const shown = Object.keys({ ...unasked.extensions, ...asked.value?.extensions });
     run.expect('PROF-06', 'the base scope shows no extension', shown.length === 0, shown.join());
   }),
@@ -91,7 +91,7 @@ export const PROFILE_CHECKS = [
     );
     run.expect('PROF-08', 'no reserved namespace is served', !reserved.length, reserved.join());
     if (run.options.allowWrites) {
-      const update = await run.main.call('profile_update', { namespace: 'pcp.legal', patch: {} });
+      const update = await run.main.probe('profile_update', { namespace: 'pcp.legal', patch: {} });
       run.expect('PROF-08', 'a reserved namespace takes no update', !update.succeeded);
     }
   }),

@@ -46,7 +46,7 @@ export const RETRIEVAL_CHECKS = [
 
     const current = await scratch.putFindable();
     const stale = await scratch.putFindable(scratch.draft({ lifecycle: 'stale' }, current.query));
-    const search = await main.call('memory_search', { query: current.query });
+    const search = await main.probe('memory_search', { query: current.query });
     run.expect('MEM-18', 'a stale page gives way to a current one', !mentions(search, stale.path));
   }),
 
@@ -73,7 +73,8 @@ export const RETRIEVAL_CHECKS = [
     // A coarse clock can give both versions one time.
     if ((await frontmatterOf(run, page)).updated !== updated) {
       const then = await searchAt(updated);
-      const isHonest = then.value?.as_of_exact === false || !mentions(then, edit.secret);
+      const { as_of_exact } = main.valueOf('memory_search', then);
+      const isHonest = as_of_exact === false || !mentions(then, edit.secret);
       run.expect('MEM-19', 'a later version comes only with as_of_exact: false', isHonest);
     }
   }),

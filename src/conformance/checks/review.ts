@@ -36,7 +36,7 @@ export const REVIEW_CHECKS = [
 
     const member = run.as('member');
     const toMember = await placesShowing(member, draft, asked);
-    const isHidden = !toMember && !mentions(await member.call('review_list'), draft.path);
+    const isHidden = !toMember && !mentions(await member.probe('review_list'), draft.path);
     const got = toMember || 'review_list';
     run.expect('MEM-15', 'a member who does not review cannot', isHidden, got);
   }),

@@ -5,7 +5,7 @@ import { needed } from '../stops.ts';
 
 export const SCOPE_CHECKS = [
   check(['AUTH-36', 'AUTH-38', 'SCOPE-01'], async (run) => {
-    const { succeeded, missingScopes, code, summary } = await run.as('narrow').call('audit_list');
+    const { succeeded, missingScopes, code, summary } = await run.as('narrow').probe('audit_list');
     if (run.expect('SCOPE-01', 'no other scope gives audit:read', !succeeded)) {
       const isNamed = missingScopes?.includes('audit:read') === true;
       run.expect('AUTH-36', 'the refusal names the missing scope', isNamed, summary);
@@ -23,10 +23,10 @@ export const SCOPE_CHECKS = [
       ['memory_list', { prefix: scratch.prefix }],
       ['memory_search', { query: nonsense() }],
     ] as const) {
-      const { succeeded } = await writer.call(name, args);
+      const { succeeded } = await writer.probe(name, args);
       run.expect('SCOPE-01', 'memory:write does not give memory:read', !succeeded, name);
     }
-    const brief = await writer.call('context_brief', { focus: page.query });
+    const brief = await writer.probe('context_brief', { focus: page.query });
     run.expect('SCOPE-01', 'nor does the brief show pages', !mentions(brief, page.secret));
   }),
 
@@ -45,18 +45,19 @@ export const SCOPE_CHECKS = [
     const other = run.as('other');
     const page = await run.scratch.putFindable();
     const ours = [page.secret, page.path, run.target.context.mcp_endpoint];
-    await other.get('memory_list', { limit: 1 });
     for (const [name, args] of [
       ['memory_search', { query: page.query }],
       ['memory_list', { prefix: run.scratch.prefix }],
       ['context_brief', { focus: page.query }],
       ['audit_list', { limit: 100 }],
     ] as const) {
+      const outcome = await other.call(name, args);
+      other.valueOf(name, outcome);
       // Quoted, since this context's address may be the start of the other's.
-      const shows = mentions(await other.call(name, args), ...ours.map((text) => `${text}"`));
+      const shows = mentions(outcome, ...ours.map((text) => `${text}"`));
       run.expect('CTX-06', 'the other context shows nothing of this one', !shows, name);
     }
-    const read = await other.call('memory_read', { path: page.path });
+    const read = await other.probe('memory_read', { path: page.path });
     run.expect('CTX-06', 'it has no page of this one', !read.succeeded);
   }),
 ];

@@ -21,6 +21,17 @@ function requiredTools({ context }: Target): string[] {
   ];
 }
 
+const isOpenWorld = ({ annotations }: ListedTool) => annotations?.openWorldHint === true;
+
+/** Discovery need not list connections, so a tool that is open-world is taken for one of theirs. */
+function extensionTools({ main, target }: Run): ListedTool[] {
+  const { connections } = target.context;
+  return main.tools.filter(
+    (tool) =>
+      !isStandardTool(tool.name) && !connections.includes(partOf(tool)) && !isOpenWorld(tool),
+  );
+}
+
 function expectOfAll(
   run: Run,
   id: RequirementId,
@@ -45,11 +56,16 @@ async function expectGated(run: Run, id: RequirementId, tools: ListedTool[], ste
   );
   needed(harmless.length > 0, 'none of these tools is safe to try');
   for (const tool of harmless) {
-    const { missingScopes, code, answer, summary } = await run.as('narrow').call(tool.name);
-    const isGated = missingScopes
-      ? missingScopes.some((scope) => scope.startsWith(`${stem}.${partOf(tool)}:`))
-      : code === 'forbidden' || answer.error !== undefined;
-    run.expect(id, `each needs its ${stem} scope`, isGated, `${summary} from ${tool.name}`);
+    const { succeeded, missingScopes, code, summary } = await run.as('narrow').call(tool.name);
+    const got = `${summary} from ${tool.name}`;
+    if (succeeded || missingScopes || code === 'forbidden') {
+      const isOwn = (scope: string) => scope.startsWith(`${stem}.${partOf(tool)}:`);
+      const isGated = missingScopes ? missingScopes.some(isOwn) : !succeeded;
+      run.expect(id, `each needs its ${stem} scope`, isGated, got);
+    } else {
+      // The missing arguments may be the cause, whether or not a gate comes after that check.
+      run.gap(id, `a call without its scope gave ${got}, which shows no gate`);
+    }
   }
 }
 
@@ -70,6 +86,12 @@ export const TOOL_LIST_CHECKS = [
     expectOfAll(run, 'TOOL-05', 'input schemas are plain objects', standard, isFlat);
     const isWhole = ({ inputSchema }: ListedTool) => !refersOutside(inputSchema);
     expectOfAll(run, 'TOOL-05', 'input schemas refer to no other file', standard, isWhole);
+
+    // Here, since TOOL-15's own check is set aside where discovery lists no extension.
+    if (extensionTools(run).length > 0) {
+      const isDeclared = run.target.context.extensions.length > 0;
+      run.expect('TOOL-15', 'discovery lists an extension for the other tools', isDeclared);
+    }
   }),
 
   // A tool may be left out for a token that cannot call it, and only a call tells that case apart.
@@ -95,22 +117,17 @@ export const TOOL_LIST_CHECKS = [
   check(['TOOL-14'], async (run) => {
     const { connections } = run.target.context;
     const tools = run.main.tools.filter((tool) => connections.includes(partOf(tool)));
-    const isOpen = ({ annotations }: ListedTool) => annotations?.openWorldHint === true;
-    expectOfAll(run, 'TOOL-14', 'connection tools are open-world', tools, isOpen);
+    expectOfAll(run, 'TOOL-14', 'connection tools are open-world', tools, isOpenWorld);
     await expectGated(run, 'TOOL-14', tools, 'conn');
   }),
 
   check(['TOOL-15'], async (run) => {
-    const { connections, extensions } = run.target.context;
-    const tools = run.main.tools.filter(
-      (tool) => !isStandardTool(tool.name) && !connections.includes(partOf(tool)),
-    );
-    if (tools.length + extensions.length === 0) {
+    const tools = extensionTools(run);
+    if (tools.length + run.target.context.extensions.length === 0) {
       throw new Inapplicable('only with extension tools');
     }
     const isOwn = (tool: ListedTool) => !RESERVED_PARTS.includes(partOf(tool));
     expectOfAll(run, 'TOOL-15', 'extension tools keep off the reserved names', tools, isOwn);
-    run.expect('TOOL-15', 'discovery lists an extension', extensions.length > 0);
     await expectGated(run, 'TOOL-15', tools, 'ext');
   }),
 ];

@@ -74,6 +74,13 @@ export class Caller {
     return { ...outcome, value } as Outcome<Output<Name>>;
   }
 
+  /** For a call that ought to be refused, or to show nothing. A breakdown proves neither. */
+  async probe<Name extends StandardTool>(name: Name, args?: JsonObject) {
+    const outcome = await this.call(name, args);
+    const brokeDown = outcome.answer.status >= 500 || outcome.code === 'internal';
+    return needed(!brokeDown && outcome, `${name} gave ${outcome.summary} for ${this.terms.label}`);
+  }
+
   /** For a call that only prepares or confirms. If it fails, nothing is proved either way. */
   async get<Name extends StandardTool>(name: Name, args?: JsonObject): Promise<Output<Name>> {
     return this.valueOf(name, await this.call(name, args));

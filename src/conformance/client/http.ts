@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type IncomingHttpHeaders, type IncomingMessage, request as plain } from 'node:http';
 import { request as secure } from 'node:https';
+import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isJsonObject, type JsonObject } from '../../pcp/json.ts';
 import { SECOND } from '../../pcp/time.ts';
@@ -92,6 +93,7 @@ export class Http {
       const outgoing = (url.protocol === 'https:' ? secure : plain)(url, {
         method,
         headers: { 'user-agent': 'holdall-conformance', ...headers },
+        servername: serverNameOf(url),
         signal,
       });
       // Later errors end the reply's stream too, and are reported from there.
@@ -106,6 +108,11 @@ export class Http {
       throw new Interrupted(`no usable answer from ${url.origin} (${cause})`);
     }
   }
+}
+
+/** Node would take it from a foreign `Host`, and then refuse the server's own certificate. */
+function serverNameOf({ hostname }: URL): string {
+  return isIP(hostname) || hostname.startsWith('[') ? '' : hostname;
 }
 
 async function read(

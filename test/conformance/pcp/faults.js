@@ -179,6 +179,8 @@ export const FAULT_GROUPS = [
     ['expiry ignored', 'ERA-07 MEM-18', () => onWrite(({ frontmatter }) => drop('expires')(frontmatter))],
     ['no access list for writes', 'MEM-12 MEM-13 MEM-14 SCOPE-04', ({ tokens }) => mistake(tokens.member, tokens.main, calls(/memory_write/))],
     ['any redirect registered', 'AUTH-20', () => onReply(({ url }, { status }) => url === '/oauth/register' && status === 400, set({ status: 201, json: { client_id: 'any' } }))],
+    ['a copy beside the frame', 'SEC-10', () => onResult(/memory_read/, ({ content, structuredContent }) => content.push({ type: 'text', text: JSON.stringify(structuredContent) }))],
+    ['extension tools that discovery hides', 'TOOL-15', () => onDocument(CONTEXT, drop('extensions'))],
     ['a profile with a stray member', 'PROF-02', () => onOutput(/profile_get/, ({ profile }) => set({ salary: 1 })(profile))],
   ],
 ];

@@ -1,8 +1,12 @@
 // Servers that are not Holdall, or not friendly.
 import { randomUUID } from 'node:crypto';
-import { expect, it } from 'vitest';
+import { globalAgent } from 'node:https';
+import { expect, it, onTestFinished } from 'vitest';
 import { checkServer } from '../../../src/conformance/check-server.ts';
-import { onDocument, onReply, onResult } from './breaking.js';
+import { newCertificate } from '../../support/certificate.js';
+import { startHoldall } from '../../support/holdall.js';
+import { opensslPath } from '../../support/parts.js';
+import { onDocument, onReply, onResult, together } from './breaking.js';
 import { serve } from './proxy.js';
 import { faultsOf, idsWith, resultOf, startPersonal, startTeam } from './subjects.js';
 
@@ -102,6 +106,41 @@ it('is content with what PCP allows and Holdall does not do', async () => {
 
   expect(faultsOf(report)).toEqual([]);
   expect(idsWith(report, 'pass')).toEqual(idsWith(usual, 'pass'));
+});
+
+it('takes neither a breakdown nor a complaint about arguments for a refusal', async () => {
+  const { check, proxy, tokens } = await startPersonal();
+  const complaint = { status: 200, json: { jsonrpc: '2.0', error: { code: -32602 } } };
+  proxy.fault = together([
+    onReply(
+      ({ token, tool }) => token === tokens.writeOnly && tool === 'memory_read',
+      (reply) => Object.assign(reply, { status: 500 }),
+    ),
+    onReply(
+      ({ tool }) => /^(notes|page)_/.test(tool),
+      (reply) => Object.assign(reply, complaint),
+    ),
+  ]);
+
+  const report = await check({ allowWrites: true });
+
+  expect(faultsOf(report)).toEqual([]);
+  expect(idsWith(report, 'not_checked')).toEqual(
+    expect.arrayContaining(['SCOPE-01', 'TOOL-14', 'TOOL-15']),
+  );
+});
+
+it.skipIf(!opensslPath)('tries a foreign Host on a local server that uses TLS', async () => {
+  const { cert, key, ca } = newCertificate();
+  const settings = { HOLDALL_TLS_CERT: cert, HOLDALL_TLS_KEY: key };
+  const { origin } = await startHoldall({ settings });
+  globalAgent.options.ca = ca;
+  onTestFinished(() => delete globalAgent.options.ca);
+
+  const report = await checkServer({ url: origin.replace('http:', 'https:') });
+
+  expect([report.interruptions, faultsOf(report)]).toEqual([[], []]);
+  expect(resultOf(report, 'SEC-06').status).toBe('pass');
 });
 
 it('is no success when the server stops answering', async () => {
