@@ -13,6 +13,7 @@ import { enrolmentLink } from '#dist/web/enrolment-link.js';
 import { chromiumPath } from '../test/support/parts.js';
 import { quantile } from './quantile.js';
 import { textMaker } from './text.js';
+import { timed } from './timing.js';
 
 const BATCH = 1000;
 const SEARCHES = 20;
@@ -39,12 +40,6 @@ async function load(host, pages) {
     });
   }
   await host.search.drain();
-}
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
 
 /** Runs in the page. */

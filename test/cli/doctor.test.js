@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { request } from 'node:http';
+import { expect, test } from 'vitest';
 import { listDeletedPages } from '../../src/memory/delete-page.ts';
 import { HOUR } from '../../src/pcp/time.ts';
 import { listClientProgress } from '../../src/people/client-progress.ts';
@@ -9,6 +8,7 @@ import { memoryStatus } from '../../src/search/memory-status.ts';
 import { newClient, startEnrolled } from '../oauth/flow.js';
 import { runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
+import { listenOnLoopback } from '../support/loopback.js';
 import { postMcp, toolCall } from '../support/mcp-client.js';
 import { modelsFolder } from '../support/parts.js';
 import { onEachDatabase } from '../support/places.js';
@@ -28,16 +28,9 @@ async function doctor(holdall, settings) {
   return { ...report, passed, failures: withStatus('failed') };
 }
 
-async function listenWith(handle) {
-  const server = createServer(handle);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 /** A Holdall whose public URL is a proxy. `intercept` gives true where it has answered itself. */
 async function startBehindProxy(intercept) {
-  const publicUrl = await listenWith((incoming, outgoing) => {
+  const { origin: publicUrl } = await listenOnLoopback((incoming, outgoing) => {
     if (!intercept(incoming, outgoing)) {
       const { method, headers, url } = incoming;
       const forwarded = request(holdall.origin + url, { method, headers }, (answer) => {
@@ -93,7 +86,9 @@ test('A19: a proxy that passes sign-in and blocks calls is found, and explained'
 
 test('each fault of a proxy gets its own advice, and no redirect is followed', async () => {
   const visits = [];
-  const location = await listenWith(({ url }, response) => response.end(String(visits.push(url))));
+  const { origin: location } = await listenOnLoopback(({ url }, response) =>
+    response.end(String(visits.push(url))),
+  );
   const holdall = await startBehindProxy(({ url }, response) => {
     if (url.endsWith('pcp.json')) {
       return response.writeHead(302, { location }).end();
@@ -113,7 +108,7 @@ test('each fault of a proxy gets its own advice, and no redirect is followed', a
 });
 
 test('a server that lacks HOLDALL_URL, and a URL that hangs up, both fail', async () => {
-  const HOLDALL_URL = await listenWith(({ socket }) => socket.destroy());
+  const { origin: HOLDALL_URL } = await listenOnLoopback(({ socket }) => socket.destroy());
   const { failures } = await doctor(await startHoldall(), { HOLDALL_URL });
   expect(failures).toHaveLength(5);
   expect(failures[0].advice).toContain('the same HOLDALL_URL');

@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { checkboxes, register, startEnrolled } from '../oauth/flow.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
+import { listenOnLoopback } from '../support/loopback.js';
 import { REVISIONS } from '../support/mcp-client.js';
 import { conformanceSuite } from '../support/parts.js';
 import { EXCLUSIONS } from './exclusions.js';
-import { forwardWithToken, listenOnLoopback, listScenarios, runScenarios } from './suite.js';
+import { forwardWithToken, listScenarios, runScenarios } from './suite.js';
 
 const excludedScenarios = EXCLUSIONS.flatMap(({ scenarios }) => scenarios);
 const excludedChecks = EXCLUSIONS.flatMap(({ checks = [] }) => checks);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { conformanceSuite } from '../support/parts.js';
@@ -37,16 +37,6 @@ export async function runScenarios(kind, args, onOutput) {
     const checks = JSON.parse(readFileSync(join(folder, run, 'checks.json'), 'utf8'));
     return checks.map((check) => ({ ...check, scenario }));
   });
-}
-
-export async function listenOnLoopback() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return { server, port: server.address().port };
 }
 
 /** The suite sends no token, so this proxy adds one. A foreign `Host` goes through as it came. */

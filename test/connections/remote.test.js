@@ -9,16 +9,8 @@ import { showConnection } from '../../src/connections/list.ts';
 import { beginSignIn } from '../../src/connections/sign-in.ts';
 import { internet } from '../../src/remote/network.ts';
 import { startHoldall } from '../support/holdall.js';
-import {
-  bridge,
-  fakeUpstream,
-  listenOnLoopback,
-  QUIET,
-  READ_ONLY,
-  saying,
-  tool,
-  toolNames,
-} from './support.js';
+import { listenOnLoopback } from '../support/loopback.js';
+import { bridge, fakeUpstream, QUIET, READ_ONLY, saying, tool, toolNames } from './support.js';
 
 const id = 'up';
 

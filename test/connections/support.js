@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { addConnection } from '../../src/connections/add.ts';
 import { decideTools, refreshTools } from '../../src/connections/approvals.ts';
+import { listenOnLoopback } from '../support/loopback.js';
 import { tempFolder } from '../support/places.js';
 
 export const QUIET = { HOLDALL_LOG: 'silent' };
@@ -51,14 +49,6 @@ export function isRunning(pid) {
   } catch {
     return false;
   }
-}
-
-export async function listenOnLoopback(handler) {
-  const server = createServer(handler);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const stop = () => server.close().closeAllConnections();
-  onTestFinished(stop);
-  return { origin: `http://127.0.0.1:${server.address().port}`, stop, server };
 }
 
 export const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import Provider from 'oidc-provider';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { setProvider } from '../../src/oauth/provider/set-provider.ts';
 import { linkMember } from '../../src/people/provider/links.ts';
 import { Visitor } from '../oauth/flow.js';
+import { listenOnLoopback } from '../support/loopback.js';
 import { addContext } from '../support/team.js';
 
 export const CLIENT_SECRET = 'the secret that the provider gave to Holdall';
@@ -18,15 +17,7 @@ const LOGIN_PAGE = '<form><label>Login <input name="login"></label><button>Log i
 
 /** A real OpenID Connect provider. Whoever types a login is that subject. */
 export async function startProvider(redirectUris) {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  function stop() {
-    server.close();
-    server.closeAllConnections();
-  }
-  onTestFinished(stop);
-
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const { server, origin: issuer, stop } = await listenOnLoopback();
   const { privateKey } = await generateKeyPair('RS256', { extractable: true });
   // It warns, each time, that it keeps its state in memory.
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => undefined);

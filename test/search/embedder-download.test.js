@@ -1,12 +1,11 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { sha256Of } from '../../src/keys/sha256.ts';
 import { downloadFile } from '../../src/search/embedder/download.ts';
 import { LocalEmbedder } from '../../src/search/embedder/local-embedder.ts';
 import { DEFAULT_MODEL } from '../../src/search/embedder/models.ts';
+import { listenOnLoopback } from '../support/loopback.js';
 import { modelsFolder } from '../support/parts.js';
 import { copyModel, openEmbedder, scratchFolder } from './embedder-support.js';
 
@@ -21,13 +20,11 @@ afterEach(() => {
 
 async function startHub(answer) {
   const hub = { answer, requests: [] };
-  const server = createServer((request, response) => {
+  const { origin } = await listenOnLoopback((request, response) => {
     hub.requests.push(request.url);
     hub.answer(response, request.url);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}/`);
+  vi.stubEnv('HF_ENDPOINT', `${origin}/`);
   return hub;
 }
 

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { listenOnLoopback } from './loopback.js';
 
 /**
  * An OpenAI-compatible server on loopback, until the test ends. `answer` is given each request's
@@ -9,7 +7,7 @@ import { onTestFinished } from 'vitest';
  */
 export async function startModelServer(answer) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const { origin, stop } = await listenOnLoopback(async (request, response) => {
     const body = await json(request);
     requests.push({ path: request.url, authorization: request.headers.authorization, body });
     const sent = await answer(body, response);
@@ -17,13 +15,7 @@ export async function startModelServer(answer) {
       response.end(JSON.stringify(sent));
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  function stop() {
-    server.closeAllConnections();
-    server.close();
-  }
-  onTestFinished(stop);
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, stop };
+  return { url: `${origin}/v1`, requests, stop };
 }
 
 export const chatAnswer = (content) => ({ choices: [{ message: { role: 'assistant', content } }] });

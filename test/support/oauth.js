@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { approve } from './browser.js';
+import { listenOnLoopback } from './loopback.js';
 import { connectOver } from './mcp-client.js';
 
 /** A client's callback on a loopback port. It records each visit, and may send the browser on. */
 export async function listenForCallback({ hostname = '127.0.0.1', forwardTo } = {}) {
   const visits = [];
-  const server = createServer((request, response) => {
+  const { port } = await listenOnLoopback((request, response) => {
     const { pathname, searchParams, search } = new URL(request.url, 'http://localhost');
     if (pathname === '/callback') {
       visits.push({ method: request.method, headers: request.headers, query: searchParams });
@@ -17,12 +16,7 @@ export async function listenForCallback({ hostname = '127.0.0.1', forwardTo } = 
     response.writeHead(forwardTo ? 302 : 200, forwardTo && { location: forwardTo + search });
     response.end('Connected.');
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return { url: `http://${hostname}:${server.address().port}/callback`, visits };
+  return { url: `http://${hostname}:${port}/callback`, visits };
 }
 
 /** An `OAuthClientProvider` that keeps its state in `saved`, and hands sign-in to `visit`. */

@@ -1,16 +1,8 @@
 import { once } from 'node:events';
-import { createServer, request as httpRequest } from 'node:http';
+import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { parseObject } from '../../../src/conformance/client/http.ts';
-
-/** A server on a free port until the test ends. Gives its origin. */
-export async function serve(handle) {
-  const server = createServer(handle);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
+import { listenOnLoopback } from '../../support/loopback.js';
 
 async function readMessage(message) {
   const { 'content-length': _, 'transfer-encoding': __, ...headers } = message.headers;
@@ -34,7 +26,7 @@ export async function startProxy() {
     return { status: incoming.statusCode, ...(await readMessage(incoming)) };
   }
 
-  proxy.origin = await serve(async (incoming, response) => {
+  const { origin } = await listenOnLoopback(async (incoming, response) => {
     const { method, url } = incoming;
     const request = { method, url, ...(await readMessage(incoming)) };
     request.tool = request.json?.method === 'tools/call' ? request.json.params.name : undefined;
@@ -44,5 +36,5 @@ export async function startProxy() {
     const reply = await (proxy.fault?.(request, forward) ?? forward(request));
     response.writeHead(reply.status, reply.headers).end(bodyOf(reply));
   });
-  return proxy;
+  return Object.assign(proxy, { origin });
 }

@@ -5,14 +5,14 @@ import { expect, it, onTestFinished } from 'vitest';
 import { checkServer } from '../../../src/conformance/check-server.ts';
 import { newCertificate } from '../../support/certificate.js';
 import { startHoldall } from '../../support/holdall.js';
+import { listenOnLoopback } from '../../support/loopback.js';
 import { opensslPath } from '../../support/parts.js';
 import { onDocument, onReply, onResult, together } from './breaking.js';
-import { serve } from './proxy.js';
 import { faultsOf, idsWith, resultOf, startPersonal, startTeam } from './subjects.js';
 
 async function bystander() {
   const visits = [];
-  const origin = await serve((request, response) => {
+  const { origin } = await listenOnLoopback((request, response) => {
     visits.push(request.headers);
     response.writeHead(404).end();
   });
@@ -20,23 +20,23 @@ async function bystander() {
 }
 
 it('says in one line why there is nothing to check', async () => {
-  const website = await serve((_, response) =>
+  const website = await listenOnLoopback((_, response) =>
     response.setHeader('content-type', 'text/html').end(),
   );
-  const silent = await serve(() => {});
-  const endless = await serve((_, response) => response.write('x'.repeat(9 * 2 ** 20)));
+  const silent = await listenOnLoopback(() => {});
+  const endless = await listenOnLoopback((_, response) => response.write('x'.repeat(9 * 2 ** 20)));
   const { check, proxy, url } = await startTeam();
 
   for (const [options, reason] of [
-    [{ url: website }, /is no PCP context: .*HTTP 200, text\/html/],
-    [{ url: silent, timeoutMs: 50 }, /no usable answer .*0.05 s passed/],
-    [{ url: endless }, /larger than 8 MiB/],
+    [{ url: website.origin }, /is no PCP context: .*HTTP 200, text\/html/],
+    [{ url: silent.origin, timeoutMs: 50 }, /no usable answer .*0.05 s passed/],
+    [{ url: endless.origin }, /larger than 8 MiB/],
     [{ url: proxy.origin }, /is no PCP context: the server says to use .*\/c\/\{context\}/],
     [{ url: 'localhost:7420' }, /must be like https/],
     [{ url, tokens: { main: 'wrong' } }, /lists no tools for --token \(HTTP 401/],
     [{ url, tokens: { main: 'Bearer x' } }, /without spaces/],
     [{ url, tokens: { other: 'x' } }, /go together/],
-    [{ url, tokens: { other: 'x' }, otherUrl: website }, /must be another context at/],
+    [{ url, tokens: { other: 'x' }, otherUrl: website.origin }, /must be another context at/],
     [{ url: 'http://plain.invalid/mcp', tokens: { main: 'x' } }, /not sent over plain HTTP/],
   ]) {
     await expect(checkServer(options)).rejects.toThrow(reason);
