@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { createTwoFilesPatch } from 'diff';
 import { stringify } from 'yaml';
+import { OVERWRITE } from '../../memory/review/draft-now.ts';
 import { listProposals, type ReviewItem } from '../../memory/review/list-proposals.ts';
-import { OVERWRITE, resolveProposal } from '../../memory/review/resolve-proposal.ts';
+import { resolveProposal } from '../../memory/review/resolve-proposal.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
