@@ -17,12 +17,10 @@ function isJson404({ status, json }: Reply): boolean {
 
 /** The base of a context that does not exist, and its endpoint if this context shows the way. */
 function missingContext({ root, context }: Target): { base: string; endpoint: string | undefined } {
-  const template = rootDocumentSchema.shape.context_url_template.safeParse(
-    root.json?.context_url_template,
-  );
-  const [before = '', after] = needed(template.data, 'needs a valid context_url_template').split(
-    '{context}',
-  );
+  const given = root.json?.context_url_template;
+  const { data } = rootDocumentSchema.shape.context_url_template.safeParse(given);
+  const template = needed(data, 'needs a valid context_url_template');
+  const [before = '', after] = template.split('{context}');
   const name = nonsense();
   const endpoints = [context.mcp_endpoint, ...context.alternate_endpoints];
   const model = endpoints.find((endpoint) => endpoint.startsWith(before));
