@@ -49,6 +49,26 @@ it.each([
   expect(likeness(await write('b', second))).toEqual([['a', 'similar_words', conflicts]]);
 });
 
+it('compares what was said in conversations, and not who spoke or when', async () => {
+  const { call, asOwner, holdall } = await start();
+  const said = {
+    bike: ['Which bike suits cobbles?', 'Try wider tyres.'],
+    rent: ['What is the rent?', 'The rent is 900 a month.'],
+    later: ['Remind me, please.', 'The rent is 950 a month.'],
+  };
+  for (const [index, [path, [question, answer]]] of Object.entries(said).entries()) {
+    holdall.clock.advance(1000);
+    const messages = [
+      { speaker: 'user', text: question, at: `2026-08-0${index + 1}T05:20:05Z` },
+      { speaker: 'assistant', text: answer, at: `2026-08-0${index + 1}T05:20:10Z` },
+    ];
+    await call('page_save_conversation', { path, title: path, messages });
+  }
+  const found = await asOwner(listPairs, {});
+  expect(pairsOf(found)).toEqual(['later rent similar_words']);
+  expect(found.pairs[0].older.excerpt).toMatch(/^What is the rent\?\s+The rent is 900/);
+});
+
 it('counts only readable pages when it judges a word too common', async () => {
   const { write, holdall } = await start();
   await write('first', PLAN);

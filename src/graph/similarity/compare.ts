@@ -1,3 +1,4 @@
+import { withoutTurnHeadings } from '../../memory/conversation/format.ts';
 import { queryTermsOf, termsOf } from '../../search/text/terms.ts';
 
 /** Only a page's opening is compared, which bounds what a write can cost. */
@@ -22,7 +23,8 @@ interface Sentence {
 }
 
 export function wordingOf(title: string, body: string): Wording {
-  const opening = body.slice(0, OPENING_LENGTH);
+  // Speakers and times would make every conversation a near copy of every other.
+  const opening = withoutTurnHeadings(body.slice(0, OPENING_LENGTH));
   return { opening, terms: queryTermsOf(`${title}\n${opening}`) };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineOperation, inPerson } from '../../access/operation.ts';
+import { withoutTurnHeadings } from '../../memory/conversation/format.ts';
 import type { MemoryServices } from '../../memory/receipt.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { cursorSchema, partitionSchema } from '../../pcp/names.ts';
@@ -79,5 +80,6 @@ async function olderLookalikes(graph: OpenGraph, page: Page): Promise<Lookalike[
 }
 
 function describeSide(page: Page): z.infer<typeof sideSchema> {
-  return { ...describeNode(page), excerpt: page.body.slice(0, EXCERPT_LENGTH).toWellFormed() };
+  const excerpt = withoutTurnHeadings(page.body.slice(0, EXCERPT_LENGTH)).toWellFormed();
+  return { ...describeNode(page), excerpt };
 }

@@ -11,6 +11,8 @@ const BLOCK_CHARACTERS = 200_000;
 
 const LINE_BREAK = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
 const HEADING = /^### (?<speaker>[^·]+?)(?: · (?<at>\d\S*))?(?<continued> · continued)?$/;
+/** A turn's heading and first quotation mark, or a heading at which the text was cut off. */
+const TURN_OPENING = /^### (?:.*\r?\n\r?\n> ?|.* · .*\s*(?![\s\S]))/gm;
 
 /** A message as it will read back from a page. */
 export function normalize({ speaker, text, at }: Message): Message {
@@ -65,6 +67,11 @@ export function parseMessages(body: string): Message[] {
     }
   }
   return messages;
+}
+
+/** The opening of a page, without who spoke or when. */
+export function withoutTurnHeadings(text: string): string {
+  return text.replace(TURN_OPENING, '');
 }
 
 /** Deals blocks out to pages of `bytes`. The first, which may get none, holds `used` already. */
