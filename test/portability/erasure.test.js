@@ -235,6 +235,25 @@ it("erases what a former member wrote, in their private bucket too, and no other
   expect(await paths()).toEqual(['mine']);
 });
 
+it('names in a dry run the pages that the controller can read, and none to an assistant', async () => {
+  const { holdall, owner, write } = await start();
+  await write('mine', CANARY);
+  expect(await owner.call('erase_request', { subject: CANARY })).not.toHaveProperty('pages');
+
+  const team = await addContext(holdall);
+  await team.add('bo', 'editor');
+  const { name: partition } = await team.as('human:bo', createBucket, { label: 'Drafts' });
+  const bo = await team.connect('human:bo', { scopes: ['memory:read', 'memory:write'] });
+  for (const [path, keys] of Object.entries({ soup: {}, diary: { partition }, other: {} })) {
+    const body = path === 'other' ? 'Unrelated' : CANARY;
+    await bo.call('memory_write', { path, body, frontmatter: { title: 'T', ...keys } });
+  }
+  expect(await team.asOwner(createErasure, { subject: CANARY, dry_run: true })).toMatchObject({
+    would_erase: { pages: 2 },
+    pages: [{ path: 'soup', title: 'T' }],
+  });
+});
+
 it.each([
   ['Noor Khan', 'met NOOR\nkhan’s sister', true],
   ['Noor Khan', 'Noor met Mr Khan', false],

@@ -10,7 +10,7 @@ import {
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
-import { localTime, print, printJson, printListing, say } from '../output.ts';
+import { localTime, print, printJson, printListing, say, table } from '../output.ts';
 import { withSession } from '../session.ts';
 
 interface Options extends JsonOption {
@@ -84,12 +84,22 @@ async function previewAndErase(
   const preview = await perform(true);
   const what = lead + describe(preview.would_erase ?? {});
   if (options.dryRun) {
-    return options.json ? printJson(preview) : print(`Would erase ${what}.`);
+    return options.json ? printJson(preview) : print(`Would erase ${what}.\n${listPages(preview)}`);
+  }
+  // With --yes nobody is asked, and a script's log must not keep what is about to be erased.
+  if (preview.pages?.length && process.stdin.isTTY && !command.optsWithGlobals().yes) {
+    say(listPages(preview));
   }
   await confirm(command, `This erases ${what}, and every held export. There is no undo.`);
 
   const { receipt, notes } = await perform(false);
   return receipt && report(receipt, notes, options);
+}
+
+function listPages({ pages = [], would_erase: counts = {} }: ErasureOutcome): string {
+  const rows = pages.map(({ path, title }) => ['', path, title]);
+  const unnamed = (counts.pages ?? 0) + (counts.derived ?? 0) - pages.length;
+  return table(pages.length > 0 && unnamed > 0 ? [...rows, ['', `and ${unnamed} more`]] : rows);
 }
 
 async function report(

@@ -21,10 +21,10 @@ export interface ErasureServices extends MemoryServices {
   scrub(): Promise<Propagation[]>;
 }
 
-export async function countTargets(call: Call, request: ErasureRequest): Promise<StoreCounts> {
-  const { counts } = await collect(call, targetOf(request), request.include_derived);
-  call.trail.count({ matched: total(counts) });
-  return counts;
+export async function findTargets(call: Call, request: ErasureRequest): Promise<Findings> {
+  const found = await collect(call, targetOf(request), request.include_derived);
+  call.trail.count({ matched: total(found.counts) });
+  return found;
 }
 
 /** PCP §8.9.2, in its order. One that is cut off has lost no record, and can be run again. */

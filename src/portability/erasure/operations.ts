@@ -16,7 +16,8 @@ import {
 import { PcpError } from '../../pcp/errors.ts';
 import { objectIdSchema } from '../../pcp/names.ts';
 import { invalidInput } from '../../pcp/validation.ts';
-import { countTargets, digestOf, type ErasureServices, erase } from './erase.ts';
+import { digestOf, type ErasureServices, erase, findTargets } from './erase.ts';
+import { namedPageSchema, namePages } from './preview.ts';
 import { type ErasureRequest, managedRequestSchema, requestSchema, targetOf } from './request.ts';
 import { type ContextErasureServices, eraseContext } from './whole-context.ts';
 
@@ -37,7 +38,9 @@ const outcomeSchema = z.object({
   notes: z.array(z.string()),
 });
 
-export type ErasureOutcome = z.infer<typeof outcomeSchema>;
+const managedOutcomeSchema = outcomeSchema.extend({ pages: z.array(namedPageSchema).optional() });
+
+export type ErasureOutcome = z.infer<typeof managedOutcomeSchema>;
 
 async function run(
   call: Call,
@@ -51,7 +54,9 @@ async function run(
     notes.push(FILES_UNSEARCHED);
   }
   if (request.dry_run) {
-    return { dry_run: true, would_erase: await countTargets(call, request), notes };
+    const { counts, pages } = await findTargets(call, request);
+    const named = call.caller.grant ? {} : { pages: await namePages(call, pages) };
+    return { dry_run: true, would_erase: counts, ...named, notes };
   }
   notes.push(OUT_OF_REACH);
   return { dry_run: false, receipt: await erase(call, request, services), notes };
@@ -84,7 +89,7 @@ export const createErasure = defineOperation({
     kind: z.enum(['subject', 'pages', 'principal']).optional(),
     dry_run: z.boolean().default(false),
   }),
-  output: outcomeSchema,
+  output: managedOutcomeSchema,
   admit: controllerInPerson,
   categories: ['erasure', 'memory'],
   reachesWholeContext: true,

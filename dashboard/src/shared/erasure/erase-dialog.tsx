@@ -66,6 +66,7 @@ export function EraseDialog({ what, paths, onErased }: EraseProps) {
     onSuccess: ({ receipt }) => receipt && onErased?.(),
   });
   const { would_erase, receipt, notes = [] } = erase.data ?? {};
+  const named = erase.data && 'pages' in erase.data ? (erase.data.pages ?? []) : [];
   if (receipt) {
     const leave = () => {
       close();
@@ -116,6 +117,16 @@ export function EraseDialog({ what, paths, onErased }: EraseProps) {
             <div className="inset stack">
               <b>This would be erased</b>
               <Counts counts={would_erase} />
+              {named.length > 0 && <b>Among the pages</b>}
+              {named.length > 0 && (
+                <ul>
+                  {named.map(({ path, title }) => (
+                    <li key={path} dir="auto">
+                      {title}
+                    </li>
+                  ))}
+                </ul>
+              )}
             </div>
           ) : (
             <Notice>Nothing matches.</Notice>
