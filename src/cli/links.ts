@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { originOf } from '../host/network-settings.ts';
+import { isLoopbackOrigin, originOf } from '../host/network-settings.ts';
 import type { Settings } from '../host/settings.ts';
 import { wholeNumber } from './options.ts';
 import { localTime, print, say } from './output.ts';
@@ -24,4 +24,9 @@ export async function printInvitation(
 ): Promise<void> {
   await print(linkTo(path, settings, options));
   say(`Send it privately: it works once, for whoever holds it, until ${localTime(expires)}.`);
+  if (isLoopbackOrigin(originOf(settings))) {
+    say(
+      'It opens only on this computer. For a colleague, set HOLDALL_URL: see docs/self-hosting.md.',
+    );
+  }
 }
