@@ -1,6 +1,7 @@
 import type { WriteReceipt } from '../graph/similarity/on-write.ts';
 import type { PageAddress } from '../memory/locate.ts';
 import { readPage } from '../memory/read-page.ts';
+import { REPLACED_NOTE } from '../memory/rewrite.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema, pathSchema } from '../pcp/names.ts';
 import type { JsonOption } from './options.ts';
@@ -62,7 +63,9 @@ export async function printReceipt(receipt: WriteReceipt, options: JsonOption): 
   }
   await print(receipt.path);
   const marked = receipt.sensitivity === 'sensitive' ? ' It is marked sensitive.' : '';
-  say([`The page is ${receipt.change}.${marked}`, ...(receipt.notes ?? [])].join(' '));
+  // That one warns an assistant. A person has asked for it, with --replace.
+  const notes = receipt.notes?.filter((note) => note !== REPLACED_NOTE) ?? [];
+  say([`The page is ${receipt.change}.${marked}`, ...notes].join(' '));
   for (const { path, may_conflict } of receipt.similar ?? []) {
     say(`  ${path}${may_conflict ? ' (may conflict)' : ''}`);
   }

@@ -15,6 +15,9 @@ import { amendProposedPage, proposeRevision } from './review/proposing.ts';
 import { type Draft, isUnchanged, pathIsTaken, updatePage } from './save.ts';
 import { draftOf, keysDropped, signed, type Write } from './write.ts';
 
+export const REPLACED_NOTE =
+  'This replaced a page. Its earlier text is in its history. To add, use mode append.';
+
 /** How long after a change the same edit counts as a retry of it. */
 const RETRY_WINDOW = 5 * MINUTE;
 
@@ -109,9 +112,7 @@ function checkDestroysNothing(call: Call, page: Page, draft: Draft, write: Write
 function notesOn(before: Page, after: Page, write: Write): string[] {
   const notes: string[] = [];
   if (write.mode === 'replace') {
-    notes.push(
-      'This replaced a page. Its earlier text is in its history. To add, use mode append.',
-    );
+    notes.push(REPLACED_NOTE);
   }
   const dropped = keysDropped(before, write);
   if (dropped.length > 0) {

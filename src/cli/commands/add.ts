@@ -5,6 +5,7 @@ import { writePage } from '../../memory/write-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
+import { requireBucket } from '../buckets/views.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, commaList, type JsonOption, jsonOption } from '../options.ts';
 import { printReceipt } from '../page-reference.ts';
@@ -46,7 +47,11 @@ async function add(words: string[], options: Options, command: Command): Promise
   }
   const page = withOptions(await textOf(words, options), options);
 
-  await withSession(command, async ({ run }) => {
+  await withSession(command, async (session) => {
+    const { run } = session;
+    if (options.bucket !== undefined) {
+      await requireBucket(session, options.bucket);
+    }
     const saving =
       path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
     const receipt = await saving.catch((error: unknown) => {
