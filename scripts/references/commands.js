@@ -41,7 +41,8 @@ export function commandReference() {
   ];
 }
 
-const item = (term, text) => `- ${code(term)}: ${prose(text.replaceAll(/"([\w-]+)"/g, '`$1`'))}`;
+const item = (term, text) =>
+  `- ${code(term)}: ${prose(text.replaceAll(/"([\w-]+)"(?!:)/g, '`$1`'))}`;
 
 function leavesOf(command) {
   return command.commands.length === 0 ? [command] : command.commands.flatMap(leavesOf);

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { addBucketCommand } from './buckets/command.ts';
 import { addAccountCommand } from './commands/account.ts';
 import { addAddCommand } from './commands/add.ts';
@@ -38,45 +39,64 @@ import { addLinkCommands } from './graph/links.ts';
 import { addTidyingCommands } from './graph/tidying.ts';
 import { addKeysCommand } from './keys/command.ts';
 
+function heading(text: string): (program: Command) => void {
+  return (program) => program.commandsGroup(`${text}:`);
+}
+
 /** In the order in which help lists them. */
 export const COMMANDS = [
+  heading('Start'),
   addServeCommand,
-  addStdioCommand,
   addConnectCommand,
+  addStdioCommand,
   addStatusCommand,
-  addEmbedCommand,
   addDoctorCommand,
+
+  heading('Save and find'),
   addAddCommand,
-  addImportCommand,
-  addSyncCommand,
   addSearchCommand,
   addListCommand,
   addShowCommand,
+  addProfileCommand,
+
+  heading('Correct and undo'),
   addMoveCommand,
+  addRevertCommand,
   addDeleteCommand,
   addUndeleteCommand,
-  addRevertCommand,
+  addEraseCommand,
+
+  heading('Link and tidy'),
   addLinkCommands,
   addKeepingCommands,
   addTidyingCommands,
+  addConsolidateCommand,
+
+  heading('Choose who sees what'),
+  addGrantsCommand,
   addBucketCommand,
   addReviewCommand,
-  addConsolidateCommand,
-  addEraseCommand,
-  addProfileCommand,
-  addConnectionCommand,
+  addLogCommand,
   addTokenCommand,
-  addKeysCommand,
-  addGrantsCommand,
   addClientCommand,
+  addKeysCommand,
+
+  heading('Share with people'),
   addContextCommand,
   addMemberCommand,
   addAccountCommand,
+
+  heading('Bring in and take out'),
+  addImportCommand,
+  addSyncCommand,
+  addConnectionCommand,
+  addExportCommand,
   addVerifyCommand,
   addRestoreCommand,
-  addLogCommand,
-  addExportCommand,
+
+  heading('Run a server'),
   addBackupCommand,
+  addEmbedCommand,
   addMigrateToCommand,
   addConformanceCommand,
 ];

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Help } from 'commander';
 import { VERSION } from '../host/version.ts';
 import { addStdioCommand } from './commands/stdio.ts';
 import { explain } from './failure.ts';
@@ -30,6 +30,7 @@ export function createProgram(commands: AddCommand[], help: (text: string) => vo
     // So that `show --version 2` is not taken for the program's --version.
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ subcommandTerm })
     .configureOutput({
       writeOut: help,
       outputError: (text) => fail(`${text.replace(/^error: /, '')} (--help lists what it takes)`),
@@ -37,8 +38,14 @@ export function createProgram(commands: AddCommand[], help: (text: string) => vo
   for (const addCommand of commands) {
     addCommand(program);
   }
+  program.commandsGroup('Learn more:').helpCommand('help [command]', 'show what a command takes');
   addCommonOptions(program);
   return program;
+}
+
+/** With their arguments, the program's many commands would leave no room to say what they do. */
+function subcommandTerm(command: Command): string {
+  return command.parent?.parent ? new Help().subcommandTerm(command) : command.name();
 }
 
 async function dispatch(args: readonly string[], commands: AddCommand[]): Promise<number> {

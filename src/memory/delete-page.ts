@@ -8,6 +8,9 @@ import { addressKeys, findPage, noSuchPage, requirePage } from './locate.ts';
 import { checkMayChange, mayManagePages } from './permissions.ts';
 import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
 
+/** How many deleted pages can be listed. */
+export const MOST_DELETED = 10_000;
+
 export const deletePage = defineOperation({
   action: 'page_delete',
   input: z.object(addressKeys),
@@ -28,7 +31,7 @@ export const deletePage = defineOperation({
 /** Only for people: no client is given a deleted page (PCP §8.10). */
 export const listDeletedPages = defineOperation({
   action: 'memory.list_deleted',
-  input: z.object({ limit: z.int().min(1).max(10_000).default(100) }),
+  input: z.object({ limit: z.int().min(1).max(MOST_DELETED).default(100) }),
   output: z.object({ pages: z.array(pageSummarySchema.extend({ deleted: z.string() })) }),
   admit: inPerson,
   categories: ['memory'],

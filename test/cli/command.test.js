@@ -29,11 +29,12 @@ test('the profile and its extensions are managed, and the log tells of it', asyn
   await ok('profile', 'extension', 'disable', 'pcp.health');
   await (await connect(undefined, { name: 'reader' })).call('profile_get');
 
-  const [shown, { changes }, { extensions }, log] = await Promise.all([
+  const [shown, { changes }, { extensions }, log, { entries }] = await Promise.all([
     ok('profile'),
     json('profile', 'changes'),
     json('profile', 'extension', 'list'),
     ok('log', '--category', 'profile.core'),
+    json('log', '--client', 'reader'),
   ]);
   expect(shown).toContain('name: Owner');
   expect(changes).toMatchObject([{ client: 'cli', changed: ['/name'] }]);
@@ -43,6 +44,7 @@ test('the profile and its extensions are managed, and the log tells of it', asyn
   ]);
   expect(log).toMatch(/reader \(mcp\) +profile_get +ok, 1 returned +profile\.core/);
   expect(log).not.toContain('Owner');
+  expect(entries.map(({ action }) => action)).toEqual(['profile_get']);
 });
 
 test('neither status nor serve shows a password or the master key', () => {

@@ -120,3 +120,15 @@ test.skipIf(!modelsFolder)('search finds by meaning what add saved, with no serv
     pending_embeddings: 0,
   });
 });
+
+test('undelete takes a path, and brings back the page that was deleted there last', async () => {
+  const { ok, fails, call, clock } = await start();
+  for (const body of ['First', 'Second']) {
+    clock.advance(1000);
+    await call('memory_write', { path: 'wifi', body });
+    await call('page_delete', { path: 'wifi' });
+  }
+  expect(await fails('undelete', 'wif')).toContain('list --deleted');
+  expect(await ok('undelete', 'wifi')).toBe('wifi\n');
+  expect((await call('memory_read', { path: 'wifi' })).body).toContain('Second');
+});

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { listDeletedPages } from '../../memory/delete-page.ts';
+import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
 import { listMemory } from '../../search/list-pages.ts';
 import { requireBucket } from '../buckets/views.ts';
 import {
@@ -13,8 +13,6 @@ import {
 import { localTime, printListing, say } from '../output.ts';
 import { collect } from '../paging.ts';
 import { type Session, withSession } from '../session.ts';
-
-const MOST_DELETED = 10_000;
 
 interface Options extends JsonOption {
   prefix?: string;

@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import { toUtc } from '../../pcp/time.ts';
 import { listAudit } from '../../people/audit.ts';
+import { findGrant } from '../grant-views.ts';
 import { duration, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, printListing, type Row } from '../output.ts';
 import { collect } from '../paging.ts';
@@ -10,6 +11,7 @@ import { withSession } from '../session.ts';
 interface Options extends JsonOption {
   limit: number;
   since?: number;
+  client?: string;
   grant?: string;
   category?: string;
 }
@@ -20,12 +22,17 @@ export function addLogCommand(program: Command): void {
     .description('show who read or changed what, newest first')
     .option('--limit <count>', 'how many entries', wholeNumber(1), 50)
     .option('--since <time>', 'how far back, such as 12h or 30d', duration)
+    .addOption(
+      new Option('--client <name>', "only this connected assistant's calls").conflicts('grant'),
+    )
     .option('--grant <id>', "only this grant's calls")
     .option('--category <name>', 'such as memory.sensitive or profile.health')
     .addOption(jsonOption())
     .action((options: Options, command: Command) =>
-      withSession(command, async ({ host, run }) => {
-        const { grant, category } = options;
+      withSession(command, async (session) => {
+        const { host, run } = session;
+        const { client, category } = options;
+        const grant = client === undefined ? options.grant : (await findGrant(session, client)).id;
         const since = options.since === undefined ? undefined : toUtc(host.clock() - options.since);
         const { items: entries } = await collect(options.limit, async (position) => {
           const found = await run(listAudit, { since, grant, category, ...position });

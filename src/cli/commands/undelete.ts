@@ -1,11 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { undeletePages } from '../../memory/bulk/delete-pages.ts';
+import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
+import type { PageAddress } from '../../memory/locate.ts';
 import { restorePage } from '../../memory/restore-page.ts';
+import { PcpError } from '../../pcp/errors.ts';
 import { pageCount, runToEnd } from '../bulk.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
 import { printJson, say } from '../output.ts';
-import { printReceipt } from '../page-reference.ts';
+import { atPage, printReceipt } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Period {
@@ -22,8 +25,8 @@ interface Options extends JsonOption {
 
 export function addUndeleteCommand(program: Command): void {
   program
-    .command('undelete [id]')
-    .description('bring back a deleted page; `list --deleted` gives the ids')
+    .command('undelete [path-or-id]')
+    .description('bring back a deleted page; `list --deleted` shows them')
     .option('--to <path>', 'a new path, if its own has been taken')
     .option('--during <from/until>', 'instead, all that were deleted between two UTC times', period)
     .option('--client <name>', 'with --during: only those that this client created')
@@ -40,16 +43,39 @@ function period(text: string): Period {
   return { deleted_from, deleted_until };
 }
 
-function undelete(id: string | undefined, options: Options, command: Command): Promise<void> {
+function undelete(
+  reference: string | undefined,
+  options: Options,
+  command: Command,
+): Promise<void> {
   const { to, during, client, bucket } = options;
-  if (during ? id || to : !id || client || bucket) {
-    throw new UsageError('give either an id, or --during with any of --client and --bucket.');
+  if (during ? reference || to : !reference || client || bucket) {
+    throw new UsageError('give either a page, or --during with any of --client and --bucket.');
   }
   return withSession(command, async (session) =>
-    during
-      ? undeleteAll(session, options)
-      : printReceipt(await session.run(restorePage, { id, to }), options),
+    reference
+      ? printReceipt(
+          await atPage(reference, (address) => undeleteOne(session, address, to)),
+          options,
+        )
+      : undeleteAll(session, options),
   );
+}
+
+/** Several pages may have been deleted at one path. The last of them comes back. */
+async function undeleteOne({ run }: Session, { id, path }: PageAddress, to?: string) {
+  if (id !== undefined) {
+    return run(restorePage, { id, to });
+  }
+  const { pages } = await run(listDeletedPages, { limit: MOST_DELETED });
+  const last = pages.find((page) => page.path === path);
+  if (!last) {
+    throw new PcpError(
+      'not_found',
+      'no deleted page has that path or id. See: holdall list --deleted',
+    );
+  }
+  return run(restorePage, { id: last.id, to });
 }
 
 async function undeleteAll(session: Session, options: Options): Promise<void> {
