@@ -1,10 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
-import { SECOND } from '../pcp/time.ts';
 
-/** Once a flag has changed, V8 refuses the bytecode that makes a start quick. */
-const AFTER_START = 3 * SECOND;
-
-/** For a process that stays. V8 would let garbage grow to three times what is in use. */
+/**
+ * For a process that stays: V8 would let garbage grow to three times what is in use. Call it once
+ * the code is loaded, since V8 refuses bytecode that was made under other flags.
+ */
 export function keepHeapLean(): void {
-  setTimeout(setFlagsFromString, AFTER_START, '--heap-growing-percent=25').unref();
+  setFlagsFromString('--heap-growing-percent=25');
 }
