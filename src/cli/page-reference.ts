@@ -4,6 +4,7 @@ import { readPage } from '../memory/read-page.ts';
 import { REPLACED_NOTE } from '../memory/rewrite.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { objectIdSchema, pathSchema } from '../pcp/names.ts';
+import { UsageError } from './failure.ts';
 import type { JsonOption } from './options.ts';
 import { print, printJson, say } from './output.ts';
 import type { Session } from './session.ts';
@@ -14,11 +15,13 @@ export async function atPage<T>(
   act: (address: PageAddress) => Promise<T>,
 ): Promise<T> {
   const [path, id] = [{ path: reference }, { id: reference }];
-  if (!objectIdSchema.safeParse(reference).success) {
-    return act(path);
+  const isPath = pathSchema.safeParse(reference).success;
+  const isId = objectIdSchema.safeParse(reference).success;
+  if (!isPath && !isId) {
+    throw new UsageError("that is not one page's path or id. To find it: holdall search WORDS");
   }
-  if (!pathSchema.safeParse(reference).success) {
-    return act(id);
+  if (isPath !== isId) {
+    return act(isPath ? path : id);
   }
   const [likely, other] = reference.startsWith('pg_') ? [id, path] : [path, id];
   return act(likely).catch((first: unknown) => {

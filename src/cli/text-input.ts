@@ -32,7 +32,8 @@ export function parseJsonObject(text: string, name: string): JsonObject {
   try {
     value = JSON.parse(text);
   } catch (cause) {
-    throw new UsageError(`${name} is not JSON: ${(cause as Error).message}. Correct it there.`);
+    const advice = `Write it as {"key": "value"}, in single quotes if it is an argument.`;
+    throw new UsageError(`${name} is not JSON: ${(cause as Error).message}. ${advice}`);
   }
   if (!isJsonObject(value)) {
     throw new UsageError(`${name} must be a JSON object, in { and }.`);

@@ -10,6 +10,8 @@ import { emptyPlace, tempFolder } from '../support/places.js';
 test.each([
   [['serch', 'tea'], /Did you mean search/],
   [['show', 'nothing'], /no page has that path or id/],
+  [['show', 'Noor Khan'], /holdall search/],
+  [['connect', 'chatgpt'], /Choose from claude-desktop.*take a URL/],
   [['add'], /no text to save/],
   [['list', '--context', 'other'], /one of: me/],
   [['--context', 'other', 'grants'], /one of: me/],

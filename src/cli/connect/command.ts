@@ -1,4 +1,4 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import {
@@ -25,10 +25,22 @@ interface Options extends LimitOptions {
   withSecrets?: boolean;
 }
 
+function clientArgument(): Argument {
+  const ids: string[] = CLIENTS.map(({ id }) => id);
+  return new Argument('<client>', 'the assistant').choices(ids).argParser((id) => {
+    if (!ids.includes(id)) {
+      throw new InvalidArgumentError(
+        `Choose from ${ids.join(', ')}. claude.ai and ChatGPT take a URL: see docs/connecting.md.`,
+      );
+    }
+    return id;
+  });
+}
+
 export function addConnectCommand(program: Command): void {
   addLimitOptions(program.command('connect'))
     .description('set up an assistant on this computer to use Holdall')
-    .addArgument(new Argument('<client>', 'the assistant').choices(CLIENTS.map(({ id }) => id)))
+    .addArgument(clientArgument())
     .addOption(scopesOption('default: those it last had, or the default grant'))
     .option('--config <file>', "edit this file, not the assistant's usual config")
     .option('--print', 'show the entry, and leave the config alone')
