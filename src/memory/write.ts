@@ -5,6 +5,7 @@ import { withEditor } from './authors.ts';
 import { applyEdit, type BodyEdit } from './body-edits.ts';
 import type { Draft } from './save.ts';
 import { keysLeftOut, mergeFrontmatter } from './supplied-frontmatter.ts';
+import { titleFrom } from './titles.ts';
 
 /** A request to create or change a page, with its frontmatter taken out of the body. */
 export interface Write extends BodyEdit {
@@ -26,11 +27,19 @@ export function keysDropped(page: Page, { mode, supplied }: Write): string[] {
 /** What a write makes of a page, before any stamp. */
 export function draftOf(page: Page, write: Write): Draft {
   const removed = [...keysDropped(page, write), ...write.clear];
+  const body = applyEdit(page.body, write);
+  const before = { ...page.frontmatter, title: titleAfter(page, body) };
   return {
     path: page.path,
-    frontmatter: mergeFrontmatter(page.frontmatter, write.supplied ?? {}, removed),
-    body: applyEdit(page.body, write),
+    frontmatter: mergeFrontmatter(before, write.supplied ?? {}, removed),
+    body,
   };
+}
+
+/** A page of one line is its own title, which must not go on stating what was corrected. */
+function titleAfter({ frontmatter: { title }, body: old }: Page, body: string): string {
+  const isOneLine = !/^#|\n/.test(old.trim());
+  return isOneLine && title === titleFrom(old) ? (titleFrom(body) ?? title) : title;
 }
 
 /** Names the draft's author. An earlier approval was of the earlier text, so it goes. */

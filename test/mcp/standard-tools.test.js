@@ -106,7 +106,7 @@ it('answers each in both forms, valid under its own schema and under PCP’s', a
   await call('review_resolve', { path: 'plan', revision, verb: 'approve' });
   await call('memory_read', { path: 'plan' }, 'Marmalade waits.');
   await call('memory_search', { query: 'marmalade' }, 'Marmalade waits.');
-  await call('memory_list', {}, 'Marmalade ships');
+  await call('memory_list', {}, 'Marmalade waits.');
   await call('context_brief', {}, 'Marmalade waits.');
   await call('partition_list', {}, 'default');
   await call('audit_list');

@@ -151,6 +151,23 @@ onEachDatabase('writing a page', (database) => {
     expect((await read('rules')).body).toBe('---\nJust a quotation.\n---\nText');
   });
 
+  it('corrects a title that only repeats the page, and keeps any other', async () => {
+    const { write, read } = await start();
+    const [old, corrected] = ['Dentist on Monday', 'Dentist on Friday'];
+    const cases = [
+      { first: old, title: corrected },
+      { first: old, given: { frontmatter: { title: 'Teeth' } }, title: 'Teeth' },
+      { first: old, givenLater: { frontmatter: { title: old } }, title: old },
+      { first: '# Dentist', title: 'Dentist' },
+      { first: 'Dentist\nOn Monday', title: 'Dentist' },
+    ];
+    for (const [index, { first, given, givenLater, title }] of cases.entries()) {
+      await write(`p${index}`, first, given);
+      await write(`p${index}`, corrected, givenLater);
+      expect((await read(`p${index}`)).frontmatter.title).toBe(title);
+    }
+  });
+
   it('B5: says that it replaced a page, and keeps the old text and who wrote the new', async () => {
     const { holdall, write, read } = await start();
     const created = await write('journal/monday', 'Morning');

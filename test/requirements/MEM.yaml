@@ -44,7 +44,7 @@ MEM-06:
       name: lets a grant read, propose or write, bucket by bucket, and move only with both
   reading: >-
     An update also keeps a title, source or x_ key that it leaves out, and any key that it sends
-    blank. The argument clear removes a key.
+    blank. The argument clear removes a key. A title that only repeats a page of one line follows it.
 
 MEM-07:
   tests:
