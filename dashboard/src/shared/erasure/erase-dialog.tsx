@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useApi, usePlace } from '../../api/place.ts';
 import { queryClient, useRead } from '../../api/queries.ts';
+import type { Output } from '../../api/types.ts';
 import { refresh } from '../../ui/action.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -45,7 +46,7 @@ export function EraseDialog({ what, paths, onErased }: EraseProps) {
     .map(({ id, display_name }) => [id, display_name ?? id] as const);
 
   const erase = useMutation({
-    async mutationFn(dry_run: boolean) {
+    async mutationFn(dry_run: boolean): Promise<Output<'POST /erasures'>> {
       if (what === 'pages') {
         return api('POST /erasures', { paths, dry_run });
       }
@@ -65,8 +66,7 @@ export function EraseDialog({ what, paths, onErased }: EraseProps) {
     },
     onSuccess: ({ receipt }) => receipt && onErased?.(),
   });
-  const { would_erase, receipt, notes = [] } = erase.data ?? {};
-  const named = erase.data && 'pages' in erase.data ? (erase.data.pages ?? []) : [];
+  const { would_erase, receipt, notes = [], pages: named = [] } = erase.data ?? {};
   if (receipt) {
     const leave = () => {
       close();
