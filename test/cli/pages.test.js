@@ -56,6 +56,11 @@ test('a page can be moved and reverted, and shows its history', async () => {
   await ok('move', 'plan', 'old/plan');
   await ok('revert', 'old/plan', '1');
   expect(await call('memory_read', { id })).toMatchObject({ path: 'old/plan', body: 'One' });
+  await ok('move', id, 'older/');
+  expect((await call('memory_read', { id })).path).toBe('older/plan');
+
+  expect((await json('log', '--since', '2020-01-01')).entries).not.toEqual([]);
+  expect((await json('log', '--since', '2120-01-01')).entries).toEqual([]);
 });
 
 test('B18: one page is deleted, with an undo, and purged only when confirmed', async () => {

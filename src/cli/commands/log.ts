@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
-import { toUtc } from '../../pcp/time.ts';
+import { dateOrTimeSchema, startOf, toUtc } from '../../pcp/time.ts';
 import { listAudit } from '../../people/audit.ts';
 import { findGrant } from '../grant-views.ts';
 import { duration, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
@@ -10,7 +10,7 @@ import { withSession } from '../session.ts';
 
 interface Options extends JsonOption {
   limit: number;
-  since?: number;
+  since?: string;
   client?: string;
   grant?: string;
   category?: string;
@@ -21,7 +21,7 @@ export function addLogCommand(program: Command): void {
     .command('log')
     .description('show who read or changed what, newest first')
     .option('--limit <count>', 'how many entries', wholeNumber(1), 50)
-    .option('--since <time>', 'how far back, such as 12h or 30d', duration)
+    .option('--since <time>', 'how far back, such as 12h or 30d, or a date', instantOrAgo)
     .addOption(
       new Option('--client <name>', "only this connected assistant's calls").conflicts('grant'),
     )
@@ -30,12 +30,10 @@ export function addLogCommand(program: Command): void {
     .addOption(jsonOption())
     .action((options: Options, command: Command) =>
       withSession(command, async (session) => {
-        const { host, run } = session;
-        const { client, category } = options;
+        const { client, category, since } = options;
         const grant = client === undefined ? options.grant : (await findGrant(session, client)).id;
-        const since = options.since === undefined ? undefined : toUtc(host.clock() - options.since);
         const { items: entries } = await collect(options.limit, async (position) => {
-          const found = await run(listAudit, { since, grant, category, ...position });
+          const found = await session.run(listAudit, { since, grant, category, ...position });
           return { items: found.entries, cursor: found.next_cursor };
         });
         await printListing(options, {
@@ -46,6 +44,11 @@ export function addLogCommand(program: Command): void {
         });
       }),
     );
+}
+
+function instantOrAgo(text: string): string {
+  const isInstant = dateOrTimeSchema.safeParse(text).success;
+  return toUtc(isInstant ? startOf(text) : Date.now() - duration(text));
 }
 
 function describe(entry: AuditEntry): Row {

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import type { Command } from 'commander';
 import { movePagesUnder } from '../../memory/bulk/move-pages.ts';
 import { movePage } from '../../memory/move-page.ts';
+import { readPage } from '../../memory/read-page.ts';
 import { pageCount, runToEnd } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
@@ -40,9 +42,10 @@ function move(
     if (isPrefix) {
       return moveAll(session, reference, options, command);
     }
-    const receipt = await atPage(reference, (address) =>
-      session.run(movePage, { ...address, to, partition }),
-    );
+    const receipt = await atPage(reference, async (address) => {
+      const name = to?.endsWith('/') && posix.basename((await session.run(readPage, address)).path);
+      return session.run(movePage, { ...address, to: name ? to + name : to, partition });
+    });
     await printReceipt(receipt, options);
   });
 }
