@@ -22,11 +22,12 @@ if (status !== 0) {
   process.exit(1);
 }
 
+const FEATURES = { threads: true };
 const wabt = await loadWabt();
 for (const name of readdirSync(join(root, 'src'), { recursive: true })) {
   if (name.endsWith('.wat')) {
-    const module = wabt.parseWat(name, readFileSync(join(root, 'src', name), 'utf8'));
-    module.validate();
+    const module = wabt.parseWat(name, readFileSync(join(root, 'src', name), 'utf8'), FEATURES);
+    module.validate(FEATURES);
     const target = join(root, 'dist', name.replace(/\.wat$/, '.wasm'));
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, module.toBinary({}).buffer);

@@ -47,7 +47,8 @@ it('serves, reports and examines a locked context without a passphrase', async (
   const { output, origin } = await spawnServe(place);
   expect(output.stdout).toContain('HOLDALL_TOKEN');
   const { checks } = await json('doctor', '--port', new URL(origin).port);
-  expect(checks.slice(0, 2)).toMatchObject([
+  const keys = checks.findIndex(({ check }) => check === 'keys');
+  expect(checks.slice(keys, keys + 2)).toMatchObject([
     { check: 'keys', advice: expect.stringContaining('keys unlock') },
     { detail: 'not tried' },
   ]);

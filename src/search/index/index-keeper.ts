@@ -1,6 +1,5 @@
 import type { Log } from '../../access/log.ts';
 import { DamagedDataError } from '../../keys/cipher.ts';
-import { freeNow } from '../../store/context/free-now.ts';
 import type { IndexRecords } from '../../store/context/index-records.ts';
 import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { ContextIndex } from './context-index.ts';
@@ -110,12 +109,7 @@ export class IndexKeeper {
     const { records, log } = this.storage;
     try {
       const bytes = await records.segments.open(SEGMENT_FORMAT, range);
-      if (!bytes) {
-        return undefined;
-      }
-      const segment = new Segment(range, fromBytes(bytes));
-      freeNow(bytes);
-      return Object.assign(segment, { isStored: true });
+      return bytes && Object.assign(new Segment(range, fromBytes(bytes)), { isStored: true });
     } catch (error) {
       if (!(error instanceof DamagedDataError)) {
         throw error;

@@ -47,8 +47,9 @@ export function* termsFrom(postings: Postings, prefix: string): Generator<[strin
 }
 
 export function entriesAt({ offsets, packed }: Postings, position: number, limit = Infinity) {
-  let at = uint(offsets, position);
-  const end = uint(offsets, position + 1);
+  // `| 0` keeps V8 on plain integers.
+  let at = uint(offsets, position) | 0;
+  const end = uint(offsets, position + 1) | 0;
   const most = Math.min(end - at, limit) | 0;
   if (unpacked.length < most) {
     unpacked = new Uint32Array(2 * most);
@@ -56,13 +57,15 @@ export function entriesAt({ offsets, packed }: Postings, position: number, limit
   const entries = unpacked;
   let length = 0;
   for (let row = 0; at < end && length < most; length++) {
-    let byte = packed[at++] as number;
-    let step = byte & 0x7f;
-    for (let shift = 7; byte >= 0x80; shift += 7) {
-      byte = packed[at++] as number;
-      step |= (byte & 0x7f) << shift;
+    let step = packed[at++] as number;
+    if (step >= 0x80) {
+      step &= 0x7f;
+      for (let shift = 7, byte = 0x80; byte >= 0x80; shift += 7) {
+        byte = packed[at++] as number;
+        step |= (byte & 0x7f) << shift;
+      }
     }
-    row += step >>> SMALL_BITS;
+    row = (row + (step >> SMALL_BITS)) | 0;
     entries[length] = (row << COUNT_BITS) | (step & MAX_SMALL || (packed[at++] as number));
   }
   return entries.subarray(0, length);

@@ -1,7 +1,7 @@
 ;; The dot product of one query with many vectors. All of it is integer arithmetic, so every
 ;; machine gives the same result.
 (module
-  (import "table" "memory" (memory 1))
+  (import "table" "memory" (memory 1 65536 shared))
 
   ;; The query lies at address 0, as $width 16-bit values. $width is a multiple of 16.
   ;; From $vector on lie $count vectors of $width 8-bit values.

@@ -42,7 +42,8 @@ function scaleFor(vector: Float32Array, range: number): number {
 export class VectorTable {
   readonly #dimensions: number;
   readonly #width: number;
-  readonly #memory = new WebAssembly.Memory({ initial: 1 });
+  /** Shared, so that growing detaches no buffer: after that V8 checks every typed array's reads. */
+  readonly #memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
   readonly #dotProducts: Kernel;
   readonly #freeSlots: number[] = [];
   #count = 0;

@@ -1,7 +1,6 @@
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { ContextBinding } from './binding.ts';
-import { freeNow } from './free-now.ts';
 import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
 /** A stretch of the change log: the changes beyond `after`, up to and including `last`. */
@@ -34,12 +33,7 @@ export class IndexSegments {
       .where('after_change', '=', range.after)
       .where('last_change', '=', range.last)
       .executeTakeFirst();
-    if (!row) {
-      return undefined;
-    }
-    const bytes = this.binding.keys.open(identityOf.segment(format, range), row.sealed);
-    freeNow(row.sealed);
-    return bytes;
+    return row && this.binding.keys.open(identityOf.segment(format, range), row.sealed);
   }
 
   /** Stores a segment unless others cover its range, and drops those that it makes needless. */
