@@ -18,6 +18,7 @@ const WORKING_BYTES = 32;
 /** Its forty arrays are objects too. */
 const OVERHEAD_BYTES = 8192;
 
+/** For a passage that has no vector, and for the end of a chain of vectors. */
 export const NO_SLOT = -1;
 
 /**

@@ -1,5 +1,4 @@
-/** No slot: the end of a chain of vectors, or a passage that has none. */
-export const END = -1;
+import { NO_SLOT } from '../index/segment.ts';
 
 /** One query against a table of vectors. */
 export class Cosines {
@@ -14,7 +13,7 @@ export class Cosines {
   of(first: number): number {
     const { products, next } = this;
     let best = products[first] as number;
-    for (let slot = next[first] as number; slot !== END; slot = next[slot] as number) {
+    for (let slot = next[first] as number; slot !== NO_SLOT; slot = next[slot] as number) {
       best = Math.max(best, products[slot] as number);
     }
     return best * (this.scales[first] as number) * this.queryScale;
@@ -25,7 +24,7 @@ export class Cosines {
     let best = 0;
     for (let passage = 0; passage < slots.length; passage++) {
       const slot = slots[passage] as number;
-      const cosine = slot === END || selected[passage] === 0 ? 0 : this.of(slot);
+      const cosine = slot === NO_SLOT || selected[passage] === 0 ? 0 : this.of(slot);
       cosines[passage] = cosine;
       if (cosine > best) {
         best = cosine;

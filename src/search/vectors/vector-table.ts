@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { StoredVector } from '../../store/context/index-vectors.ts';
-import { Cosines, END } from './cosines.ts';
+import { NO_SLOT } from '../index/segment.ts';
+import { Cosines } from './cosines.ts';
 
 const WASM_PAGE_BYTES = 65_536;
 const LANES = 16;
@@ -82,7 +83,7 @@ export class VectorTable {
 
   /** `values` holds all of a passage's vectors, end to end. */
   add({ scale, values }: Quantized): number {
-    let slot = END;
+    let slot = NO_SLOT;
     for (let end = values.length; end > 0; end -= this.#dimensions) {
       slot = this.#put(values.subarray(end - this.#dimensions, end), scale, slot);
     }
@@ -90,11 +91,11 @@ export class VectorTable {
   }
 
   duplicate(slot: number): number {
-    if (slot === END) {
-      return END;
+    if (slot === NO_SLOT) {
+      return NO_SLOT;
     }
     const values = this.#bytes.slice(this.#addressOf(slot), this.#addressOf(slot + 1));
-    return this.#put(values, this.#scales[slot] ?? 0, this.duplicate(this.#next[slot] ?? END));
+    return this.#put(values, this.#scales[slot] ?? 0, this.duplicate(this.#next[slot] ?? NO_SLOT));
   }
 
   vectorAt(slot: number): Float32Array {
@@ -103,7 +104,7 @@ export class VectorTable {
   }
 
   release(first: number): void {
-    for (let slot = first; slot !== END; slot = this.#next[slot] ?? END) {
+    for (let slot = first; slot !== NO_SLOT; slot = this.#next[slot] ?? NO_SLOT) {
       this.#freeSlots.push(slot);
     }
   }
