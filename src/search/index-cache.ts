@@ -24,16 +24,15 @@ export class IndexCache {
     return this.#entries.get(contextId)?.open;
   }
 
-  /** One that is larger than the whole budget is kept alone, or each search would load it anew. */
   set(contextId: string, open: OpenIndex): void {
-    const size = Math.min(open.index.bytes, this.budgetBytes);
+    const size = this.#sizeOf(open);
     this.#entries.set(contextId, { open, size }, { size });
   }
 
   /** Call it once an index may have grown. */
   weigh(contextId: string): void {
     const entry = this.#entries.peek(contextId);
-    if (entry && entry.size !== entry.open.index.bytes) {
+    if (entry && entry.size !== this.#sizeOf(entry.open)) {
       this.set(contextId, entry.open);
     }
   }
@@ -51,5 +50,10 @@ export class IndexCache {
     const all = this.all();
     this.#entries.clear();
     return all;
+  }
+
+  /** One that is larger than the whole budget is kept alone, or each search would load it anew. */
+  #sizeOf({ index }: OpenIndex): number {
+    return Math.min(index.bytes, this.budgetBytes);
   }
 }
