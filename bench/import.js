@@ -11,6 +11,7 @@ import { bareClient } from './clients.js';
 import { COMMAND, startHoldall } from './holdall.js';
 import { quantile } from './quantile.js';
 import { textMaker } from './text.js';
+import { timed } from './timing.js';
 
 const REPORT_USAGE = new URL('./report-usage.js', import.meta.url).href;
 const FIRST_PAGES = 200;
@@ -45,9 +46,7 @@ async function runImport({ env }, path) {
 async function searchUntil(isDone, search) {
   const times = [];
   while (!isDone(times.length)) {
-    const started = performance.now();
-    await search();
-    times.push(performance.now() - started);
+    times.push(await timed(search));
     await sleep(PAUSE_MS);
   }
   return [0.5, 0.95, 1].map((share) => quantile(times, share).toFixed(0)).join(' / ');
