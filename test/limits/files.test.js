@@ -101,12 +101,15 @@ it('refuses a zip of more than 2 million entries before it reads one', async () 
   expect([outcome.code, outcome.stderr]).toEqual([1, expect.stringContaining('2 million entries')]);
 });
 
-it.runIf(isLong)('lists a zip of 2 million entries', LONG, async () => {
+it('lists a zip of more entries than the plain format can count', LONG, async () => {
   const zip = join(tempFolder(), 'many.zip');
-  writeEmptyEntries(zip, ENTRIES);
+  writeEmptyEntries(zip, isLong ? ENTRIES : 70_000);
 
-  const outcome = await runCommand(capped(await emptyPlace(), 2048), ['verify', zip]);
+  const outcome = await runCommand(capped(await emptyPlace(), isLong ? 2048 : 256), [
+    'verify',
+    zip,
+  ]);
 
   expect(outcome.stderr).toContain('has no manifest.json');
-  expectPeakBelow(2600, outcome);
+  expectPeakBelow(isLong ? 2600 : 400, outcome);
 });
