@@ -110,5 +110,7 @@ export const AUTHORIZATION_CHECKS = [
     run.expect('SEC-03', 'it is not stored', /\bno-store\b/.test(caching), caching);
   }),
 
-  check(['AUTH-41'], (run) => run.gap('AUTH-41', 'needs a person who can reach the consent page')),
+  check(['AUTH-41'], (run) =>
+    run.gap('AUTH-41', 'needs a person who signs in: SEC-03 checks only the page before that'),
+  ),
 ];

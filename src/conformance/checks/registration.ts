@@ -17,6 +17,24 @@ async function flood(run: Run, name: string, url: string | URL, request?: object
   run.gap('SEC-01', `the ${name} endpoint took ${FLOOD} requests; its limit may be higher`);
 }
 
+async function offerDocumentsOnLoopback(run: Run): Promise<void> {
+  const client = await run.oauthClient();
+  const { server, port, close } = await listenOnLoopback();
+  let connections = 0;
+  server.on('connection', () => connections++);
+  try {
+    for (const site of ['https://127.0.0.1', 'https://localhost', 'http://127.0.0.1']) {
+      const url = client.authorizationUrl({ client_id: `${site}:${port}/client.json` });
+      const { location = '' } = (await run.http.send(url)).headers;
+      const isTrusted = location.startsWith(client.redirectUri);
+      run.expect('AUTH-19', 'nothing is sent to a client whose document is unread', !isTrusted);
+    }
+  } finally {
+    close();
+  }
+  run.expect('AUTH-19', 'no client document is fetched from loopback', connections === 0);
+}
+
 export const REGISTRATION_CHECKS = [
   check(['AUTH-20'], async (run) => {
     const { metadata, document } = await run.issuer();
@@ -40,23 +58,11 @@ export const REGISTRATION_CHECKS = [
     if (document.status === 200 && metadata.client_id_metadata_document_supported !== true) {
       throw new Inapplicable('only with client metadata documents');
     }
-    run.gap('AUTH-19', 'needs a person with a public host for client documents');
+    run.gap('AUTH-19', 'needs a public https host, to serve faulty client documents');
     // To a server elsewhere, our loopback address would mean one of its own ports.
-    if (!run.target.isLocal || !run.options.allowWrites) {
-      return;
+    if (run.target.isLocal) {
+      await offerDocumentsOnLoopback(run);
     }
-    const client = await run.oauthClient();
-    const { server, port, close } = await listenOnLoopback();
-    let connections = 0;
-    server.on('connection', () => connections++);
-    try {
-      for (const site of ['https://127.0.0.1', 'https://localhost', 'http://127.0.0.1']) {
-        await run.http.send(client.authorizationUrl({ client_id: `${site}:${port}/client.json` }));
-      }
-    } finally {
-      close();
-    }
-    run.expect('AUTH-19', 'no client document is fetched from loopback', connections === 0);
   }),
 ];
 

@@ -89,12 +89,14 @@ export const TRANSPORT_CHECKS = [
       const namesKind = String(result?.instructions).toLowerCase().includes(kind);
       run.expect('TOOL-17', "the instructions name the context's kind", namesKind);
     }
-    needed(kind === 'personal', 'needs a person who knows whether they name the controller');
+    needed(kind === 'personal', "needs a person who knows the controller's name");
   }),
 
   check(['AUTH-06'], (run) => expectOriginsChecked(run, 'AUTH-06')),
 
-  check(['SEC-05'], (run) => run.gap('SEC-05', 'needs a person who sees how the server starts')),
+  check(['SEC-05'], (run) =>
+    run.gap('SEC-05', 'needs a person who starts the server: no client sees its defaults'),
+  ),
 
   check(['SEC-06'], async (run) => {
     const { port } = run.target.endpoint;

@@ -134,6 +134,7 @@ export const FAULT_GROUPS = [
     ['paths that differ only in case', 'MEM-02', () => onWrite((args) => set({ path: args.path.replace(/\/[A-Z]+$/, (name) => name.toLowerCase()) })(args))],
     ['a forged stamp kept', 'MEM-09', () => onOutput(/memory_read/, ({ frontmatter }) => set({ recorded_at: '2001-02-03T04:05:06Z' })(frontmatter))],
     ['a reserved namespace served', 'PROF-08', () => onDocument(CONTEXT, set({ profile_extensions: ['pcp.legal'] }))],
+    ['a client trusted without its document', 'AUTH-19', () => onReply(({ url }) => url.includes('client.json'), (reply, { url }) => set({ status: 303, headers: { location: queryOf(url).get('redirect_uri') } })(reply))],
     ['a session required', 'AUTH-03', requiringSession],
   ],
   [

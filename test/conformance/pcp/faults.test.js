@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { together } from './breaking.js';
+import { onOutput, together } from './breaking.js';
 import { FAULT_GROUPS, GRANT_FAULT_GROUPS, PUBLIC_FAULTS } from './faults.js';
-import { faultsOf, idsWith, resultOf, startTeam, willingOwner } from './subjects.js';
+import { faultsOf, idsWith, resultOf, startEmpty, startTeam, willingOwner } from './subjects.js';
 
 /** A whole run takes a second or two, so by default the faults of a group share one. */
 const ONE_BY_ONE = process.env.HOLDALL_TEST_EACH_FAULT === 'on';
@@ -23,6 +23,15 @@ it('finds each public fault without a token, on exactly its ids', async () => {
   for (const fault of PUBLIC_FAULTS) {
     await expectCaught(subject, [fault], { tokens: {}, otherUrl: undefined });
   }
+});
+
+it('finds a placeholder for an empty profile, where a real Holdall passes', async () => {
+  const subject = await startEmpty();
+  expect(resultOf(await subject.check(), 'PROF-05').status).toBe('pass');
+
+  const placeholder = () =>
+    onOutput(/profile_get/, (output) => Object.assign(output, { profile: {} }));
+  await expectCaught(subject, [['a placeholder', 'PROF-01 PROF-05', placeholder]]);
 });
 
 const titled = (faults) => [faults[0][0] + (faults.length > 1 ? ', and more' : ''), faults];

@@ -59,6 +59,13 @@ export async function startPersonal(options) {
   return subjectOf({ proxy, holdall }, { url: `${proxy.origin}/mcp`, tokens });
 }
 
+/** A host of one context, in which nothing has been stored. */
+export async function startEmpty() {
+  const { proxy, holdall } = await startBehindProxy();
+  const tokens = { main: await holdall.newToken(['profile.core:read', 'memory:read']) };
+  return subjectOf({ proxy, holdall }, { url: `${proxy.origin}/mcp`, tokens });
+}
+
 /** A team with every feature, beside the host's first context. */
 export async function startTeam(options) {
   const { proxy, holdall } = await startBehindProxy(options);
