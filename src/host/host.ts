@@ -91,7 +91,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       custody,
       scrub: () => scrub(store, settings, clock()),
       firstContextId,
-      countRows: (context) => store.host.contexts.countRows(context.id),
+      countRows: (context) => store.host.contextRemoval.countRows(context.id),
       endContext: (context) => endContext({ store, custody, firstContextId }, context),
       version: VERSION,
       defaultOrigin: originOf(settings),

@@ -71,6 +71,15 @@ export class Keyring {
     return unseal(key, `${this.#contextId}/${identity}`, sealed);
   }
 
+  sealJson(identity: string, value: object, purpose?: KeyPurpose): Buffer {
+    return this.seal(identity, Buffer.from(JSON.stringify(value)), purpose);
+  }
+
+  /** Only `sealJson` can have made it, so its shape is not checked again. */
+  openJson<T>(identity: string, sealed: Buffer): T {
+    return JSON.parse(this.open(identity, sealed).toString());
+  }
+
   /** The same value under the newest key of its purpose. */
   reseal(identity: string, sealed: Buffer): Buffer {
     return this.seal(identity, this.open(identity, sealed), this.#keyOf(identity, sealed).purpose);

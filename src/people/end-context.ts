@@ -12,8 +12,8 @@ export function endContext(
   return hosting.store.writeHost(async (host) => {
     const stewards = await host.admissions.stewardsOf(context);
     const accountId = stewards.find(({ id }) => id === context.controller)?.accountId ?? undefined;
-    const epoch = await host.contexts.remove(context.id);
-    const residue = await host.contexts.countRows(context.id);
+    const epoch = await host.contextRemoval.remove(context.id);
+    const residue = await host.contextRemoval.countRows(context.id);
     if (context.id === hosting.firstContextId) {
       const { id, handle, kind, controller } = context;
       const successor = { id, handle, kind, controller, founder: { accountId } };

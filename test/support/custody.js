@@ -22,7 +22,7 @@ export async function refoundWithUserKeys({ store, custody }, id) {
   const slots = await slotsFor(id, FOUNDER, { recovery_key: SECRETS.recovery_key });
   await store.writeHost(async (host) => {
     const { handle, kind, controller, keyGeneration } = await host.contexts.byId(id);
-    await host.contexts.remove(id);
+    await host.contextRemoval.remove(id);
     const fresh = { id, handle, kind, controller, keyGeneration: keyGeneration + 1 };
     await custody.createContext(host, fresh, slots);
   });

@@ -1,5 +1,6 @@
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
 import type { Connection, Credentials } from './connection-shapes.ts';
 
@@ -29,7 +30,7 @@ export class ConnectionRecords {
       .executeTakeFirst();
     return (
       row && {
-        ...this.#open(identityOf.connection(id), row.sealed),
+        ...this.binding.keys.openJson<Connection>(identityOf.connection(id), row.sealed),
         id,
         enabled: row.enabled === 1,
       }
@@ -38,8 +39,8 @@ export class ConnectionRecords {
 
   async save({ id, enabled, ...content }: Connection): Promise<void> {
     const columns = {
-      enabled: enabled ? (1 as const) : (0 as const),
-      sealed: this.#seal(identityOf.connection(id), content),
+      enabled: toFlag(enabled),
+      sealed: this.binding.keys.sealJson(identityOf.connection(id), content),
     };
     await this.sql
       .insertInto('connections')
@@ -62,23 +63,15 @@ export class ConnectionRecords {
       .select('sealed')
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
       .executeTakeFirst();
-    return row ? this.#open(identityOf.credentials(id), row.sealed) : {};
+    return row ? this.binding.keys.openJson(identityOf.credentials(id), row.sealed) : {};
   }
 
   async saveCredentials(id: string, credentials: Credentials): Promise<void> {
-    const sealed = this.#seal(identityOf.credentials(id), credentials);
+    const sealed = this.binding.keys.sealJson(identityOf.credentials(id), credentials);
     await this.sql
       .insertInto('connection_credentials')
       .values({ context_id: this.binding.contextId, id, sealed })
       .onConflict((conflict) => conflict.columns(['context_id', 'id']).doUpdateSet({ sealed }))
       .execute();
-  }
-
-  #seal(identity: string, value: object): Buffer {
-    return this.binding.keys.seal(identity, Buffer.from(JSON.stringify(value)), 'content');
-  }
-
-  #open(identity: string, sealed: Buffer) {
-    return JSON.parse(this.binding.keys.open(identity, sealed).toString());
   }
 }

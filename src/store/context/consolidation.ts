@@ -1,10 +1,11 @@
 import { isApproved } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
 import { firstSound } from './damage.ts';
+import { approvedPages, viewOf } from './page-queries.ts';
 import { audienceOf, openPage, type Page } from './page-sealing.ts';
-import { current } from './pages.ts';
 
 export interface ChatEndpoint {
   url: string;
@@ -33,12 +34,12 @@ export class ConsolidationRecords {
       .select('sealed')
       .where('context_id', '=', contextId)
       .executeTakeFirst();
-    return row && JSON.parse(keys.open(identityOf.chatEndpoint(), row.sealed).toString());
+    return row && keys.openJson(identityOf.chatEndpoint(), row.sealed);
   }
 
   async setEndpoint(endpoint: ChatEndpoint): Promise<void> {
     const { contextId, keys } = this.binding;
-    const sealed = keys.seal(identityOf.chatEndpoint(), Buffer.from(JSON.stringify(endpoint)));
+    const sealed = keys.sealJson(identityOf.chatEndpoint(), endpoint);
     await this.sql
       .insertInto('chat_endpoints')
       .values({ context_id: contextId, sealed })
@@ -79,14 +80,13 @@ export class ConsolidationRecords {
     mark: number,
     limit: number,
   ): Promise<{ page: Page; change: number }[]> {
-    const { contextId, now, visibility, keys } = this.binding;
-    const changed = current(this.sql, { contextId, now, ...visibility })
+    const changed = approvedPages(this.sql, viewOf(this.binding))
       .select('last_change')
-      .where((eb) => eb.and({ ...this.#columnsOf(audience), review_state: 'approved' }))
+      .where((eb) => eb.and(this.#columnsOf(audience)))
       .where('last_change', '>', mark)
       .orderBy('last_change');
     return firstSound(changed, limit, (row) => {
-      const page = openPage(keys, row);
+      const page = openPage(this.binding.keys, row);
       const { partition, sensitive } = audienceOf(page.frontmatter);
       const belongs = partition === audience.partition && Boolean(sensitive) === audience.sensitive;
       return belongs && isApproved(page.frontmatter)
@@ -99,7 +99,7 @@ export class ConsolidationRecords {
     return {
       context_id: this.binding.contextId,
       partition,
-      sensitive: sensitive ? (1 as const) : (0 as const),
+      sensitive: toFlag(sensitive),
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../pcp/json.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
@@ -56,13 +57,13 @@ export class FileRecords {
   /** False if the file was removed meanwhile, as an erasure does to an export under way. */
   async finish(file: Omit<StoredFile, 'createdAt'>): Promise<boolean> {
     const { id, pageKey, expiresAt, name, bytes, sha256, chunks, details } = file;
-    const plain = Buffer.from(JSON.stringify({ name, bytes, sha256, chunks, details }));
+    const facts = { name, bytes, sha256, chunks, details };
     const { numUpdatedRows } = await this.sql
       .updateTable('files')
       .set({
         page_key: pageKey ?? null,
         expires_at: expiresAt ?? null,
-        sealed: this.binding.keys.seal(identityOf.file(id), plain),
+        sealed: this.binding.keys.sealJson(identityOf.file(id), facts),
       })
       .where((eb) => eb.and({ context_id: this.binding.contextId, id }))
       .executeTakeFirst();
@@ -78,13 +79,13 @@ export class FileRecords {
       .selectAll()
       .where((eb) => eb.and({ context_id: contextId, kind, id, page_key: pageKey }))
       .where('sealed', 'is not', null)
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
+      .where(lastsBeyond(now))
       .orderBy('created_at')
       .orderBy('id')
       .$narrowType<{ sealed: Buffer }>()
       .execute();
     const open = (row: (typeof rows)[number]): StoredFile => ({
-      ...JSON.parse(keys.open(identityOf.file(row.id), row.sealed).toString()),
+      ...keys.openJson<StoredFile>(identityOf.file(row.id), row.sealed),
       id: row.id,
       kind: row.kind,
       pageKey: row.page_key ?? undefined,

@@ -6,7 +6,9 @@ import { splitScopes } from '../../pcp/scopes.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { KeySlots } from '../keys/slots.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
@@ -76,10 +78,10 @@ function toColumns(terms: GrantTerms) {
   return {
     scopes: terms.scopes.join(' '),
     toolset: terms.toolset,
-    has_grace: terms.refreshGrace ? 1 : 0,
+    has_grace: toFlag(terms.refreshGrace),
     partitions: terms.partitions && JSON.stringify(terms.partitions),
-    needs_review: terms.needsReview ? 1 : 0,
-  } as const;
+    needs_review: toFlag(terms.needsReview),
+  };
 }
 
 /**
@@ -145,7 +147,7 @@ export class GrantRecords {
       .updateTable('access_tokens')
       .set({ expires_at: at })
       .where('grant_id', '=', grant.id)
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', at))
+      .where(lastsBeyond(at))
       .execute();
     const { contextId, now } = this.binding;
     await new KeySlots(this.sql, contextId, now).endBy({ grant_id: grant.id }, at);

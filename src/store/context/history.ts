@@ -2,8 +2,8 @@ import { startOf } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { unlessDamaged } from './damage.ts';
+import { currentPages, viewOf } from './page-queries.ts';
 import { digestPath, type Page } from './page-sealing.ts';
-import { current } from './pages.ts';
 import { openVisiblePage } from './visible-pages.ts';
 
 const PAGES_PER_READ = 128;
@@ -65,8 +65,8 @@ export class HistoryRecords {
 
   /** For each page, the first of its states that had not yet ended. */
   #states() {
-    const { contextId, now, visibility } = this.binding;
-    const pages = current(this.sql, { contextId, now, ...visibility })
+    const { contextId, visibility } = this.binding;
+    const pages = currentPages(this.sql, viewOf(this.binding))
       .select(['id', 'path_digest', 'last_change'])
       .where('sealed', 'is not', null);
     return this.sql

@@ -2,6 +2,7 @@ import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { type OrDamaged, openEach, orDamaged } from './damage.ts';
 import type { Page } from './page-sealing.ts';
@@ -22,11 +23,7 @@ export function overduePages(sql: Sql, now: number) {
     .where('sealed', 'is not', null);
   return stored
     .where('expires_at', '<=', now)
-    .unionAll(
-      stored
-        .where('deleted_at', '<=', now - UNDO_DAYS * DAY)
-        .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now)),
-    )
+    .unionAll(stored.where('deleted_at', '<=', now - UNDO_DAYS * DAY).where(lastsBeyond(now)))
     .as('pages');
 }
 

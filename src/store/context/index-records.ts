@@ -1,7 +1,7 @@
-import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { ContextBinding } from './binding.ts';
+import { unlessDamaged } from './damage.ts';
 import { ImportMarks } from './import-marks.ts';
 import { type ChangeRange, IndexSegments } from './index-segments.ts';
 import { IndexVectors } from './index-vectors.ts';
@@ -156,14 +156,8 @@ export class IndexRecords {
     if (row.deleted_at !== null || sealed === null) {
       return { key, change, state: 'deleted' };
     }
-    try {
-      return { key, change, state: openPage(this.binding.keys, { key, version, sealed }) };
-    } catch (error) {
-      if (error instanceof DamagedDataError) {
-        return { key, change, state: 'damaged' };
-      }
-      throw error;
-    }
+    const page = unlessDamaged(() => openPage(this.binding.keys, { key, version, sealed }));
+    return { key, change, state: page ?? 'damaged' };
   }
 }
 

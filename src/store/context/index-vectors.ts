@@ -1,7 +1,8 @@
-import { DamagedDataError } from '../../keys/cipher.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
+import { unlessDamaged } from './damage.ts';
 import { holdsAny, packPageKeys } from './index-page-keys.ts';
 
 export const VECTORS_PER_BLOCK = 256;
@@ -63,7 +64,7 @@ export class IndexVectors {
         .values({
           context_id: this.binding.contextId,
           model,
-          is_full: block.length === VECTORS_PER_BLOCK ? 1 : 0,
+          is_full: toFlag(block.length === VECTORS_PER_BLOCK),
           used_at: this.binding.now,
           page_keys: packPageKeys(block.map((vector) => vector.pageKey)),
           sealed: this.binding.keys.seal(
@@ -107,17 +108,8 @@ export class IndexVectors {
 
   #open(row: { position: number; model: string; sealed: Buffer }): VectorBlock {
     const { position, model, sealed } = row;
-    try {
-      return {
-        position,
-        vectors: decode(this.binding.keys.open(identityOf.vectors(model), sealed)),
-      };
-    } catch (error) {
-      if (error instanceof DamagedDataError) {
-        return { position, vectors: undefined };
-      }
-      throw error;
-    }
+    const plain = unlessDamaged(() => this.binding.keys.open(identityOf.vectors(model), sealed));
+    return { position, vectors: plain && decode(plain) };
   }
 
   #blocks(model: string) {

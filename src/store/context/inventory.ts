@@ -1,6 +1,7 @@
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import { inBatches } from '../database/batches.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { identityOf } from '../keys/identities.ts';
 import type { Tables } from '../tables.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
@@ -134,10 +135,13 @@ export class InventoryRecords {
 
   /** Oldest first. Unmasked, as is `files`. */
   async profileChanges(): Promise<OrDamaged<ProfileChange>[]> {
+    const { keys } = this.binding;
     const rows = await this.#rowsOf('profile_changes').selectAll().orderBy('position').execute();
     return Promise.all(
       rows.map((row) =>
-        this.#open<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
+        orDamaged(() =>
+          keys.openJson<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
+        ),
       ),
     );
   }
@@ -158,15 +162,11 @@ export class InventoryRecords {
     return files;
   }
 
-  #open<T>(identity: string, sealed: Buffer): Promise<OrDamaged<T>> {
-    return orDamaged(() => JSON.parse(this.binding.keys.open(identity, sealed).toString()));
-  }
-
   #livePages() {
     return this.#rowsOf('pages')
       .where(isPublished(this.binding.contextId))
       .where('deleted_at', 'is', null)
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', this.binding.now));
+      .where(lastsBeyond(this.binding.now));
   }
 
   #rowsOf<Table extends Walked>(table: Table): SelectQueryBuilder<Tables, Table, object> {

@@ -1,10 +1,11 @@
-import type { Insertable, Updateable } from 'kysely';
+import type { Updateable } from 'kysely';
 import { PcpError } from '../../pcp/errors.ts';
 import { isApproved } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
+import { insertPage } from './page-queries.ts';
 import { columnsOf, digestPath, type Page, type PageContent } from './page-sealing.ts';
 import { dropStaged, isPublished } from './staged.ts';
 
@@ -15,10 +16,6 @@ const selectHolder = precompiled((sql, path: { contextId: string; digest: Buffer
     .where('context_id', '=', path.contextId)
     .where('path_digest', '=', path.digest)
     .where(isPublished(path.contextId)),
-);
-
-const insertPage = precompiled((sql, row: Insertable<Tables['pages']>) =>
-  sql.insertInto('pages').values(row),
 );
 
 const advanceLog = precompiled((sql, { contextId }: { contextId: string }) =>

@@ -3,6 +3,7 @@ import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import type { PageFile } from '../../pcp/page-file.ts';
 import { type Author, authorKeyOf, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 
 export interface PageContent extends PageFile {
   path: string;
@@ -87,6 +88,6 @@ export function versionLabelsOf({ frontmatter }: Page) {
 export function audienceOf(frontmatter: Frontmatter) {
   return {
     partition: partitionOf(frontmatter),
-    sensitive: isSensitive(frontmatter) ? (1 as const) : (0 as const),
+    sensitive: toFlag(isSensitive(frontmatter)),
   };
 }

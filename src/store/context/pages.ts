@@ -1,13 +1,18 @@
 import { DamagedDataError } from '../../keys/cipher.ts';
-import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { isApproved } from '../../pcp/page-summary.ts';
-import { DAY } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
-import { type ContextBinding, isVisible, type Visibility } from './binding.ts';
+import type { ContextBinding } from './binding.ts';
 import { firstSound } from './damage.ts';
+import {
+  approvedPages,
+  binnedPages,
+  currentPages,
+  storedPages,
+  type View,
+  viewOf,
+} from './page-queries.ts';
 import { digestPath, type Page, type SealedPage } from './page-sealing.ts';
-import { isPublished } from './staged.ts';
 import { openVisiblePage } from './visible-pages.ts';
 
 export interface DeletedPage extends Page {
@@ -20,11 +25,6 @@ export interface PageWalk {
   deleted?: { from: number; until: number };
 }
 
-interface View extends Visibility {
-  contextId: string;
-  now: number;
-}
-
 interface Lookup {
   digest?: Buffer;
   id?: string;
@@ -33,38 +33,17 @@ interface Lookup {
 
 type Address = Omit<Lookup, 'digest'> & { path?: string };
 
-function stored(sql: Sql, view: View) {
-  return sql
-    .selectFrom('pages')
-    .select(['key', 'version', 'sealed'])
-    .where('context_id', '=', view.contextId)
-    .where(isPublished(view.contextId))
-    .where(isVisible('pages', view))
-    .$narrowType<{ sealed: Buffer }>();
-}
-
-function unexpired(sql: Sql, view: View) {
-  return stored(sql, view).where((eb) =>
-    eb('expires_at', 'is', null).or('expires_at', '>', view.now),
-  );
-}
-
-export function current(sql: Sql, view: View) {
-  return unexpired(sql, view).where('deleted_at', 'is', null);
-}
-
 const lookUp = precompiled((sql, { digest, id, keys = [], ...view }: View & Lookup) => {
   if (digest) {
-    return current(sql, view).where('path_digest', '=', digest);
+    return currentPages(sql, view).where('path_digest', '=', digest);
   }
-  return id ? current(sql, view).where('id', '=', id) : current(sql, view).where('key', 'in', keys);
+  return id
+    ? currentPages(sql, view).where('id', '=', id)
+    : currentPages(sql, view).where('key', 'in', keys);
 });
 
 const lookUpStamp = precompiled((sql, { digest, id = '', ...view }: View & Lookup) => {
-  const stamps = current(sql, view)
-    .where('review_state', '=', 'approved')
-    .clearSelect()
-    .select(['key', 'version']);
+  const stamps = approvedPages(sql, view).clearSelect().select(['key', 'version']);
   return digest ? stamps.where('path_digest', '=', digest) : stamps.where('id', '=', id);
 });
 
@@ -76,7 +55,7 @@ export class PageRecords {
     private readonly sql: Sql,
     private readonly binding: ContextBinding,
   ) {
-    this.#view = { contextId: binding.contextId, now: binding.now, ...binding.visibility };
+    this.#view = viewOf(binding);
   }
 
   async byPath(path: string): Promise<Page | undefined> {
@@ -115,20 +94,22 @@ export class PageRecords {
 
   /** For purging: also finds a page that has expired, or was deleted however long ago. */
   async storedById(id: string): Promise<Page | undefined> {
-    const row = await stored(this.sql, this.#view).where('id', '=', id).executeTakeFirst();
+    const row = await storedPages(this.sql, this.#view).where('id', '=', id).executeTakeFirst();
     return row && this.#open(row);
   }
 
   async inPartition(name: string, limit: number): Promise<Page[]> {
-    const query = current(this.sql, this.#view).where('partition', '=', name);
+    const query = currentPages(this.sql, this.#view).where('partition', '=', name);
     return firstSound(query.orderBy('key'), limit, (row) => this.#open(row));
   }
 
   /** Approved pages whose key is above `after`, in the order of their keys. */
   async walk({ partition, deleted }: PageWalk, after: number, limit: number): Promise<Page[]> {
     const pages = deleted
-      ? this.#bin().where((eb) => eb.between('deleted_at', deleted.from, deleted.until))
-      : current(this.sql, this.#view).where('review_state', '=', 'approved');
+      ? binnedPages(this.sql, this.#view).where((eb) =>
+          eb.between('deleted_at', deleted.from, deleted.until),
+        )
+      : approvedPages(this.sql, this.#view);
     const query = pages
       .where((eb) => eb.and({ partition }))
       .where('key', '>', after)
@@ -138,10 +119,8 @@ export class PageRecords {
 
   /** When each approved page of a partition was updated, in the order of their keys. It opens none. */
   times({ partition, sensitive }: { partition: string; sensitive: boolean }) {
-    return current(this.sql, this.#view)
-      .where((eb) =>
-        eb.and({ partition, review_state: 'approved', sensitive: sensitive ? undefined : 0 }),
-      )
+    return approvedPages(this.sql, this.#view)
+      .where((eb) => eb.and({ partition, sensitive: sensitive ? undefined : 0 }))
       .clearSelect()
       .select(['key', 'id', 'updated_at'])
       .orderBy('key')
@@ -149,8 +128,7 @@ export class PageRecords {
   }
 
   async countByPartition(): Promise<Map<string, number>> {
-    const rows = await current(this.sql, this.#view)
-      .where('review_state', '=', 'approved')
+    const rows = await approvedPages(this.sql, this.#view)
       .clearSelect()
       .select((eb) => ['partition', eb.fn.countAll<number>().as('count')])
       .groupBy('partition')
@@ -164,7 +142,7 @@ export class PageRecords {
 
   /** Deleted pages that can still be brought back, newest first. */
   async inBin(filter: { id?: string; limit: number }): Promise<DeletedPage[]> {
-    const deleted = this.#bin()
+    const deleted = binnedPages(this.sql, this.#view)
       .select('deleted_at')
       .$if(filter.id !== undefined, (query) => query.where('id', '=', filter.id ?? null))
       .orderBy('deleted_at', 'desc')
@@ -173,13 +151,6 @@ export class PageRecords {
       const page = this.#open(row);
       return page && { ...page, deletedAt: row.deleted_at };
     });
-  }
-
-  #bin() {
-    return unexpired(this.sql, this.#view)
-      .where('deleted_at', '>', this.binding.now - UNDO_DAYS * DAY)
-      .where('sealed', 'is not', null)
-      .where('review_state', '=', 'approved');
   }
 
   async #lookUp(lookup: Address): Promise<Page[]> {

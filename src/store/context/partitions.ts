@@ -1,6 +1,8 @@
 import { joinRights, type Right, splitRights } from '../../pcp/rights.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
 import { unlessDamaged } from './damage.ts';
 import { isPublished } from './staged.ts';
@@ -40,7 +42,7 @@ export class PartitionRecords {
     const partitions = rows.map(({ name, owner, sealed }) => ({
       ...(sealed &&
         !keys.lockedBecause &&
-        unlessDamaged(() => JSON.parse(keys.open(identityOf.partition(name), sealed).toString()))),
+        unlessDamaged(() => keys.openJson<Partition>(identityOf.partition(name), sealed))),
       name,
       owner,
     }));
@@ -49,11 +51,8 @@ export class PartitionRecords {
 
   async save({ name, owner, label, description, archivesFor }: Partition): Promise<void> {
     const { contextId, keys, now } = this.binding;
-    const sealed = keys.seal(
-      identityOf.partition(name),
-      Buffer.from(JSON.stringify({ label, description, archivesFor })),
-    );
-    const state = { owner, sealed, may_archive: archivesFor ? 1 : 0 } as const;
+    const sealed = keys.sealJson(identityOf.partition(name), { label, description, archivesFor });
+    const state = { owner, sealed, may_archive: toFlag(Boolean(archivesFor)) };
     await this.sql
       .insertInto('partitions')
       .values({ context_id: contextId, name, created_at: now, ...state })
@@ -73,7 +72,7 @@ export class PartitionRecords {
       .where(isPublished(contextId))
       .where('deleted_at', 'is', null)
       .where('review_state', '!=', 'rejected')
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
+      .where(lastsBeyond(now))
       .limit(1)
       .executeTakeFirst();
     return row !== undefined;

@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
 
@@ -44,7 +45,7 @@ export class PrincipalRecords {
     const columns = {
       status,
       display_name: displayName,
-      is_admin: isAdmin ? (1 as const) : (0 as const),
+      is_admin: toFlag(isAdmin),
       account_id: accountId,
     };
     await this.sql

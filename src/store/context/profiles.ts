@@ -2,6 +2,7 @@ import type { JsonObject } from '../../pcp/json.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
 import { firstSound, unlessDamaged } from './damage.ts';
 
@@ -38,7 +39,7 @@ export class ProfileRecords {
       .where('context_id', '=', this.binding.contextId)
       .where('namespace', '=', namespace)
       .executeTakeFirst();
-    return row && this.#open(identityOf.profile(namespace), row.sealed);
+    return row && this.binding.keys.openJson(identityOf.profile(namespace), row.sealed);
   }
 
   async saveDocument(document: JsonObject, change: ProfileChange): Promise<void> {
@@ -61,7 +62,7 @@ export class ProfileRecords {
   /** Newest first. */
   async changes(limit: number): Promise<ProfileChange[]> {
     return firstSound(this.#latestChanges().select('sealed'), limit, (row) =>
-      this.#open<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
+      this.binding.keys.openJson<ProfileChange>(identityOf.profileChange(row.position), row.sealed),
     );
   }
 
@@ -76,7 +77,9 @@ export class ProfileRecords {
         return { namespace, enabled: enabled === 1 };
       }
       const identity = identityOf.profileSchema(namespace);
-      const schema = unlessDamaged(() => this.#open<JsonObject>(identity, sealed_schema));
+      const schema = unlessDamaged(() =>
+        this.binding.keys.openJson<JsonObject>(identity, sealed_schema),
+      );
       return schema
         ? { namespace, enabled: enabled === 1, schema }
         : { namespace, ...WITHOUT_SCHEMA, isDamaged: true };
@@ -86,7 +89,7 @@ export class ProfileRecords {
 
   async saveExtension({ namespace, enabled, schema }: ProfileExtension): Promise<void> {
     const columns = {
-      enabled: enabled ? (1 as const) : (0 as const),
+      enabled: toFlag(enabled),
       sealed_schema: schema
         ? this.#seal(identityOf.profileSchema(namespace), schema, namespace)
         : null,
@@ -118,10 +121,6 @@ export class ProfileRecords {
 
   #seal(identity: string, value: object, namespace: string): Buffer {
     const purpose = namespace === HEALTH_NAMESPACE ? 'health' : 'content';
-    return this.binding.keys.seal(identity, Buffer.from(JSON.stringify(value)), purpose);
-  }
-
-  #open<T>(identity: string, sealed: Buffer): T {
-    return JSON.parse(this.binding.keys.open(identity, sealed).toString());
+    return this.binding.keys.sealJson(identity, value, purpose);
   }
 }

@@ -2,6 +2,7 @@ import type { ReviewState } from '../../pcp/frontmatter.ts';
 import type { JsonObject } from '../../pcp/json.ts';
 import { type Author, authorKeyOf } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
 import { identityOf } from '../keys/identities.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { firstSound } from './damage.ts';
@@ -57,7 +58,7 @@ export function openVisibleProposal(
   id: string,
   sealed: Buffer,
 ): Proposal | undefined {
-  const proposal: Proposal = JSON.parse(keys.open(identityOf.proposal(id), sealed).toString());
+  const proposal = keys.openJson<Proposal>(identityOf.proposal(id), sealed);
   const frontmatter = proposal.revision?.content.frontmatter;
   const isHidden =
     frontmatter &&
@@ -102,7 +103,7 @@ export class ProposalRecords {
     const { frontmatter } = proposal.revision?.content ?? page;
     const columns = {
       review_state: proposal.state,
-      sealed: keys.seal(identityOf.proposal(proposal.id), Buffer.from(JSON.stringify(proposal))),
+      sealed: keys.sealJson(identityOf.proposal(proposal.id), proposal),
     };
     await this.sql
       .insertInto('proposals')
@@ -139,7 +140,7 @@ export class ProposalRecords {
       .where(isVisible('pages', visibility))
       .where(isPublished(contextId))
       .where('deleted_at', 'is', null)
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now))
+      .where(lastsBeyond(now))
       .where((eb) =>
         eb.and({
           'proposals.id': id,

@@ -2,6 +2,7 @@ import { newId } from '../../keys/random.ts';
 import type { Sql } from '../database/database.ts';
 import { type Policy, type Provider, ProviderDirectory, subjectHashOf } from '../host/providers.ts';
 import { identityOf } from '../keys/identities.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { ContextBinding } from './binding.ts';
 
 export interface NewProvider extends Omit<Provider, 'id' | 'contextId'> {
@@ -41,7 +42,7 @@ export class ProviderRecords {
         controller: provider.controller,
         metadata: JSON.stringify(provider.metadata),
         client_id: provider.clientId,
-        is_private: provider.isPrivate ? 1 : 0,
+        is_private: toFlag(provider.isPrivate),
         policy: provider.policy && JSON.stringify(provider.policy),
         sealed_secret: this.binding.keys.seal(
           identityOf.provider(id),

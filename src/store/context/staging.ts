@@ -1,16 +1,10 @@
-import type { Insertable } from 'kysely';
 import type { Sql } from '../database/database.ts';
-import { precompiled } from '../database/precompiled.ts';
-import type { Tables } from '../tables.ts';
 import type { ContextBinding } from './binding.ts';
+import { insertPage } from './page-queries.ts';
 import { columnsOf, type Page } from './page-sealing.ts';
 import { dropPagesAfter, dropStaged, isPublished } from './staged.ts';
 
 const PAGES_PER_DROP = 200;
-
-const insertPage = precompiled((sql, row: Insertable<Tables['pages']>) =>
-  sql.insertInto('pages').values(row),
-);
 
 /** Lets a restore write in many short transactions what then appears in one. */
 export class StagingRecords {

@@ -2,7 +2,7 @@ import { type Right, splitRights } from '../../pcp/rights.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
 import { type Grant, hasExpired, toGrant } from '../context/grants.ts';
 import type { Sql } from '../database/database.ts';
-import type { Flag } from '../tables.ts';
+import type { Flag } from '../tables/flag.ts';
 import { type Context, toContext } from './contexts.ts';
 
 /** A grant that is in force, with its context as it stands now. */

@@ -24,16 +24,6 @@ export interface Context {
   keyGeneration: number;
 }
 
-const COUNTED_TABLES = {
-  pages: 'pages',
-  files: 'files',
-  profile: 'profile_documents',
-  grants: 'grants',
-  keys: 'context_keys',
-  key_slots: 'key_slots',
-  audit: 'audit_entries',
-} as const;
-
 type ContextRow = Pick<
   Selectable<Tables['contexts']>,
   | Exclude<keyof Context, 'lastChange' | 'keyGeneration' | 'isLocked'>
@@ -96,31 +86,6 @@ export class ContextDirectory {
       .where((eb) => eb.and({ context_id: id, id: controller }))
       .executeTakeFirst();
     return row?.display_name ?? controller;
-  }
-
-  /** Every other row follows by its foreign key; the handle stays claimed. Gives its last epoch. */
-  async remove(id: string): Promise<number> {
-    const removed = await this.sql
-      .deleteFrom('contexts')
-      .where('id', '=', id)
-      .returning('epoch')
-      .executeTakeFirst();
-    await this.sql.deleteFrom('audit_entries').where('context_id', '=', id).execute();
-    return removed?.epoch ?? 0;
-  }
-
-  /** The rows that hold a context's content, keys and record, by the names that receipts use. */
-  async countRows(id: string): Promise<Record<string, number>> {
-    const counts: Record<string, number> = {};
-    for (const [store, table] of Object.entries(COUNTED_TABLES)) {
-      const { count } = await this.sql
-        .selectFrom(table)
-        .select((eb) => eb.fn.countAll().as('count'))
-        .where('context_id', '=', id)
-        .executeTakeFirstOrThrow();
-      counts[store] = Number(count);
-    }
-    return counts;
   }
 
   /** Those in which the account is an active principal, oldest first. */

@@ -3,6 +3,7 @@ import { HostKeys } from '../keys/host-keys.ts';
 import { KeySlots } from '../keys/slots.ts';
 import { AccountDirectory } from './accounts.ts';
 import { AdmissionRecords } from './admissions.ts';
+import { ContextRemoval } from './context-removal.ts';
 import { ContextDirectory } from './contexts.ts';
 import { DueContexts } from './due-contexts.ts';
 import { EnrolmentLinks } from './enrolment-links.ts';
@@ -25,6 +26,10 @@ export class HostRecords {
 
   get contexts(): ContextDirectory {
     return new ContextDirectory(this.sql);
+  }
+
+  get contextRemoval(): ContextRemoval {
+    return new ContextRemoval(this.sql);
   }
 
   get dueContexts(): DueContexts {

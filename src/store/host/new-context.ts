@@ -3,6 +3,7 @@ import { type ContextKind, DEFAULT_PARTITION, type Feature, FOUNDER } from '../.
 import { joinRights, RIGHTS } from '../../pcp/rights.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Sql } from '../database/database.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { Tables } from '../tables.ts';
 
 export interface NewContext {
@@ -80,7 +81,7 @@ async function insertPrincipals(sql: Sql, context: NewContext): Promise<void> {
       is_founder: 1,
       display_name: founder?.displayName,
       account_id: founder?.accountId,
-      is_admin: organization === undefined ? 0 : 1,
+      is_admin: toFlag(organization !== undefined),
     })
     .execute();
   if (organization !== undefined) {

@@ -3,6 +3,7 @@ import type { ContextBinding } from '../context/binding.ts';
 import type { Sql } from '../database/database.ts';
 import type { Context } from '../host/contexts.ts';
 import { HostValues } from '../host/host-values.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { Tables } from '../tables.ts';
 import { HostKeys } from './host-keys.ts';
 import { Resealing } from './resealing.ts';
@@ -36,7 +37,7 @@ export class KeyRecords {
   }
 
   setLocked(isLocked: boolean): Promise<void> {
-    return this.#set({ is_locked: isLocked ? 1 : 0 });
+    return this.#set({ is_locked: toFlag(isLocked) });
   }
 
   async #set(columns: UpdateObject<Tables, 'contexts'>): Promise<void> {

@@ -5,6 +5,8 @@ import { newId } from '../../keys/random.ts';
 import { IDLE_DAYS } from '../../pcp/limits.ts';
 import { DAY } from '../../pcp/time.ts';
 import type { Sql } from '../database/database.ts';
+import { lastsBeyond } from '../database/expiry.ts';
+import { toFlag } from '../tables/flag.ts';
 import type { Tables } from '../tables.ts';
 
 type Row = Selectable<Tables['key_slots']>;
@@ -69,7 +71,7 @@ export class KeySlots {
       .selectFrom('key_slots')
       .selectAll()
       .where((eb) => eb.and({ ...match, context_id: this.contextId }))
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', this.now))
+      .where(lastsBeyond(this.now))
       .orderBy('created_at')
       .orderBy('id')
       .execute();
@@ -92,7 +94,7 @@ export class KeySlots {
         public_key: slot.publicKey,
         stretching: slot.stretching && JSON.stringify(slot.stretching),
         age_recipient: slot.ageRecipient,
-        has_health: slot.hasHealth ? 1 : 0,
+        has_health: toFlag(slot.hasHealth),
         wrapped: wrapCopy(this.contextId, slot, keys),
         created_at: this.now,
         expires_at: slot.expiresAt,
@@ -105,7 +107,7 @@ export class KeySlots {
   async rewrap(slot: Slot, keys: readonly ContextKey[]): Promise<void> {
     const wrapped = wrapCopy(this.contextId, slot, keys);
     await this.#update({ id: slot.id })
-      .set({ wrapped, has_health: slot.hasHealth ? 1 : 0 })
+      .set({ wrapped, has_health: toFlag(slot.hasHealth) })
       .execute();
   }
 
@@ -115,10 +117,7 @@ export class KeySlots {
 
   /** Never makes one last longer than it would have. */
   async endBy(match: Match, instant: number): Promise<void> {
-    await this.#update(match)
-      .set({ expires_at: instant })
-      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', instant))
-      .execute();
+    await this.#update(match).set({ expires_at: instant }).where(lastsBeyond(instant)).execute();
     await this.removeExpired();
   }
 
