@@ -55,7 +55,7 @@ function endsFullInstall() {
 function refuseGlobalLinkToClone() {
   const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global, npm_config_install_links } = process.env;
   if (gitUrl && npm_config_global === 'true' && npm_config_install_links !== 'true') {
-    console.error('To install Holdall globally from a git URL, add --install-links.');
+    console.error('To install Holdall globally from a git URL, run npm pack URL and install that.');
     process.exit(1);
   }
 }

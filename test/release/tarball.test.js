@@ -1,4 +1,4 @@
-// With HOLDALL_TEST_LONG set, the last commit is installed from its git URL, which takes minutes.
+// With HOLDALL_TEST_LONG set, it is packed from the last commit's git URL, which takes minutes.
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,51 +15,36 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SQLITE_FOR_NODE_20 = 'node_modules/better-sqlite3-12/build/Release/better_sqlite3.node';
 const isLong = Boolean(process.env.HOLDALL_TEST_LONG);
 
-async function npm(args, cwd, node = process.execPath) {
+/** A clone must be installed and built first. This checkout is built already. */
+const SOURCE = isLong ? [`git+${pathToFileURL(resolve(ROOT))}`] : ['.', '--ignore-scripts'];
+const PATIENCE_MS = isLong ? 1_800_000 : 300_000;
+
+function npm(args, cwd, node = process.execPath) {
   const PATH = dirname(node) + delimiter + process.env.PATH;
   const env = { ...process.env, PATH, ONNXRUNTIME_NODE_INSTALL: 'skip' };
   const shell = process.platform === 'win32';
-  return (await promisify(execFile)('npm', args, { cwd, env, shell })).stdout;
+  return promisify(execFile)('npm', args, { cwd, env, shell });
 }
 
-/** On Node 20 npm would leave out the version of SQLite that later ones use. */
-function install(args, folder) {
-  return npm(['install', '--prefix', folder, '--prefer-offline', ...args], folder, newestNode);
-}
-
-async function installTarball(folder, { filename }) {
-  await install(['--ignore-scripts', `./${filename}`], folder);
-  return { installed: join(folder, 'node_modules', 'holdall'), project: folder };
-}
-
-/** As docs/installing.md says. A global package keeps its dependencies inside itself. */
-async function installFromGit(folder) {
-  await install(['--global', '--install-links', `git+${pathToFileURL(resolve(ROOT))}`], folder);
-  const packages = await npm(['root', '--global', '--prefix', folder], folder);
-  const installed = join(packages.trim(), 'holdall');
-  return { installed, project: installed };
-}
-
-describe.skipIf(!newestNode || !modelsFolder)('the package, installed elsewhere', () => {
+describe.skipIf(!newestNode || !modelsFolder)('the tarball, installed elsewhere', () => {
   let folder;
-  let project;
   let tarball;
   let installed;
   const textOf = (path) => readFileSync(join(installed, path), 'utf8');
 
-  beforeAll(
-    async () => {
-      folder = mkdtempSync(join(tmpdir(), 'holdall-tarball-'));
-      const pack = ['pack', '--json', '--ignore-scripts', '--pack-destination', folder];
-      [tarball] = Object.values(JSON.parse(await npm(pack, ROOT)));
-      ({ installed, project } = await (isLong ? installFromGit : installTarball)(folder, tarball));
-      // All that an install on Node 20 would add, and it takes minutes to compile.
-      if (existsSync(join(ROOT, SQLITE_FOR_NODE_20))) {
-        cpSync(join(ROOT, SQLITE_FOR_NODE_20), join(project, SQLITE_FOR_NODE_20));
-      }
-    },
-    isLong ? 1_800_000 : 300_000,
-  );
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'holdall-tarball-'));
+    const { stdout } = await npm(['pack', ...SOURCE, '--json', '--pack-destination', folder], ROOT);
+    [tarball] = Object.values(JSON.parse(stdout));
+    const install = ['install', '--prefix', '.', '--prefer-offline', `./${tarball.filename}`];
+    // On Node 20 npm would leave out the version of SQLite that later ones use.
+    await npm([...install, '--ignore-scripts'], folder, newestNode);
+    installed = join(folder, 'node_modules', 'holdall');
+    // All that the install scripts would add, and it takes minutes to compile.
+    if (existsSync(join(ROOT, SQLITE_FOR_NODE_20))) {
+      cpSync(join(ROOT, SQLITE_FOR_NODE_20), join(folder, SQLITE_FOR_NODE_20));
+    }
+  }, PATIENCE_MS);
   afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
   const programOn = (node) => [
@@ -88,7 +73,7 @@ describe.skipIf(!newestNode || !modelsFolder)('the package, installed elsewhere'
     expect(paths).toEqual(expect.arrayContaining(['LICENSE', ...wanted]));
     expect(paths.filter((path) => /\.(map|ts|tsbuildinfo)$/.test(path))).toEqual([]);
     expect(tarball.size).toBeLessThan(10e6);
-    expect(readdirSync(join(project, 'node_modules'))).not.toContain('vite');
+    expect(readdirSync(join(folder, 'node_modules'))).not.toContain('vite');
   });
 
   it.for([
