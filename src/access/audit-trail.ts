@@ -58,6 +58,14 @@ export class AuditTrail {
     }
   }
 
+  /** The pages that an answer shows. */
+  returned(pages: readonly { frontmatter: Frontmatter }[]): void {
+    for (const page of pages) {
+      this.page(page);
+    }
+    this.count({ returned: pages.length });
+  }
+
   count(counts: AuditCounts): void {
     this.#counts = { ...this.#counts, ...counts };
   }

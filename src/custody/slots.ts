@@ -5,7 +5,7 @@ import { defineOperation, inPerson, withoutToken } from '../access/operation.ts'
 import { PcpError } from '../pcp/errors.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
-import { toUtc } from '../pcp/time.ts';
+import { toUtc, toUtcIfSet } from '../pcp/time.ts';
 import type { Grant } from '../store/context/grants.ts';
 import type { Slot } from '../store/keys/slots.ts';
 import { underUserCustody } from './secrets.ts';
@@ -37,8 +37,8 @@ function viewSlot(slot: Slot, grant: Grant | undefined): z.infer<typeof slotView
     client: grant?.clientName,
     has_health_key: slot.hasHealth,
     created: toUtc(slot.createdAt),
-    last_used: lastUsedAt === undefined ? undefined : toUtc(lastUsedAt),
-    expires: slot.expiresAt === undefined ? undefined : toUtc(slot.expiresAt),
+    last_used: toUtcIfSet(lastUsedAt),
+    expires: toUtcIfSet(slot.expiresAt),
   });
 }
 

@@ -6,12 +6,7 @@ import { factOf, type PageRef, pathOf } from '../search/index/segment.ts';
 import { compareText } from '../search/index/string-table.ts';
 import type { Mask, MaskPart } from '../search/ranking/mask.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-
-export interface Edge {
-  source: PageRef;
-  target: PageRef;
-  type: string;
-}
+import { compareEdges, type Edge, keyOf } from './edges.ts';
 
 /** The pages that a link could mean. */
 interface Claims {
@@ -20,8 +15,6 @@ interface Claims {
   movers: PageRef[];
   namesake?: PageRef;
 }
-
-export const keyOf = (node: PageRef): number => factOf(node, 'key');
 
 /**
  * The links among the pages of one mask. A page outside it is no node, and no link finds it. Like
@@ -123,18 +116,6 @@ export class LinkGraph {
     }
     return found;
   }
-}
-
-export function otherEnd({ source, target }: Edge, key: number): PageRef {
-  return keyOf(source) === key ? target : source;
-}
-
-export function compareEdges(a: Edge, b: Edge): number {
-  return (
-    compareText(pathOf(a.source), pathOf(b.source)) ||
-    compareText(pathOf(a.target), pathOf(b.target)) ||
-    compareText(a.type, b.type)
-  );
 }
 
 function oldestFirst(a: PageRef, b: PageRef): number {

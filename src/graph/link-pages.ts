@@ -1,12 +1,9 @@
 import { z } from 'zod';
-import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { type Call, defineOperation } from '../access/operation.ts';
+import { commitPages, type MemoryServices } from '../memory/commit.ts';
 import { addressKeys, requirePage } from '../memory/locate.ts';
-import {
-  commitPages,
-  type MemoryServices,
-  type Receipt,
-  receiptSchema,
-} from '../memory/receipt.ts';
+import { mayReadAndWrite } from '../memory/permissions.ts';
+import { type Receipt, receiptSchema } from '../memory/receipt.ts';
 import { formerPathsOf, type Link } from '../pcp/links.ts';
 import { pathSchema } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
@@ -14,8 +11,6 @@ import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { archive, changeFrontmatter } from './change-frontmatter.ts';
 import { type LinkType, linkTypeSchema, withLink, withoutLinks } from './link-types.ts';
-
-export const mayReadAndWrite = withScopes('memory:read', 'memory:write');
 
 const targetSchema = pathSchema.describe('The path of the page that the link leads to.');
 

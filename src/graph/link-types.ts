@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Frontmatter } from '../pcp/frontmatter.ts';
 import { type Link, OWN_RELATION_PREFIX, typeOf } from '../pcp/links.ts';
-import { type Edge, keyOf } from './link-graph.ts';
+import { type Edge, keyOf } from './edges.ts';
 
 const PCP_RELATIONS = ['supersedes', 'contradicts', 'refines', 'about'] as const;
 const OWN_RELATIONS = ['caused_by', 'supports', 'related', 'follows'] as const;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Call } from '../access/operation.ts';
-import type { MemoryServices } from '../memory/receipt.ts';
+import type { MemoryServices } from '../memory/commit.ts';
 import { isPinned } from '../pcp/links.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { type Filters, selectionFor } from '../search/filters.ts';
@@ -9,7 +9,8 @@ import type { OpenIndex } from '../search/open-index.ts';
 import { buildMask } from '../search/ranking/mask.ts';
 import { readIndexed } from '../search/read-indexed.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-import { type Edge, keyOf, LinkGraph } from './link-graph.ts';
+import { type Edge, keyOf } from './edges.ts';
+import { LinkGraph } from './link-graph.ts';
 
 export const nodeSchema = pageSummarySchema.extend({ pinned: z.boolean() });
 export const edgeSchema = z.object({ source: z.string(), target: z.string(), type: z.string() });
@@ -49,12 +50,4 @@ export function describeNode(page: Page): z.infer<typeof nodeSchema> {
 
 export function describeEdge({ source, target, type }: Edge): z.infer<typeof edgeSchema> {
   return { source: pathOf(source), target: pathOf(target), type };
-}
-
-/** Puts pages that a result shows on the call's trail. */
-export function auditShown({ trail }: Call, pages: readonly Page[]): void {
-  for (const page of pages) {
-    trail.page(page);
-  }
-  trail.count({ returned: pages.length });
 }

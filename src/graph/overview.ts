@@ -1,18 +1,11 @@
 import { z } from 'zod';
 import { defineOperation, inPerson } from '../access/operation.ts';
-import type { MemoryServices } from '../memory/receipt.ts';
+import type { MemoryServices } from '../memory/commit.ts';
 import { partitionSchema } from '../pcp/names.ts';
 import type { PageRef } from '../search/index/segment.ts';
 import { newestFirst, Top } from '../search/ranking/top.ts';
-import { compareEdges, type Edge, keyOf } from './link-graph.ts';
-import {
-  auditShown,
-  describeEdge,
-  describeNode,
-  edgeSchema,
-  nodeSchema,
-  openGraph,
-} from './open-graph.ts';
+import { compareEdges, countByPage, type Edge, keyOf } from './edges.ts';
+import { describeEdge, describeNode, edgeSchema, nodeSchema, openGraph } from './open-graph.ts';
 
 const MAX_EDGES = 3000;
 
@@ -55,7 +48,7 @@ export const graphOverview = defineOperation({
       edges,
       pages.map(({ key }) => key),
     );
-    auditShown(call, pages);
+    call.trail.returned(pages);
     return {
       nodes: pages.map((page) => ({ ...describeNode(page), links: linksAt(page.key) })),
       edges: shown.sort(compareEdges).slice(0, MAX_EDGES).map(describeEdge),
@@ -64,15 +57,6 @@ export const graphOverview = defineOperation({
     };
   },
 });
-
-/** How many of these edges meet at each page, by its key. */
-export function countByPage(edges: readonly Edge[]): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const key of edges.flatMap(({ source, target }) => [keyOf(source), keyOf(target)])) {
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return counts;
-}
 
 function among(edges: readonly Edge[], keys: readonly number[]): Edge[] {
   const inside = new Set(keys);

@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { type Call, defineOperation, withScopes } from '../access/operation.ts';
+import { commitPages, type MemoryServices } from '../memory/commit.ts';
 import { addressKeys, requirePage } from '../memory/locate.ts';
-import { commitPages, type MemoryServices, receiptSchema } from '../memory/receipt.ts';
+import { mayReadAndWrite } from '../memory/permissions.ts';
+import { receiptSchema } from '../memory/receipt.ts';
 import { FLAGS } from '../search/index/page-facts.ts';
 import { factOf } from '../search/index/segment.ts';
 import { newestFirst } from '../search/ranking/top.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { changeFrontmatter } from './change-frontmatter.ts';
-import { mayReadAndWrite } from './link-pages.ts';
-import { auditShown, describeNode, nodeSchema, type OpenGraph, openGraph } from './open-graph.ts';
+import { describeNode, nodeSchema, type OpenGraph, openGraph } from './open-graph.ts';
 
 const MAX_LISTED = 200;
 
@@ -42,7 +43,7 @@ export const listPinned = defineOperation({
   categories: ['memory'],
   async run(call, _input, services: MemoryServices) {
     const { pages, total } = await pinnedPages(await openGraph(call, services, {}));
-    auditShown(call, pages);
+    call.trail.returned(pages);
     return { pages: pages.map(describeNode), total };
   },
 });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { defineOperation, withScopes } from '../access/operation.ts';
+import type { MemoryServices } from '../memory/commit.ts';
 import { addressKeys, requirePage } from '../memory/locate.ts';
-import type { MemoryServices } from '../memory/receipt.ts';
 import type { PageRef } from '../search/index/segment.ts';
 import { ResultRoom } from '../search/result-room.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-import { type Edge, keyOf, type LinkGraph, otherEnd } from './link-graph.ts';
+import { type Edge, keyOf, otherEnd } from './edges.ts';
+import type { LinkGraph } from './link-graph.ts';
 import {
-  auditShown,
   describeEdge,
   describeNode,
   edgeSchema,
@@ -102,10 +102,7 @@ export async function walkFrom(
   const edges = [...met.values()].filter(
     (edge) => taken.has(nameOf(edge)) || room.take(describeEdge(edge)),
   );
-  auditShown(
-    graph.call,
-    nodes.map(({ page }) => page),
-  );
+  graph.call.trail.returned(nodes.map(({ page }) => page));
   return { nodes, edges, truncated: truncated || edges.length < met.size };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Call, controllerInPerson, defineOperation } from '../access/operation.ts';
 import { DamagedDataError } from '../keys/cipher.ts';
-import type { MemoryServices } from '../memory/receipt.ts';
+import type { MemoryServices } from '../memory/commit.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { WITHOUT_SCHEMA } from '../store/context/profiles.ts';
 import type { Damage, DamagedRow } from '../store/integrity/inspection.ts';

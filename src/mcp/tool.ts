@@ -12,6 +12,11 @@ export interface Hints {
 
 export const READS: Hints = { readOnlyHint: true, destructiveHint: false, idempotentHint: true };
 
+/** It loses nothing, and a repeat changes nothing more. */
+export const CHANGES: Hints = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
+
+export const REMOVES: Hints = { readOnlyHint: false, destructiveHint: true, idempotentHint: true };
+
 /** An output as a text block shows it: stored text goes in `stored`, and never in `facts`. */
 export interface Presentation {
   facts: object;

@@ -7,9 +7,10 @@ import { slugOf } from '../pcp/names.ts';
 import { isApproved } from '../pcp/page-summary.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { authorOf } from './authors.ts';
+import { commitPages, type MemoryServices } from './commit.ts';
 import { holdsCredential } from './credentials.ts';
 import { writeNewPage } from './new-page.ts';
-import { commitPages, type MemoryServices, type Receipt, receiptFor } from './receipt.ts';
+import { type Receipt, receiptFor } from './receipt.ts';
 import { isUnchanged } from './save.ts';
 import {
   mergeFrontmatter,

@@ -7,7 +7,7 @@ import { contextKindSchema } from '../pcp/names.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { profileTypeSchema } from '../pcp/profile-schemas.ts';
 import { profileCategory, profileOf } from '../pcp/scopes.ts';
-import { startWithin, textSize } from '../pcp/text-size.ts';
+import { itemsWithin, startWithin, textSize } from '../pcp/text-size.ts';
 import {
   type PartitionView,
   partitionsOf,
@@ -77,7 +77,7 @@ export const contextBrief = defineOperation({
 
     const allPartitions = await partitionsToShow(call);
     // Half the room at most, so that many buckets do not crowd the pages out.
-    const partitions = allPartitions && fitPartitions(allPartitions, room / 2);
+    const partitions = allPartitions && itemsWithin(allPartitions, room / 2, sizeOfPartition);
     room -= (partitions ?? []).reduce((sum, partition) => sum + sizeOfPartition(partition), 0);
 
     const limit = Math.min(MAX_PAGES, Math.max(1, Math.floor(room / SUMMARY_BYTES)));
@@ -115,14 +115,6 @@ async function partitionsToShow(call: Call): Promise<PartitionView[] | undefined
   }
   call.trail.category('partition');
   return (await partitionsOf(call)).map((partition) => viewPartition(caller, partition));
-}
-
-function fitPartitions(partitions: readonly PartitionView[], bytes: number): PartitionView[] {
-  let room = bytes;
-  return partitions.filter((partition) => {
-    room -= sizeOfPartition(partition);
-    return room >= 0;
-  });
 }
 
 function fitPages(

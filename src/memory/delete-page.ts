@@ -3,10 +3,11 @@ import { controllerInPerson, defineOperation, inPerson } from '../access/operati
 import { UNDO_DAYS } from '../pcp/limits.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
+import { commitPages, type MemoryServices } from './commit.ts';
 import { destroyPages } from './destroy.ts';
 import { addressKeys, findPage, noSuchPage, requirePage } from './locate.ts';
 import { checkMayChange, mayManagePages } from './permissions.ts';
-import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
+import { receiptFor, receiptSchema } from './receipt.ts';
 
 /** How many deleted pages can be listed. */
 export const MOST_DELETED = 10_000;
@@ -37,10 +38,7 @@ export const listDeletedPages = defineOperation({
   categories: ['memory'],
   async run(call, { limit }) {
     const pages = await call.records.pages.inBin({ limit });
-    for (const page of pages) {
-      call.trail.page(page);
-    }
-    call.trail.count({ returned: pages.length });
+    call.trail.returned(pages);
     return { pages: pages.map((page) => ({ ...summarize(page), deleted: toUtc(page.deletedAt) })) };
   },
 });

@@ -3,9 +3,10 @@ import { defineOperation } from '../access/operation.ts';
 import { partitionSchema, pathSchema } from '../pcp/names.ts';
 import { partitionOf } from '../pcp/page-summary.ts';
 import { invalidInput } from '../pcp/validation.ts';
+import { commitPages, type MemoryServices } from './commit.ts';
 import { addressKeys, requirePage } from './locate.ts';
 import { mayManagePages } from './permissions.ts';
-import { commitPages, type MemoryServices, receiptFor, receiptSchema } from './receipt.ts';
+import { receiptFor, receiptSchema } from './receipt.ts';
 import { renamed } from './renamed.ts';
 import { claimPath, inPartition, updatePage } from './save.ts';
 

@@ -3,7 +3,7 @@ import type { Call } from '../access/operation.ts';
 import { newId } from '../keys/random.ts';
 import { isJsonObject, type JsonObject } from '../pcp/json.ts';
 import { DEFAULT_PARTITION, isStylePath } from '../pcp/names.ts';
-import { isSensitive } from '../pcp/page-summary.ts';
+import { isPastExpiry, isSensitive } from '../pcp/page-summary.ts';
 import { toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -57,7 +57,7 @@ export async function writeNewPage(
   if (isSensitive(page.frontmatter) && !caller.scopes.has('memory.sensitive:read')) {
     notes.push('It is saved, but this client cannot read sensitive pages and will not find it.');
   }
-  if (Date.parse(page.frontmatter.expires ?? '') <= call.now) {
+  if (isPastExpiry(page.frontmatter, call.now)) {
     notes.push('Its expires has passed, so nobody will see it. To date a fact, use valid_until.');
   }
   return isProposal

@@ -72,3 +72,5 @@ function noWriteRight(caller: Caller, partition: string): PcpError {
   }
   return new PcpError('not_found', 'no partition has that name; leave it out, or list them');
 }
+
+export const mayReadAndWrite = withScopes('memory:read', 'memory:write');

@@ -1,9 +1,6 @@
 import { z } from 'zod';
-import type { Call } from '../access/operation.ts';
 import { sensitivitySchema } from '../pcp/frontmatter.ts';
 import { withoutAbsent } from '../pcp/json.ts';
-import type { SearchService } from '../search/search-service.ts';
-import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 
 /** What a caller is told of a change. It holds no stored text. */
@@ -42,17 +39,4 @@ export function receiptFor(page: Page, change: Receipt['change'], notes: string[
     sensitivity,
     notes: notes.length > 0 ? notes : undefined,
   });
-}
-
-export interface MemoryServices {
-  search: SearchService;
-}
-
-/** Commits a change to pages, then lets the index get ahead of the next search. */
-export function commitPages<T>(
-  call: Call,
-  { search }: MemoryServices,
-  work: (records: ContextRecords) => Promise<T>,
-): Promise<T> {
-  return search.commit(call, work);
 }

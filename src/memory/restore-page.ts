@@ -8,15 +8,10 @@ import { isSensitive } from '../pcp/page-summary.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Page } from '../store/context/page-sealing.ts';
+import { commitPages, type MemoryServices } from './commit.ts';
 import { addressKeys, findInBin, findPage, requireVersion } from './locate.ts';
 import { mayManagePages } from './permissions.ts';
-import {
-  commitPages,
-  type MemoryServices,
-  type Receipt,
-  receiptFor,
-  receiptSchema,
-} from './receipt.ts';
+import { type Receipt, receiptFor, receiptSchema } from './receipt.ts';
 import { renamed } from './renamed.ts';
 import { isUnchanged, updatePage } from './save.ts';
 

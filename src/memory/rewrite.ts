@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { isApproved, isSensitive, partitionOf } from '../pcp/page-summary.ts';
+import { isApproved, isPastExpiry, isSensitive, partitionOf } from '../pcp/page-summary.ts';
 import { MINUTE } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -101,7 +101,7 @@ function checkDestroysNothing(call: Call, page: Page, draft: Draft, write: Write
         'to erase the text add "body" to clear',
     ]);
   }
-  if (Date.parse(String(draft.frontmatter.expires)) <= call.now) {
+  if (isPastExpiry(draft.frontmatter, call.now)) {
     throw invalidInput([
       'expires: has passed, so the page and its history would be gone for good; for a fact that ' +
         'stopped being true use valid_until, or delete the page',

@@ -44,6 +44,19 @@ export const principalSchema = z
     'must be a principal id, such as human:owner',
   );
 
+export function isHuman(id: string): boolean {
+  return id.startsWith('human:');
+}
+
+export function isOrganization(id: string): boolean {
+  return id.startsWith('org:');
+}
+
+/** Those who can be members, as against an organization or one of the server's services. */
+export function isHumanOrAgent(id: string): boolean {
+  return /^(human|agent):/.test(id);
+}
+
 export const objectIdSchema = z
   .string()
   .regex(/^[A-Za-z0-9._:-]{1,128}$/, 'must be an id exactly as an earlier result gave it');

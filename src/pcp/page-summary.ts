@@ -80,3 +80,14 @@ export function isSensitive(frontmatter: Pick<Frontmatter, 'sensitivity'>): bool
 export function isApproved({ review }: Pick<Frontmatter, 'review'>): boolean {
   return (review?.state ?? 'approved') === 'approved';
 }
+
+/** Also takes frontmatter that is not checked yet. What is no time has not passed. */
+export function isPastExpiry({ expires }: { expires?: unknown }, now: number): boolean {
+  return Date.parse(String(expires)) <= now;
+}
+
+/** Whom a page names as its author or reviewer. An archive's descriptor must list them all. */
+export function principalsNamedIn({ source, review }: Frontmatter): (string | undefined)[] {
+  const actors = [review?.generated, review?.rejected, ...(review?.verified ?? [])];
+  return [source?.principal, source?.on_behalf_of, ...actors.map((actor) => actor?.by)];
+}

@@ -32,3 +32,16 @@ export function startWithin(text: string, bytes: number): string {
   }
   return text;
 }
+
+/** The longest start of a list whose sizes add up to no more than `room`. */
+export function itemsWithin<Item>(
+  items: readonly Item[],
+  room: number,
+  measure: (item: Item) => number,
+): Item[] {
+  let used = 0;
+  return items.filter((item) => {
+    used += measure(item);
+    return used <= room;
+  });
+}

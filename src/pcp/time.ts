@@ -37,6 +37,10 @@ export function toUtc(time: number): string {
   return new Date(time).toISOString();
 }
 
+export function toUtcIfSet(time: number | null | undefined): string | undefined {
+  return typeof time === 'number' ? toUtc(time) : undefined;
+}
+
 /** The first instant that a date or time covers. A date alone is a day in UTC. */
 export function startOf(dateOrTime: string): number {
   return Date.parse(dateOrTime);

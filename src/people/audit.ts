@@ -6,6 +6,7 @@ import { type AuditEntry, auditEntrySchema } from '../pcp/audit-entry.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { MAX_RESULT_BYTES } from '../pcp/limits.ts';
 import { cursorSchema, limitSchema, objectIdSchema, principalSchema } from '../pcp/names.ts';
+import { itemsWithin } from '../pcp/text-size.ts';
 import { utcSchema } from '../pcp/time.ts';
 import type { AuditFilter, LoggedEntry } from '../store/context/audit.ts';
 
@@ -93,11 +94,9 @@ export function ownEntries({ principal, onBehalfOf, grant }: Caller): Omit<Audit
 
 /** An entry may name a hundred objects. What does not fit comes with the next cursor. */
 function withinResultSize(logged: readonly LoggedEntry[]): LoggedEntry[] {
-  let bytes = 0;
-  return logged.filter(({ entry }) => {
-    bytes += Buffer.byteLength(JSON.stringify(entry));
-    return bytes <= MAX_RESULT_BYTES;
-  });
+  return itemsWithin(logged, MAX_RESULT_BYTES, ({ entry }) =>
+    Buffer.byteLength(JSON.stringify(entry)),
+  );
 }
 
 /** Categories of content need their read scope. The others say only what kind of call it was. */

@@ -3,7 +3,7 @@ import { type Caller, hasRight, isController } from '../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { usesReview } from '../memory/permissions.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { labelSchema } from '../pcp/names.ts';
+import { isOrganization, labelSchema } from '../pcp/names.ts';
 import { levelSchema } from '../pcp/rights.ts';
 import { defaultScopes, missingBase, scopeSchema } from '../pcp/scopes.ts';
 import { MINUTE } from '../pcp/time.ts';
@@ -104,7 +104,7 @@ async function controllerOf({ caller, records }: Call): Promise<Offer['controlle
   if (controller === caller.principal) {
     return { name, is: 'you' };
   }
-  return { name, is: controller.startsWith('org:') ? 'organization' : 'person' };
+  return { name, is: isOrganization(controller) ? 'organization' : 'person' };
 }
 
 /** Drops each qualifier whose base scope is not among `scopes` (PCP §7.1). */

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { isController } from '../access/caller.ts';
 import { controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
+import { isHuman } from '../pcp/names.ts';
 import { declareFeature } from './features.ts';
 import { revokeGrants } from './members/offboarding.ts';
-import { isHuman, memberIdSchema, requireMember } from './members/roll.ts';
+import { memberIdSchema, requireMember } from './members/roll.ts';
 
 const delegationSchema = z.object({
   agent: memberIdSchema.refine((id) => !isHuman(id), 'must be an agent, such as agent:scribe'),

@@ -1,5 +1,5 @@
 import type { Call } from '../access/operation.ts';
-import { DEFAULT_PARTITION, type Feature } from '../pcp/names.ts';
+import { DEFAULT_PARTITION, type Feature, isHumanOrAgent } from '../pcp/names.ts';
 import { ROLE_RIGHTS } from '../pcp/rights.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 
@@ -17,7 +17,7 @@ export async function declareFeature(
     return;
   }
   for (const { id, status, isAdmin } of await records.principals.all()) {
-    if (status !== 'removed' && /^(human|agent):/.test(id)) {
+    if (status !== 'removed' && isHumanOrAgent(id)) {
       const role = isAdmin || id === call.caller.context.controller ? 'reviewer' : 'editor';
       const rights = [...ROLE_RIGHTS[role]];
       await records.partitions.setAccess({ partition: DEFAULT_PARTITION, principal: id, rights });

@@ -6,7 +6,7 @@ import { PcpError } from '../pcp/errors.ts';
 import { withoutAbsent } from '../pcp/json.ts';
 import { objectIdSchema } from '../pcp/names.ts';
 import { missingBase, profileScope, standardScopes } from '../pcp/scopes.ts';
-import { toUtc } from '../pcp/time.ts';
+import { toUtc, toUtcIfSet } from '../pcp/time.ts';
 import { DEFAULT_TOOLSET, toolsetSchema } from '../pcp/toolsets.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -63,9 +63,9 @@ export function viewGrant(grant: Grant, { caller, now }: Pick<Call, 'caller' | '
     on_behalf_of: grant.onBehalfOf,
     status: statusOf(grant, now),
     created: toUtc(grant.createdAt),
-    last_used: grant.lastUsedAt === null ? undefined : toUtc(grant.lastUsedAt),
-    expires: grant.expiresAt === null ? undefined : toUtc(grant.expiresAt),
-    idle_until: idleUntil === null ? undefined : toUtc(idleUntil),
+    last_used: toUtcIfSet(grant.lastUsedAt),
+    expires: toUtcIfSet(grant.expiresAt),
+    idle_until: toUtcIfSet(idleUntil),
   });
 }
 

@@ -9,11 +9,11 @@ import {
 } from '../access/operation.ts';
 import { hashSecret, newSecret } from '../keys/random.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { labelSchema } from '../pcp/names.ts';
+import { isHuman, labelSchema } from '../pcp/names.ts';
 import { DAY, toUtc } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { Account } from '../store/host/accounts.ts';
-import { isHuman, memberIdSchema, requireMember } from './members/roll.ts';
+import { memberIdSchema, requireMember } from './members/roll.ts';
 import { hashPassword, passwordSchema } from './passwords.ts';
 
 export const INVITATION_PATH = '/join';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { defineOperation, inPerson, withoutToken } from '../access/operation.ts';
-import { labelSchema } from '../pcp/names.ts';
+import { isHuman, labelSchema } from '../pcp/names.ts';
 import { DAY } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import { issueAccessToken } from './grant-secrets.ts';
 import { addGrant, grantViewSchema, viewGrant } from './grants.ts';
-import { isHuman, memberIdSchema } from './members/roll.ts';
+import { memberIdSchema } from './members/roll.ts';
 import { checkSubject } from './token-subject.ts';
 import { checkNameIsFree } from './tokens.ts';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Custody, hasUserKeys } from '../access/custody.ts';
 import { type Call, controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { DEFAULT_PARTITION, labelSchema } from '../pcp/names.ts';
+import { DEFAULT_PARTITION, isHuman, isOrganization, labelSchema } from '../pcp/names.ts';
 import { ROLE_RIGHTS, roleSchema } from '../pcp/rights.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
@@ -11,7 +11,6 @@ import { declareFeature } from './features.ts';
 import { endOpenOffers, offboard } from './members/offboarding.ts';
 import {
   auditMember,
-  isHuman,
   memberIdSchema,
   memberViewSchema,
   requireMember,
@@ -75,7 +74,7 @@ async function shareDefault(
 }
 
 function checkAdmin({ caller }: Call, { id, isAdmin }: Principal): void {
-  if (isAdmin && !(isHuman(id) && caller.context.controller.startsWith('org:'))) {
+  if (isAdmin && !(isHuman(id) && isOrganization(caller.context.controller))) {
     throw invalidInput(["admin: only a person in an organization's context can be one"]);
   }
 }

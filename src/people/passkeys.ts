@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { labelSchema } from '../pcp/names.ts';
-import { toUtc } from '../pcp/time.ts';
+import { toUtc, toUtcIfSet } from '../pcp/time.ts';
 import { changeOwnAccount, ownAccount } from './accounts.ts';
 
 const MAX_PASSKEYS = 20;
@@ -34,7 +34,7 @@ export const listPasskeys = defineOperation({
       ({ created_at, last_used_at, ...rest }) => ({
         ...rest,
         created: toUtc(created_at),
-        last_used: last_used_at === null ? undefined : toUtc(last_used_at),
+        last_used: toUtcIfSet(last_used_at),
       }),
     );
     return { passkeys };

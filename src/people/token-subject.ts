@@ -1,9 +1,10 @@
 import { type Caller, isAtCommandLine, isController } from '../access/caller.ts';
 import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
+import { isHuman } from '../pcp/names.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant } from '../store/context/grants.ts';
-import { isHuman, requireMember } from './members/roll.ts';
+import { requireMember } from './members/roll.ts';
 
 type Subject = Pick<Grant, 'principal' | 'onBehalfOf'>;
 

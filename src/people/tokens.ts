@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { labelSchema, objectIdSchema } from '../pcp/names.ts';
+import { isHuman, labelSchema, objectIdSchema } from '../pcp/names.ts';
 import { defaultScopes, scopeSchema } from '../pcp/scopes.ts';
 import { DAY } from '../pcp/time.ts';
 import { toolsetSchema } from '../pcp/toolsets.ts';
@@ -17,7 +17,7 @@ import {
   statusOf,
   viewGrant,
 } from './grants.ts';
-import { isHuman, memberIdSchema } from './members/roll.ts';
+import { memberIdSchema } from './members/roll.ts';
 import { checkSubject, mayActAs } from './token-subject.ts';
 
 const LONGEST_LIFETIME = 100 * 365 * DAY;

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { type Caller, isController } from '../access/caller.ts';
 import { controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { labelSchema } from '../pcp/names.ts';
+import { isHuman, isOrganization, labelSchema } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { organizationId } from './contexts.ts';
 import { endOpenOffers } from './members/offboarding.ts';
-import { auditMember, isHuman, memberIdSchema, requireMember } from './members/roll.ts';
+import { auditMember, memberIdSchema, requireMember } from './members/roll.ts';
 import { dropProvider } from './provider/settings.ts';
 
 const NO_OFFER = { successor: null, successorOrganization: null };
@@ -98,7 +98,7 @@ export const acceptTransfer = defineOperation({
         await records.principals.save({
           ...member,
           isAdmin: organization !== undefined && member.id === principal,
-          status: member.id.startsWith('org:') ? 'removed' : member.status,
+          status: isOrganization(member.id) ? 'removed' : member.status,
         });
       }
       const controller = organization ? await addOrganization(records, organization) : principal;

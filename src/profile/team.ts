@@ -3,7 +3,7 @@ import type { Call } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { type JsonObject, without, withoutAbsent } from '../pcp/json.ts';
 import { isSameJson } from '../pcp/merge-patch.ts';
-import { DEFAULT_PARTITION } from '../pcp/names.ts';
+import { DEFAULT_PARTITION, isHumanOrAgent } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Principal } from '../store/context/principals.ts';
@@ -15,7 +15,7 @@ const FROM_CONTEXT = ['controller', 'members'];
 export async function withMembers(call: Call, profile: JsonObject): Promise<JsonObject> {
   const { controller } = call.caller.context;
   const members = (await call.records.principals.all())
-    .filter(({ id, status }) => status === 'active' && /^(human|agent):/.test(id))
+    .filter(({ id, status }) => status === 'active' && isHumanOrAgent(id))
     .map((member) =>
       withoutAbsent({
         principal: member.id,

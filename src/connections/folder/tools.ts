@@ -3,7 +3,7 @@ import type { Call } from '../../access/operation.ts';
 import type { Access } from '../../pcp/connections.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { MAX_RESULT_BYTES } from '../../pcp/limits.ts';
-import { startWithin, textSize } from '../../pcp/text-size.ts';
+import { itemsWithin, startWithin, textSize } from '../../pcp/text-size.ts';
 import { toUtc } from '../../pcp/time.ts';
 import { queryTermsOf } from '../../search/text/terms.ts';
 import type { Connection } from '../../store/context/connection-shapes.ts';
@@ -39,11 +39,7 @@ function defineNoteTool<Input, Output extends object>(tool: NoteTool<Input, Outp
 
 /** The first of `items` that fit in one result. */
 function fitting<Item>(items: Item[]): Item[] {
-  let size = 0;
-  return items.filter((item) => {
-    size += textSize(JSON.stringify(item));
-    return size <= MAX_RESULT_BYTES;
-  });
+  return itemsWithin(items, MAX_RESULT_BYTES, (item) => textSize(JSON.stringify(item)));
 }
 
 const search = defineNoteTool({

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { defineOperation, withScopes } from '../../access/operation.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { addressKeys, requirePage } from '../../memory/locate.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import type { PageRef } from '../../search/index/segment.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import type { Uses } from '../../store/context/page-uses.ts';
-import { type Edge, keyOf, otherEnd } from '../link-graph.ts';
+import { type Edge, neighboursOf } from '../edges.ts';
 import { isBasis } from '../link-types.ts';
-import { auditShown, type OpenGraph, openGraph } from '../open-graph.ts';
+import { type OpenGraph, openGraph } from '../open-graph.ts';
 import { type Retention, retentionOf, retentionSchema, signsOf } from './score.ts';
 import type { UseCounter, UseServices } from './use-counter.ts';
 
@@ -53,7 +52,7 @@ export async function explain(
     edges.filter((edge) => isBasis(edge, page.key)),
   );
   const shown = await graph.read(dependents.slice(0, MAX_DEPENDENTS));
-  auditShown(graph.call, [page, ...shown]);
+  graph.call.trail.returned([page, ...shown]);
   return {
     ...retention,
     dependents: shown.map(({ path }) => path),
@@ -94,9 +93,4 @@ export async function standingsOf(
     const signs = signsOf(node, uses, neighboursOf(page, edges).length, graph.call.now);
     return { page, edges, uses, retention: retentionOf(signs) };
   });
-}
-
-export function neighboursOf({ key }: Page, edges: readonly Edge[]): PageRef[] {
-  const ends = edges.map((edge) => otherEnd(edge, key));
-  return [...new Map(ends.map((node) => [keyOf(node), node])).values()];
 }

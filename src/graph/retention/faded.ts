@@ -8,9 +8,8 @@ import { partitionsOf, requireManaged } from '../../people/buckets/views.ts';
 import { factOf, type PageRef } from '../../search/index/segment.ts';
 import { newestFirst } from '../../search/ranking/top.ts';
 import { archive } from '../change-frontmatter.ts';
-import { keyOf } from '../link-graph.ts';
-import { auditShown, describeNode, nodeSchema, openGraph } from '../open-graph.ts';
-import { countByPage } from '../overview.ts';
+import { countByPage, keyOf } from '../edges.ts';
+import { describeNode, nodeSchema, openGraph } from '../open-graph.ts';
 import { type GraphServices, standingsOf } from './explain.ts';
 import { retentionSchema, scoreOf, signsOf, stateOf } from './score.ts';
 
@@ -59,7 +58,7 @@ export const listFaded = defineOperation({
     const pages = await graph.read(faded.slice(offset, offset + limit));
     const standings = await standingsOf(graph, services.uses, pages);
     const optedIn = (await partitionsOf(call)).filter(({ archivesFor }) => archivesFor);
-    auditShown(call, pages);
+    call.trail.returned(pages);
     return {
       pages: standings.map(({ page, retention }) => ({ ...describeNode(page), retention })),
       total: faded.length,

@@ -4,7 +4,7 @@ import { type PageRef, pageOf, passagesOf, type Segment } from '../../search/ind
 import type { OpenIndex } from '../../search/open-index.ts';
 import type { Mask } from '../../search/ranking/mask.ts';
 import { newestFirst, Top } from '../../search/ranking/top.ts';
-import { keyOf } from '../link-graph.ts';
+import { keyOf } from '../edges.ts';
 
 export const MAX_CANDIDATES = 3;
 

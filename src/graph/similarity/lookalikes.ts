@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { PageRef } from '../../search/index/segment.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import { keyOf, type LinkGraph } from '../link-graph.ts';
+import { keyOf, uniqueNodes } from '../edges.ts';
+import type { LinkGraph } from '../link-graph.ts';
 import type { OpenGraph } from '../open-graph.ts';
 import { best, byWords } from './candidates.ts';
 import { mayConflict, overlapOf, wordingOf } from './compare.ts';
@@ -36,8 +37,10 @@ export async function findLookalikes(
   { links, isWanted, close = [] }: Scope,
 ): Promise<Lookalike[]> {
   const wording = wordingOf(title, body);
-  const namesakes = best(unique([...links.named(title), ...links.named(path)]).filter(isWanted));
-  const candidates = unique([
+  const namesakes = best(
+    uniqueNodes([...links.named(title), ...links.named(path)]).filter(isWanted),
+  );
+  const candidates = uniqueNodes([
     ...namesakes,
     ...byWords(links.mask, wording.terms, isWanted),
     ...close,
@@ -56,8 +59,4 @@ export async function findLookalikes(
     return isIn(close) ? [{ page, reason: 'similar_meaning', may_conflict }] : [];
   });
   return lookalikes.sort((a, b) => Number(b.may_conflict) - Number(a.may_conflict));
-}
-
-function unique(nodes: readonly PageRef[]): PageRef[] {
-  return [...new Map(nodes.map((node) => [keyOf(node), node])).values()];
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { hasUserKeys } from '../../access/custody.ts';
 import type { Call } from '../../access/operation.ts';
-import { type MemoryServices, type Receipt, receiptSchema } from '../../memory/receipt.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
+import { type Receipt, receiptSchema } from '../../memory/receipt.ts';
 import { titleFrom } from '../../memory/titles.ts';
 import { type JsonObject, withoutAbsent } from '../../pcp/json.ts';
 import { pathOf } from '../../search/index/segment.ts';

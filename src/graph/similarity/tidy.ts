@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineOperation, inPerson } from '../../access/operation.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { withoutTurnHeadings } from '../../memory/conversation/format.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { cursorSchema, partitionSchema } from '../../pcp/names.ts';
 import { Pace } from '../../search/index/pace.ts';
@@ -9,8 +9,8 @@ import type { PageRef } from '../../search/index/segment.ts';
 import { listPages } from '../../search/list-pages.ts';
 import { newestFirst } from '../../search/ranking/top.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import { keyOf, otherEnd } from '../link-graph.ts';
-import { auditShown, describeNode, nodeSchema, type OpenGraph, openGraph } from '../open-graph.ts';
+import { keyOf, otherEnd } from '../edges.ts';
+import { describeNode, nodeSchema, type OpenGraph, openGraph } from '../open-graph.ts';
 import { best, byMeaning } from './candidates.ts';
 import { findLookalikes, type Lookalike, likenessSchema } from './lookalikes.ts';
 
@@ -48,7 +48,7 @@ export const listPairs = defineOperation({
         await pace.rest();
       }
     }
-    auditShown(call, [...shown.values()]);
+    call.trail.returned([...shown.values()]);
     return withoutAbsent({ pairs, examined: pages.length, next_cursor });
   },
 });

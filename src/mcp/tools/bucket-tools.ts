@@ -1,7 +1,7 @@
 import { partitionItem } from '../../pcp/framing.ts';
 import { createBucket } from '../../people/buckets/create.ts';
 import { listPartitions } from '../../people/buckets/list.ts';
-import { defineTool, READS } from '../tool.ts';
+import { CHANGES, defineTool, READS } from '../tool.ts';
 
 export const partitionListTool = defineTool({
   title: 'List partitions',
@@ -23,6 +23,6 @@ export const bucketCreateTool = defineTool({
     'Call this only when the user asks for a new bucket: a partition of their memory that can be ' +
     'given to assistants and people separately. Use the name that it returns as ' +
     'frontmatter.partition.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: createBucket,
 });

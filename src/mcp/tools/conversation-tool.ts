@@ -1,5 +1,5 @@
 import { saveConversation } from '../../memory/conversation/save-conversation.ts';
-import { defineTool } from '../tool.ts';
+import { CHANGES, defineTool } from '../tool.ts';
 
 export const saveConversationTool = defineTool({
   title: 'Save conversation',
@@ -8,6 +8,6 @@ export const saveConversationTool = defineTool({
     'word for word, with their speakers and dates. For a fact or a decision, memory_write is ' +
     'better. To add to a saved conversation, pass the path that this returned, with the new ' +
     'messages or with all of them: none is saved twice.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: saveConversation,
 });

@@ -1,5 +1,5 @@
 import { requestErasure } from '../../portability/erasure/operations.ts';
-import { defineTool } from '../tool.ts';
+import { defineTool, REMOVES } from '../tool.ts';
 
 export const eraseRequestTool = defineTool({
   title: 'Erase memory',
@@ -8,7 +8,7 @@ export const eraseRequestTool = defineTool({
     'that mentions a subject, or the pages that they name. There is no undo; for that, use ' +
     'page_delete. The first call is a dry run. Show the user its counts, and only with their ' +
     'agreement call again with dry_run false.',
-  hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  hints: REMOVES,
   operation: requestErasure,
   question: ({ dry_run, subject, paths, ids }) => {
     const what = subject

@@ -5,7 +5,7 @@ import { restorePage } from '../../memory/restore-page.ts';
 import { writePage } from '../../memory/write-page.ts';
 import { pageItem, wholePageItem } from '../../pcp/framing.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
-import { defineTool, READS } from '../tool.ts';
+import { CHANGES, defineTool, READS, REMOVES } from '../tool.ts';
 
 export const memoryReadTool = defineTool({
   title: 'Read memory page',
@@ -53,7 +53,7 @@ export const pageMoveTool = defineTool({
   description:
     'Call this to give a memory page a better path, or another partition. It keeps its id, text ' +
     'and history, and never overwrites another page.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: movePage,
 });
 
@@ -63,7 +63,7 @@ export const pageDeleteTool = defineTool({
     'Call this when the user asks you to forget something. Search first, then delete that one ' +
     `page by its id or path. page_restore can undo it for ${UNDO_DAYS} days. To remove one fact ` +
     'from a longer page, use memory_write with mode replace_text.',
-  hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  hints: REMOVES,
   operation: deletePage,
   question: ({ path, id }) =>
     (path ?? id) &&
@@ -76,6 +76,6 @@ export const pageRestoreTool = defineTool({
     'Call this to undo a mistake. With the id of a deleted page, it brings that page back. With ' +
     'a version from memory_read, it makes that earlier text current again; the text that it ' +
     'replaces stays in history.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: restorePage,
 });

@@ -1,7 +1,7 @@
 import { listProposals } from '../../memory/review/list-proposals.ts';
 import { resolveProposal } from '../../memory/review/resolve-proposal.ts';
 import { proposePage } from '../../memory/write-page.ts';
-import { defineTool, READS } from '../tool.ts';
+import { CHANGES, defineTool, READS } from '../tool.ts';
 
 export const memoryProposeTool = defineTool({
   title: 'Propose memory change',
@@ -42,6 +42,6 @@ export const reviewResolveTool = defineTool({
     'Call this only when the user has decided on a proposal from review_list. approve makes it ' +
     'the page that everybody reads, and reject leaves the page as it is. If the page has changed ' +
     'since in a way that approving could undo, approve fails and says so.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: resolveProposal,
 });

@@ -7,7 +7,7 @@ import { partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import type { PageWalk } from '../../store/context/pages.ts';
-import { commitPages, type MemoryServices } from '../receipt.ts';
+import { commitPages, type MemoryServices } from '../commit.ts';
 
 /** Few enough to keep a transaction short. */
 const PAGES_PER_CALL = 100;

@@ -3,7 +3,7 @@ import { defineOperation, inPerson } from '../../access/operation.ts';
 import { labelSchema, partitionSchema, principalSchema } from '../../pcp/names.ts';
 import { utcSchema } from '../../pcp/time.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import type { MemoryServices } from '../receipt.ts';
+import type { MemoryServices } from '../commit.ts';
 import { updatePage } from '../save.ts';
 import { batchKeys, changeBatch, tallySchema } from './batches.ts';
 

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { defineOperation, inPerson } from '../../access/operation.ts';
 import { MAX_PATH_LENGTH, partitionSchema } from '../../pcp/names.ts';
 import { partitionOf } from '../../pcp/page-summary.ts';
+import type { MemoryServices } from '../commit.ts';
 import { checkMayWriteIn } from '../permissions.ts';
-import type { MemoryServices } from '../receipt.ts';
 import { inPartition, updatePage } from '../save.ts';
 import { batchKeys, changeBatch, tallySchema } from './batches.ts';
 

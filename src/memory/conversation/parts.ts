@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasRight } from '../../access/caller.ts';
 import type { Call } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import { slugOf } from '../../pcp/names.ts';
 import { partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { authorOf } from '../authors.ts';
 import { holdsCredential } from '../credentials.ts';
+import { pathOfPart } from '../long-text.ts';
 import { MAX_PENDING_PER_PAGE } from '../review/proposing.ts';
 import { type Message, parseMessages } from './format.ts';
 import { startsAlike } from './overlap.ts';
@@ -22,15 +22,6 @@ export interface Saved {
 
 /** Past this many conversations that open alike, another is saved but not recognized again. */
 const MAX_LOOKALIKES = 50;
-
-export function pathOfPart(path: string, index: number): string {
-  return index === 0 ? path : `${path}/part-${index + 1}`;
-}
-
-/** The path of the part before this one, if it is a later part of a long text. */
-export function pathsContinuedBy({ relations = [] }: Frontmatter): string[] {
-  return relations.filter(({ rel }) => rel === 'holdall:continues').map(({ target }) => target);
-}
 
 export async function savedAt(call: Call, records: ContextRecords, path: string): Promise<Saved> {
   const parts: Saved['parts'] = [];

@@ -8,13 +8,15 @@ import { labelSchema, MAX_PATH_LENGTH, pathSchema } from '../../pcp/names.ts';
 import { isApproved, partitionOf } from '../../pcp/page-summary.ts';
 import { dateOrTimeSchema } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { commitPages, type MemoryServices } from '../commit.ts';
+import { pathOfPart, relationsOfPart, titleOfPart } from '../long-text.ts';
 import { becomesProposal, homePartition, scopeToSave } from '../permissions.ts';
-import { commitPages, type MemoryServices, type Receipt, receiptSchema } from '../receipt.ts';
+import { type Receipt, receiptSchema } from '../receipt.ts';
 import { titleFrom } from '../titles.ts';
 import { submitWrite } from '../write-page.ts';
 import { blocksOf, fillParts, type Message, normalize } from './format.ts';
 import { unsaved } from './overlap.ts';
-import { pathOfPart, recognize, type Saved, savedAt } from './parts.ts';
+import { recognize, type Saved, savedAt } from './parts.ts';
 
 export const MAX_MESSAGES_AT_ONCE = 5000;
 
@@ -90,7 +92,7 @@ export async function submitConversation(
       body,
       mode: exists ? 'append' : 'create',
       supplied: withoutAbsent({
-        ...(!exists && frontmatterOfPart(shared, paths, index)),
+        ...(!exists && frontmatterOfPart(shared, saved.path, index)),
         x_continued_in: paths[index + 1],
       }),
       clear: [],
@@ -154,18 +156,14 @@ function sharedFrontmatter(
   return { type: 'episodic', ...(at && { source: { at } }), ...frontmatter, title };
 }
 
-function frontmatterOfPart(
-  shared: JsonObject,
-  paths: readonly string[],
-  index: number,
-): JsonObject {
+function frontmatterOfPart(shared: JsonObject, path: string, index: number): JsonObject {
   if (index === 0) {
     return shared;
   }
   return {
     ...shared,
-    title: `${String(shared.title).slice(0, 280).toWellFormed()} (part ${index + 1})`,
-    relations: [{ rel: 'holdall:continues', target: paths[index - 1] }],
+    title: titleOfPart(shared.title, index),
+    relations: relationsOfPart(path, index),
   };
 }
 

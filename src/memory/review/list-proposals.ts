@@ -46,10 +46,7 @@ export const listProposals = defineOperation({
 
     const describe = (proposal: ProposalOnPage) => toItem(proposal, state);
     const shown = new ResultRoom().takeLeading(found.slice(0, limit), describe);
-    for (const proposal of shown) {
-      call.trail.page(proposal.revision?.content ?? proposal.page);
-    }
-    call.trail.count({ returned: shown.length });
+    call.trail.returned(shown.map(({ revision, page }) => revision?.content ?? page));
 
     const last = found.length > shown.length ? shown.at(-1) : undefined;
     return withoutAbsent({

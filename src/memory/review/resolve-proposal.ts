@@ -4,16 +4,16 @@ import { type Call, defineOperation, withFeature, withScopes } from '../../acces
 import { PcpError } from '../../pcp/errors.ts';
 import { reviewStateSchema } from '../../pcp/frontmatter.ts';
 import { objectIdSchema, pathSchema } from '../../pcp/names.ts';
-import { partitionOf } from '../../pcp/page-summary.ts';
+import { isPastExpiry, partitionOf } from '../../pcp/page-summary.ts';
 import { toUtc } from '../../pcp/time.ts';
 import { invalidInput } from '../../pcp/validation.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import type { ProposalOnPage } from '../../store/context/proposals.ts';
 import { authorOf, withEditor } from '../authors.ts';
+import { commitPages, type MemoryServices } from '../commit.ts';
 import { requireProposal } from '../locate.ts';
 import { checkMayChange } from '../permissions.ts';
-import { commitPages, type MemoryServices } from '../receipt.ts';
 import { compose, composeUpdate, storeUpdate } from '../save.ts';
 import { draftNow, OVERWRITE } from './draft-now.ts';
 
@@ -85,7 +85,7 @@ async function approve(
     const frontmatter = withEditor(draft.frontmatter, draft, authorOf(caller), false);
     draft = { ...draft, frontmatter, body };
   }
-  if (Date.parse(String(draft.frontmatter.expires)) <= call.now) {
+  if (isPastExpiry(draft.frontmatter, call.now)) {
     throw new PcpError('conflict', 'the proposal would make the page expire at once; reject it');
   }
 

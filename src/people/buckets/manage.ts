@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { hasRight } from '../../access/caller.ts';
 import { defineOperation, inPerson } from '../../access/operation.ts';
-import { commitPages, type MemoryServices } from '../../memory/receipt.ts';
+import { commitPages, type MemoryServices } from '../../memory/commit.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { DEFAULT_PARTITION, labelSchema, partitionSchema } from '../../pcp/names.ts';
 import { ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';

@@ -40,10 +40,6 @@ export function viewMember(member: Principal, delegations: readonly Delegation[]
   });
 }
 
-export function isHuman(id: string): boolean {
-  return id.startsWith('human:');
-}
-
 /** An audit entry's ids allow fewer characters than a principal's. */
 export function auditMember({ trail }: Call, id: string): void {
   trail.category('principal');

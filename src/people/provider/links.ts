@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { type Call, defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { isHuman } from '../../pcp/names.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import { auditMember, isHuman, memberIdSchema } from '../members/roll.ts';
+import { auditMember, memberIdSchema } from '../members/roll.ts';
 import { endManagedTokens, organizationInPerson, requireProvider } from './settings.ts';
 
 /** OpenID Connect Core §2. It is compared exactly, and never as an email address. */

@@ -7,6 +7,7 @@ import {
   withoutToken,
 } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { isOrganization } from '../../pcp/names.ts';
 import { scopeSchema } from '../../pcp/scopes.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Provider } from '../../store/host/providers.ts';
@@ -14,7 +15,7 @@ import type { Provider } from '../../store/host/providers.ts';
 /** No organization has a say in a context that a person controls (PCP §3.7, §9.2.1). */
 export const organizationInPerson: Admit = (caller) =>
   controllerInPerson(caller) ??
-  (caller.context.controller.startsWith('org:')
+  (isOrganization(caller.context.controller)
     ? undefined
     : new PcpError('forbidden', 'only a context that an organization controls has a provider'));
 

@@ -12,7 +12,7 @@ import {
   profileChangeSchema,
   RECEIPTS_PATH,
 } from '../../pcp/manifest.ts';
-import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { isSensitive, partitionOf, principalsNamedIn } from '../../pcp/page-summary.ts';
 import {
   coreProfileSchema,
   healthProfileSchema,
@@ -111,10 +111,7 @@ export class ContentChecks {
 
   async #checkPage(file: ArchiveFile): Promise<Frontmatter> {
     const { frontmatter } = parsePageFile(await file.read());
-    const { source, review } = frontmatter;
-    const actors = [review?.generated, review?.rejected, ...(review?.verified ?? [])];
-    const named = [source?.principal, source?.on_behalf_of, ...actors.map((actor) => actor?.by)];
-    this.#requireListed(file.name, named);
+    this.#requireListed(file.name, principalsNamedIn(frontmatter));
     const partition = partitionOf(frontmatter);
     if (!this.#partitions.has(partition)) {
       throw invalidInput([`is in the partition ${partition}, which context.json does not list`]);

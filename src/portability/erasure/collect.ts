@@ -1,5 +1,5 @@
 import type { Call } from '../../access/operation.ts';
-import { pathsContinuedBy } from '../../memory/conversation/parts.ts';
+import { pathsContinuedBy } from '../../memory/long-text.ts';
 import type { StoreCounts } from '../../pcp/erasure-receipt.ts';
 import { DAMAGED, type OrDamaged } from '../../store/context/damage.ts';
 import type { Page } from '../../store/context/page-sealing.ts';

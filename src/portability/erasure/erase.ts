@@ -1,7 +1,7 @@
 import type { Call } from '../../access/operation.ts';
 import { newId } from '../../keys/random.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { destroyPages } from '../../memory/destroy.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
 import type { ErasureReceipt, Propagation, StoreCounts } from '../../pcp/erasure-receipt.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';

@@ -1,4 +1,4 @@
-import { pathsContinuedBy } from '../../memory/conversation/parts.ts';
+import { pathsContinuedBy } from '../../memory/long-text.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 
 /** Keys of pages, by the path that they point to. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { destroyPages } from '../../memory/destroy.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
 
 export const RETENTION_SERVICE = 'service:retention';

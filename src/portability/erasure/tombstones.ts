@@ -1,9 +1,14 @@
-import { createHash } from 'node:crypto';
-import { pathsContinuedBy } from '../../memory/conversation/parts.ts';
+import { sha256Of } from '../../keys/sha256.ts';
+import { pathsContinuedBy } from '../../memory/long-text.ts';
 import { importHashesOf } from '../../pcp/import-hashes.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { DAMAGED } from '../../store/context/damage.ts';
 import type { PageContent } from '../../store/context/page-sealing.ts';
+
+/** Of its file, as an export holds it. */
+export function sha256OfPage({ head, body }: PageContent): string {
+  return sha256Of(head + body);
+}
 
 /** An older archive may hold any of a page's states, so each gets its tombstones (PCP §8.9.5). */
 export async function buryPage(records: ContextRecords, key: number): Promise<void> {
@@ -49,12 +54,12 @@ export async function buryRevision(records: ContextRecords, id: string): Promise
 async function bury(
   { erasures, files, holdings }: ContextRecords,
   key: number,
-  { path, head, body, frontmatter }: PageContent,
+  page: PageContent,
   spared: readonly string[] = [],
 ): Promise<void> {
+  const { path, body, frontmatter } = page;
   const sources = importHashesOf(frontmatter).filter((sha256) => !spared.includes(sha256));
-  const ofFile = createHash('sha256').update(head).update(body).digest('hex');
-  await erasures.bury({ sha256s: [ofFile, ...sources], path, body });
+  await erasures.bury({ sha256s: [sha256OfPage(page), ...sources], path, body });
   if (sources.length === 0) {
     return;
   }

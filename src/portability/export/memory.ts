@@ -1,6 +1,6 @@
 import { importHashesOf } from '../../pcp/import-hashes.ts';
 import type { Manifest } from '../../pcp/manifest.ts';
-import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
+import { isSensitive, partitionOf, principalsNamedIn } from '../../pcp/page-summary.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
 import type { Draft, Entry } from './draft.ts';
 
@@ -80,9 +80,7 @@ async function* historyEntries(
 }
 
 function pageEntry(draft: Draft, path: string, page: PageContent): Entry {
-  const { source, review } = page.frontmatter;
-  const actors = [review?.generated, review?.rejected, ...(review?.verified ?? [])];
-  draft.name(source?.principal, source?.on_behalf_of, ...actors.map((actor) => actor?.by));
+  draft.name(...principalsNamedIn(page.frontmatter));
   draft.named.partitions.add(partitionOf(page.frontmatter));
   draft.call.trail.page(page);
   return { path, content: Buffer.from(page.head + page.body) };

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../pcp/json.ts';
-import { toUtc } from '../../pcp/time.ts';
+import { toUtcIfSet } from '../../pcp/time.ts';
 import type { Format, Incoming, IncomingPage } from '../import/format.ts';
 import { pathFor } from '../import/paths.ts';
 import { eachFile, Unreadable } from '../import/unreadable.ts';
@@ -72,7 +72,7 @@ function entityPage(found: Found, own: JsonObject[] | undefined, file: SourceFil
       frontmatter: {
         ...frontmatter,
         title: name,
-        updated: file.modified === undefined ? undefined : toUtc(file.modified),
+        updated: toUtcIfSet(file.modified),
         type: 'semantic',
         tags: tagsOf(entityType),
       },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
 import { withoutAbsent } from '../../pcp/json.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Admit, defineOperation, inPerson } from '../../access/operation.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { mayAddTo } from '../../memory/permissions.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { importReportSchema } from '../../pcp/import-report.ts';
 import { utcSchema } from '../../pcp/time.ts';

@@ -4,7 +4,7 @@ import type { Call } from '../../access/operation.ts';
 import { stopIfCancelled } from '../../access/progress.ts';
 import { usesReview } from '../../memory/permissions.ts';
 import type { ImportItem } from '../../pcp/import-report.ts';
-import { isApproved } from '../../pcp/page-summary.ts';
+import { isApproved, isPastExpiry } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { PageContent } from '../../store/context/page-sealing.ts';
 import { erasedMeanwhile, type Uploaded, upload } from '../stored-files.ts';
@@ -97,7 +97,7 @@ export class Importer {
   async #prepare(page: IncomingPage & { format: string }): Promise<Stamped | Passed> {
     const { call, terms } = this;
     const { source, note, original, part = { index: 0, count: 1 } } = page;
-    if (Date.parse(String(page.frontmatter.expires)) <= call.now) {
+    if (isPastExpiry(page.frontmatter, call.now)) {
       return { source, outcome: 'skipped_expired', message: 'has expired' };
     }
     if (!isApproved(page.frontmatter) && !usesReview(call.caller) && !terms.approvesAll) {

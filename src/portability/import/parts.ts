@@ -1,5 +1,5 @@
-import { pathOfPart } from '../../memory/conversation/parts.ts';
 import { holdsCredential } from '../../memory/credentials.ts';
+import { pathOfPart, relationsOfPart, titleOfPart } from '../../memory/long-text.ts';
 import { MAX_PAGE_BYTES } from '../../pcp/limits.ts';
 import type { IncomingPage } from './format.ts';
 
@@ -21,7 +21,7 @@ export function inParts(page: IncomingPage, bodies = splitText(page.body)): Inco
     if (index === 0) {
       return { ...page, frontmatter, body, part };
     }
-    const title = `${String(page.frontmatter.title).slice(0, 280).toWellFormed()} (part ${index + 1})`;
+    const title = titleOfPart(page.frontmatter.title, index);
     return below(page.path, { ...shared, frontmatter: { ...frontmatter, title }, body, part });
   });
 }
@@ -29,7 +29,7 @@ export function inParts(page: IncomingPage, bodies = splitText(page.body)): Inco
 /** A later part, placed under a first one at `path` and linked to the part before it. */
 export function below<Page extends IncomingPage>(path: string, page: Page): Page {
   const index = page.part?.index ?? 0;
-  const relations = [{ rel: 'holdall:continues', target: pathOfPart(path, index - 1) }];
+  const relations = relationsOfPart(path, index);
   return {
     ...page,
     path: pathOfPart(path, index),

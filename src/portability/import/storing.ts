@@ -1,6 +1,6 @@
 import type { Call } from '../../access/operation.ts';
 import { authorOf } from '../../memory/authors.ts';
-import { pathOfPart, pathsContinuedBy } from '../../memory/conversation/parts.ts';
+import { pathOfPart, pathsContinuedBy } from '../../memory/long-text.ts';
 import { checkMayChange } from '../../memory/permissions.ts';
 import { recordProposal } from '../../memory/review/proposing.ts';
 import { claimPath, compose, composeUpdate, type Draft } from '../../memory/save.ts';

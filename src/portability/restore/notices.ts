@@ -1,5 +1,6 @@
 import { DESCRIPTOR_PATH } from '../../pcp/context-descriptor.ts';
 import { AUDIT_PATH, RECEIPTS_PATH } from '../../pcp/manifest.ts';
+import { isHuman } from '../../pcp/names.ts';
 import { HEALTH_NAMESPACE } from '../../pcp/scopes.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import { custodyWarnings } from '../import/notices.ts';
@@ -37,7 +38,7 @@ export function nextSteps(plan: Plan): string[] {
   const { descriptor, manifest } = plan.archive;
   const steps = ['Archives hold no grants: connect your assistants again.'];
   const others = descriptor.principals.filter(
-    ({ id, status }) => id.startsWith('human:') && status === 'active' && id !== plan.steward,
+    ({ id, status }) => isHuman(id) && status === 'active' && id !== plan.steward,
   );
   if (others.length > 0) {
     steps.push('Other members can sign in once you invite them: holdall member invite ID.');

@@ -7,7 +7,7 @@ import { importHashesOf } from '../../pcp/import-hashes.ts';
 import type { ImportOutcome } from '../../pcp/import-report.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { objectIdSchema } from '../../pcp/names.ts';
-import { type Author, editorsOf, isApproved } from '../../pcp/page-summary.ts';
+import { type Author, editorsOf, isApproved, isPastExpiry } from '../../pcp/page-summary.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
 import type { ProposalOnPage } from '../../store/context/proposals.ts';
 import type { ArchiveFile } from '../archive/archive-file.ts';
@@ -42,7 +42,7 @@ export class PageStager {
     if (!content) {
       return 'skipped_erased';
     }
-    if (Date.parse(String(content.frontmatter.expires)) <= this.call.now) {
+    if (isPastExpiry(content.frontmatter, this.call.now)) {
       return 'skipped_expired';
     }
     const page = await this.#stageStates(planned, content, key);

@@ -1,12 +1,10 @@
 import { ADMIN_ROLE, type ContextDescriptor } from '../../pcp/context-descriptor.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import type { FilesIndex } from '../../pcp/files-extension.ts';
-import type { Feature } from '../../pcp/names.ts';
+import { type Feature, isHuman } from '../../pcp/names.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Renaming } from '../../store/context/takeover.ts';
 import type { Archive } from '../archive/open-archive.ts';
-
-const isHuman = (id: string) => id.startsWith('human:');
 
 /** PCP §8.7.2 item 3: the archive's controller, or a person who acts for an organization that is. */
 export function stewardOf({ descriptor, manifest }: Archive, chosen?: string): string {

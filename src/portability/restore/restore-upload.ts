@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { controllerInPerson, defineOperation } from '../../access/operation.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { principalSchema } from '../../pcp/names.ts';
 import type { Clock } from '../../pcp/time.ts';
 import { checkAccepted, uploadOutcomeSchema, uploadSchema } from '../import/import-upload.ts';

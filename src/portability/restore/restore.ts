@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type Call, controllerInPerson, defineOperation } from '../../access/operation.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { FILES_EXTENSION } from '../../pcp/files-extension.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
+import { isHumanOrAgent } from '../../pcp/names.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
 import { revokeGrants } from '../../people/members/offboarding.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
@@ -94,7 +95,7 @@ export async function requireEmpty(records: ContextRecords, requester: string): 
       isForeign(name),
     ),
     'other members': principals.some(
-      ({ id, status }) => /^(human|agent):/.test(id) && status !== 'removed' && id !== requester,
+      ({ id, status }) => isHumanOrAgent(id) && status !== 'removed' && id !== requester,
     ),
   };
   const [what] = Object.entries(held).find(([, isHeld]) => isHeld) ?? [];

@@ -1,9 +1,10 @@
 import type { Call } from '../../access/operation.ts';
 import { Cancelled, stopIfCancelled } from '../../access/progress.ts';
+import { refOf } from '../../memory/reference.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { Unreadable } from '../import/unreadable.ts';
-import { isSelected, refOf, type Selection } from './bucket.ts';
+import { isSelected, type Selection } from './bucket.ts';
 import { createFile, type Hashed, moveFile, removeFile, replaceFile } from './folder/files.ts';
 import type { FileNames } from './folder/names.ts';
 import { fileTextOf } from './note.ts';

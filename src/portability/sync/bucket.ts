@@ -1,3 +1,5 @@
+import { findInBin, findPage } from '../../memory/locate.ts';
+import { addressOfRef, refOf } from '../../memory/reference.ts';
 import { isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
@@ -19,18 +21,10 @@ export function isSelected({ partition, sensitive }: Selection, { frontmatter }:
   return partitionOf(frontmatter) === partition && (sensitive || !isSensitive(frontmatter));
 }
 
-/** A restored page may have no id. No id starts with a slash. */
-export function refOf({ frontmatter, path }: Page): string {
-  return frontmatter.id ?? `/${path}`;
-}
-
 /** In any bucket, and in the bin too. */
-export async function findByRef(
-  { pages }: ContextRecords,
-  ref: string,
-): Promise<Found | undefined> {
-  const current = await (ref.startsWith('/') ? pages.byPath(ref.slice(1)) : pages.byId(ref));
-  const page = current ?? (await pages.inBin({ id: ref, limit: 1 }))[0];
+export async function findByRef(records: ContextRecords, ref: string): Promise<Found | undefined> {
+  const current = await findPage(records, addressOfRef(ref));
+  const page = current ?? (await findInBin(records, { id: ref }));
   return page && { page, isDeleted: !current };
 }
 

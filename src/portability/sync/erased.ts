@@ -1,5 +1,5 @@
-import { sha256Of } from '../../keys/sha256.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
+import { sha256OfPage } from '../erasure/tombstones.ts';
 import { pathOfNote } from '../formats/markdown/notes.ts';
 import type { Pair } from './pairs.ts';
 
@@ -59,7 +59,7 @@ async function isBaseErased(
   { erasures }: ContextRecords,
   { entry, found }: Pair,
 ): Promise<boolean> {
-  const current = found && sha256Of(found.page.head + found.page.body);
+  const current = found && sha256OfPage(found.page);
   if (!entry || current === entry.page_sha256) {
     return false;
   }

@@ -1,9 +1,10 @@
+import { refOf } from '../../memory/reference.ts';
 import { importHashesOf } from '../../pcp/import-hashes.ts';
 import { partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { pathOfNote } from '../formats/markdown/notes.ts';
-import { type Bucket, type Found, findByRef, refOf, type Selection } from './bucket.ts';
+import { type Bucket, type Found, findByRef, type Selection } from './bucket.ts';
 import { isPassedOver } from './folder/listing.ts';
 import type { NoteFile, Scan } from './scan.ts';
 import type { Entry } from './state.ts';

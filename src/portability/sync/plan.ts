@@ -2,7 +2,7 @@ import type { Call } from '../../access/operation.ts';
 import { reasonToHide } from '../../memory/new-page.ts';
 import { type Draft, isUnchanged } from '../../memory/save.ts';
 import { importHashesOf } from '../../pcp/import-hashes.ts';
-import { isSensitive } from '../../pcp/page-summary.ts';
+import { isPastExpiry, isSensitive } from '../../pcp/page-summary.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 import { pathOfNote } from '../formats/markdown/notes.ts';
 import { type Found, isSelected, type Selection } from './bucket.ts';
@@ -68,7 +68,7 @@ function objectionTo(
     return undefined;
   }
   const { frontmatter, body } = note;
-  if (Date.parse(String(frontmatter.expires)) <= now) {
+  if (isPastExpiry(frontmatter, now)) {
     return 'has expired. Change its expires, or delete it';
   }
   if (found || selection.sensitive || frontmatter.sensitivity === 'normal') {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { z } from 'zod';
-import { sha256Of } from '../../keys/sha256.ts';
+import { refOf } from '../../memory/reference.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
-import { refOf } from './bucket.ts';
+import { sha256OfPage } from '../erasure/tombstones.ts';
 import type { Hashed } from './folder/files.ts';
 import { ownPath, writeDraft } from './folder/own-folder.ts';
 
@@ -32,7 +32,7 @@ export type State = z.infer<typeof stateSchema>;
 
 export function entryFor({ name, sha256, stamp, birth }: Hashed, page: Page): Entry {
   const { updated } = page.frontmatter;
-  const page_sha256 = sha256Of(page.head + page.body);
+  const page_sha256 = sha256OfPage(page);
   return { name, sha256, stamp, birth, ref: refOf(page), updated, page_sha256 };
 }
 

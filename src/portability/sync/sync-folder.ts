@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { hasRight } from '../../access/caller.ts';
 import { type Call, defineOperation, inPerson } from '../../access/operation.ts';
-import type { MemoryServices } from '../../memory/receipt.ts';
+import type { MemoryServices } from '../../memory/commit.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { DEFAULT_PARTITION, partitionSchema } from '../../pcp/names.ts';
 import { applySteps } from './apply.ts';

@@ -1,4 +1,4 @@
-import { startOf } from '../../pcp/time.ts';
+import { isPastExpiry } from '../../pcp/page-summary.ts';
 import type { Sql } from '../database/database.ts';
 import { type ContextBinding, isVisible } from './binding.ts';
 import { unlessDamaged } from './damage.ts';
@@ -98,8 +98,8 @@ export class HistoryRecords {
     return rows
       .flatMap((row) => unlessDamaged(() => openVisiblePage(this.binding, row)) ?? [])
       .filter((page) => {
-        const { updated, recorded_at = updated, expires } = page.frontmatter;
-        const hasExpired = expires !== undefined && startOf(expires) <= this.binding.now;
+        const { updated, recorded_at = updated } = page.frontmatter;
+        const hasExpired = isPastExpiry(page.frontmatter, this.binding.now);
         const isRecorded = Date.parse(recorded_at) <= this.instant;
         return isRecorded && !hasExpired && (page.version === 1 || !isStandIn(page, this.instant));
       });

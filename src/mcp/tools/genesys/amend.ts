@@ -1,20 +1,20 @@
 import { z } from 'zod';
 import { defineOperation } from '../../../access/operation.ts';
 import { amend, successorOf } from '../../../graph/amend.ts';
-import { mayReadAndWrite } from '../../../graph/link-pages.ts';
-import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
+import { mayReadAndWrite } from '../../../memory/permissions.ts';
 import { titleFrom } from '../../../memory/titles.ts';
 import { withoutAbsent } from '../../../pcp/json.ts';
-import { defineTool } from '../../tool.ts';
+import { CHANGES, defineTool } from '../../tool.ts';
 import { nodeIdSchema, requireNode } from './nodes.ts';
-import { contentSchema, SAVES, saveMemory } from './save-memory.ts';
+import { contentSchema, saveMemory } from './save-memory.ts';
 
 export const amendTool = defineTool({
   title: 'Amend memory',
   description:
     'Call this when a stored memory is wrong or out of date. The new one supersedes it: the old ' +
     'one is no longer recalled, and stays in history.',
-  hints: SAVES,
+  hints: CHANGES,
   operation: defineOperation({
     action: 'memory_amend',
     input: z.object({

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Call } from '../../../access/operation.ts';
-import type { Edge } from '../../../graph/link-graph.ts';
-import { auditShown, type OpenGraph } from '../../../graph/open-graph.ts';
-import { neighboursOf, type Standing } from '../../../graph/retention/explain.ts';
+import { type Edge, neighboursOf } from '../../../graph/edges.ts';
+import type { OpenGraph } from '../../../graph/open-graph.ts';
+import type { Standing } from '../../../graph/retention/explain.ts';
 import { DATA_NOTICE } from '../../../pcp/framing.ts';
 import { withoutAbsent } from '../../../pcp/json.ts';
 import { ResultRoom } from '../../../search/result-room.ts';
@@ -40,10 +40,7 @@ export function answer<Result extends object>(
   rows: { result: Result; pages: Page[] }[],
 ) {
   const shown = new ResultRoom().takeLeading(rows, ({ result }) => result);
-  auditShown(
-    call,
-    shown.flatMap(({ pages }) => pages),
-  );
+  call.trail.returned(shown.flatMap(({ pages }) => pages));
   const results = shown.map(({ result }) => result);
   return { notice: DATA_NOTICE, query: '' as const, count: results.length, results };
 }

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { isBasis, isCausal } from '../../../graph/link-types.ts';
 import type { OpenGraph } from '../../../graph/open-graph.ts';
+import { refOf } from '../../../memory/reference.ts';
 import type { Page } from '../../../store/context/page-sealing.ts';
 import { readEnds } from './answers.ts';
-import { idOf } from './nodes.ts';
 
 const LONGEST_CHAIN = 3;
 
 export const causeSchema = z.object({ id: z.string(), summary: z.string() });
 
 export function describeCause(page: Page): z.infer<typeof causeSchema> {
-  return { id: idOf(page), summary: page.frontmatter.title };
+  return { id: refOf(page), summary: page.frontmatter.title };
 }
 
 export function causesOf(graph: OpenGraph, page: Page): Promise<Page[]> {

@@ -1,16 +1,12 @@
 import { z } from 'zod';
 import { defineOperation, withScopes } from '../../../access/operation.ts';
+import { countByPage, neighboursOf } from '../../../graph/edges.ts';
 import { isBasis, isCausal } from '../../../graph/link-types.ts';
 import { openGraph } from '../../../graph/open-graph.ts';
-import { countByPage } from '../../../graph/overview.ts';
-import {
-  type GraphServices,
-  neighboursOf,
-  standingOf,
-  standingsOf,
-} from '../../../graph/retention/explain.ts';
+import { type GraphServices, standingOf, standingsOf } from '../../../graph/retention/explain.ts';
 import { retentionSchema } from '../../../graph/retention/score.ts';
 import { MAX_DEPTH, walkFrom } from '../../../graph/traverse.ts';
+import { refOf } from '../../../memory/reference.ts';
 import { DATA_NOTICE } from '../../../pcp/framing.ts';
 import { pathOf } from '../../../search/index/segment.ts';
 import { defineTool, READS } from '../../tool.ts';
@@ -19,7 +15,6 @@ import {
   edgesAmong,
   edgeTypeOf,
   edgeTypeSchema,
-  idOf,
   nodeIdSchema,
   nodeOf,
   nodeSchema,
@@ -123,7 +118,7 @@ export const explainTool = defineTool({
       );
       return {
         notice: DATA_NOTICE,
-        node_id: idOf(page),
+        node_id: refOf(page),
         summary,
         status,
         decay_score,

@@ -1,18 +1,17 @@
 import { z } from 'zod';
 import { defineOperation } from '../../../access/operation.ts';
-import { auditShown, openGraph } from '../../../graph/open-graph.ts';
+import { openGraph } from '../../../graph/open-graph.ts';
 import { listPinned, pinnedPages, pinPage, setPin } from '../../../graph/pins.ts';
 import { type GraphServices, standingsOf } from '../../../graph/retention/explain.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
 import { deletePage } from '../../../memory/delete-page.ts';
-import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
+import { addressOfRef } from '../../../memory/reference.ts';
 import { DATA_NOTICE } from '../../../pcp/framing.ts';
 import { UNDO_DAYS } from '../../../pcp/limits.ts';
 import { ResultRoom } from '../../../search/result-room.ts';
-import { defineTool, READS } from '../../tool.ts';
+import { CHANGES, defineTool, READS, REMOVES } from '../../tool.ts';
 import { translate } from '../../translate.ts';
-import { addressOf, nodeIdSchema, nodeOf, nodeSchema, requireNode, statusOf } from './nodes.ts';
-
-const PINS = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
+import { nodeIdSchema, nodeOf, nodeSchema, requireNode, statusOf } from './nodes.ts';
 
 function pinning(action: string, status: 'pinned' | 'unpinned') {
   return defineOperation({
@@ -33,14 +32,14 @@ function pinning(action: string, status: 'pinned' | 'unpinned') {
 export const pinTool = defineTool({
   title: 'Pin memory',
   description: 'Call this for a memory that must never fade, such as an allergy. It becomes core.',
-  hints: PINS,
+  hints: CHANGES,
   operation: pinning('pin_memory', 'pinned'),
 });
 
 export const unpinTool = defineTool({
   title: 'Unpin memory',
   description: 'Call this when a core memory no longer needs to be kept above the others.',
-  hints: PINS,
+  hints: CHANGES,
   operation: pinning('unpin_memory', 'unpinned'),
 });
 
@@ -69,10 +68,7 @@ export const listCoreTool = defineTool({
       );
       const standings = await standingsOf(await openGraph(call, services), services.uses, pages);
       const shown = new ResultRoom().takeLeading(standings, nodeOf);
-      auditShown(
-        call,
-        shown.map(({ page }) => page),
-      );
+      call.trail.returned(shown.map(({ page }) => page));
       const core_memories = shown
         .map(nodeOf)
         .map(({ id, summary, category, causal_weight, created_at }) => ({
@@ -99,12 +95,12 @@ export const deleteTool = defineTool({
   description:
     'Call this when the user asks you to forget something. Recall first, then delete that one ' +
     `memory. Its owner can bring it back for ${UNDO_DAYS} days.`,
-  hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  hints: REMOVES,
   operation: translate(deletePage, {
     action: 'delete_memory',
     input: z.object({ node_id: nodeIdSchema }),
     output: z.object({ node_id: z.string(), status: z.literal('deleted') }),
-    toBase: ({ node_id }) => addressOf(node_id),
+    toBase: ({ node_id }) => addressOfRef(node_id),
     fromBase: (_receipt, { node_id }) => ({ node_id, status: 'deleted' as const }),
   }),
 });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Call } from '../../../access/operation.ts';
-import { type Edge, keyOf } from '../../../graph/link-graph.ts';
+import { type Edge, keyOf } from '../../../graph/edges.ts';
 import { isCausal, type LinkType } from '../../../graph/link-types.ts';
 import type { Standing } from '../../../graph/retention/explain.ts';
-import { type PageAddress, requirePage } from '../../../memory/locate.ts';
+import { requirePage } from '../../../memory/locate.ts';
+import { addressOfRef, refOf } from '../../../memory/reference.ts';
 import { isPinned } from '../../../pcp/links.ts';
 import { toUtc } from '../../../pcp/time.ts';
 import type { ContextRecords } from '../../../store/context/context-records.ts';
@@ -11,17 +12,8 @@ import type { Page } from '../../../store/context/page-sealing.ts';
 
 export const nodeIdSchema = z.string().min(1).max(300).describe('An id from an earlier result.');
 
-/** A restored page may have no id, and then goes by its path. */
-export function idOf({ path, frontmatter }: Page): string {
-  return frontmatter.id ?? `/${path}`;
-}
-
-export function addressOf(id: string): PageAddress {
-  return id.startsWith('/') ? { path: id.slice(1) } : { id };
-}
-
 export function requireNode(call: Call, records: ContextRecords, id: string): Promise<Page> {
-  return requirePage(call, records, addressOf(id));
+  return requirePage(call, records, addressOfRef(id));
 }
 
 export function statusOf({ frontmatter }: Page): string {
@@ -53,7 +45,7 @@ export const nodeSchema = z.object({
 export function nodeOf({ page, edges, uses, retention }: Standing): z.infer<typeof nodeSchema> {
   const { title, tags, recorded_at, updated, source } = page.frontmatter;
   return {
-    id: idOf(page),
+    id: refOf(page),
     summary: title,
     status: statusOf(page),
     decay_score: retention.score,
@@ -109,8 +101,8 @@ export function edgesAmong(
     }
     const created_by = source.frontmatter.source?.client ?? '';
     return {
-      source: idOf(source),
-      target: idOf(target),
+      source: refOf(source),
+      target: refOf(target),
       type: edgeTypeOf(edge.type),
       weight: 1,
       created_by,

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../../access/operation.ts';
-import { mayReadAndWrite } from '../../../graph/link-pages.ts';
 import { sha256Of } from '../../../keys/sha256.ts';
-import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
+import { mayReadAndWrite } from '../../../memory/permissions.ts';
 import { submitWrite } from '../../../memory/write-page.ts';
 import { PcpError } from '../../../pcp/errors.ts';
 import { withoutAbsent } from '../../../pcp/json.ts';
 import { partitionOf } from '../../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../../store/context/context-records.ts';
-import { defineTool } from '../../tool.ts';
+import { CHANGES, defineTool } from '../../tool.ts';
 import { ensurePrivatePlace, privatePlace } from './places.ts';
 
 /** They are kept as an archived page: sealed, exported and erased like any other, but not found. */
@@ -55,7 +55,7 @@ export const setPreferencesTool = defineTool({
   description:
     'Call this when the user says which categories of new memories to pin. A list that is left ' +
     'out stays as it is.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: defineOperation({
     action: 'set_core_preferences',
     input: z.object({

@@ -1,21 +1,21 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../../access/operation.ts';
 import { changeFrontmatter } from '../../../graph/change-frontmatter.ts';
-import { type Edge, keyOf } from '../../../graph/link-graph.ts';
+import { type Edge, keyOf, neighboursOf } from '../../../graph/edges.ts';
 import { leadsTo } from '../../../graph/link-pages.ts';
 import { withoutLinks } from '../../../graph/link-types.ts';
 import { openGraph } from '../../../graph/open-graph.ts';
-import { neighboursOf } from '../../../graph/retention/explain.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
 import { movePage } from '../../../memory/move-page.ts';
 import { checkMayChange, checkMayWriteIn } from '../../../memory/permissions.ts';
-import { commitPages, type MemoryServices } from '../../../memory/receipt.ts';
+import { refOf } from '../../../memory/reference.ts';
 import { PcpError } from '../../../pcp/errors.ts';
 import { WIKILINK_TYPE } from '../../../pcp/links.ts';
 import { isSensitive, partitionOf } from '../../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../../store/context/context-records.ts';
 import type { Page } from '../../../store/context/page-sealing.ts';
-import { defineTool } from '../../tool.ts';
-import { edgeSchema, edgesAmong, idOf, nodeIdSchema, requireNode } from './nodes.ts';
+import { defineTool, REMOVES } from '../../tool.ts';
+import { edgeSchema, edgesAmong, nodeIdSchema, requireNode } from './nodes.ts';
 import { privateBuckets, sharedPlace } from './places.ts';
 
 /** Few enough for one short transaction. */
@@ -103,7 +103,7 @@ export const promoteTool = defineTool({
     'Call this when the user asks to share a private memory with their team. Of the private ' +
     'memories linked with it, keep_private shares none, promote_all shares them too, and ' +
     'delete_links removes the links. Try dry_run first.',
-  hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  hints: REMOVES,
   operation: defineOperation({
     action: 'promote_to_org',
     input: z.object({
@@ -137,8 +137,8 @@ export const promoteTool = defineTool({
       return {
         ...input,
         status: input.dry_run ? ('dry_run' as const) : ('promoted' as const),
-        nodes_promoted: plan.promoted.map(idOf),
-        nodes_skipped: plan.skipped.map(idOf),
+        nodes_promoted: plan.promoted.map(refOf),
+        nodes_skipped: plan.skipped.map(refOf),
         edges_deleted: edgesAmong(pages, plan.cut),
         edges_preserved: edgesAmong(
           pages,

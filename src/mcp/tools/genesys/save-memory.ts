@@ -7,8 +7,6 @@ import type { JsonObject } from '../../../pcp/json.ts';
 import { isApproved, partitionOf } from '../../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../../store/context/context-records.ts';
 
-export const SAVES = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
-
 export const contentSchema = z.string().refine((text) => text.trim() !== '', 'must not be blank');
 
 /**

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../../access/operation.ts';
-import { keyOf } from '../../../graph/link-graph.ts';
+import { keyOf } from '../../../graph/edges.ts';
 import { openGraph } from '../../../graph/open-graph.ts';
 import {
   type GraphServices,
   type Standing,
   standingsOf,
 } from '../../../graph/retention/explain.ts';
+import { refOf } from '../../../memory/reference.ts';
 import { dateOrTimeSchema, startOf } from '../../../pcp/time.ts';
 import { findPages, searchMemory } from '../../../search/find-pages.ts';
 import { listPages } from '../../../search/list-pages.ts';
@@ -21,7 +22,7 @@ import {
   MOST_RESULTS,
   readEnds,
 } from './answers.ts';
-import { idOf, nodeOf, nodeSchema } from './nodes.ts';
+import { nodeOf, nodeSchema } from './nodes.ts';
 import { PREFERENCES_PREFIX } from './preferences.ts';
 
 const filtersSchema = z.object({
@@ -114,7 +115,7 @@ export const searchTool = defineTool({
             standing,
             ({ type, target }) => type === 'supersedes' && keyOf(target) === page.key,
           );
-          const successor = newer[0] && { superseded_by: idOf(newer[0]) };
+          const successor = newer[0] && { superseded_by: refOf(newer[0]) };
           const { score = 0, weak } = hits.get(page) ?? {};
           const result = { ...node, score, ...successor, ...caveatsOf(page, weak) };
           if (rows.push({ result, pages: [page, ...newer] }) === limit) {

@@ -3,19 +3,21 @@ import { type Call, defineOperation } from '../../../access/operation.ts';
 import { amend } from '../../../graph/amend.ts';
 import { withLink } from '../../../graph/link-types.ts';
 import { lookalikesOf } from '../../../graph/similarity/on-write.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
 import { mayWriteOrPropose } from '../../../memory/permissions.ts';
-import { commitPages, type MemoryServices, type Receipt } from '../../../memory/receipt.ts';
+import type { Receipt } from '../../../memory/receipt.ts';
+import { refOf } from '../../../memory/reference.ts';
 import { titleFrom } from '../../../memory/titles.ts';
 import { DATA_NOTICE } from '../../../pcp/framing.ts';
 import type { Frontmatter } from '../../../pcp/frontmatter.ts';
 import { withoutAbsent } from '../../../pcp/json.ts';
 import type { ContextRecords } from '../../../store/context/context-records.ts';
 import type { Page } from '../../../store/context/page-sealing.ts';
-import { defineTool } from '../../tool.ts';
-import { edgeTypeSchema, idOf, LINK_TYPES, nodeIdSchema, requireNode } from './nodes.ts';
+import { CHANGES, defineTool } from '../../tool.ts';
+import { edgeTypeSchema, LINK_TYPES, nodeIdSchema, requireNode } from './nodes.ts';
 import { ensurePrivatePlace, sharedPlace } from './places.ts';
 import { pinningOf } from './preferences.ts';
-import { contentSchema, SAVES, saveMemory } from './save-memory.ts';
+import { contentSchema, saveMemory } from './save-memory.ts';
 
 const MAX_LINKS = 50;
 
@@ -78,7 +80,7 @@ export const storeTool = defineTool({
     'a preference, a decision and its reason, a fact about their life or work. Link it to what ' +
     'caused it. Do not store greetings, guesses or passwords. If it corrects a memory, call ' +
     'memory_amend instead.',
-  hints: SAVES,
+  hints: CHANGES,
   operation: defineOperation({
     action: 'memory_store',
     input: storeSchema,
@@ -100,7 +102,7 @@ export const storeTool = defineTool({
           .filter(({ may_conflict }) => may_conflict)
           .map(({ page }) => {
             call.trail.page(page);
-            return { id: idOf(page), summary: page.frontmatter.title };
+            return { id: refOf(page), summary: page.frontmatter.title };
           });
         return {
           node_id: id,

@@ -6,7 +6,7 @@ import { PcpError } from '../../../pcp/errors.ts';
 import { createBucket } from '../../../people/buckets/create.ts';
 import { partitionsOf, viewPartition } from '../../../people/buckets/views.ts';
 import type { Partition } from '../../../store/context/partitions.ts';
-import { defineTool, READS } from '../../tool.ts';
+import { CHANGES, defineTool, READS } from '../../tool.ts';
 import { translate } from '../../translate.ts';
 import { fitting, inline, lines, markdownSchema, withData } from './markdown.ts';
 
@@ -88,7 +88,7 @@ export const createBucketTool = defineTool({
   description:
     'Call this only when no bucket from get_user_memory_buckets suits, and the user has agreed ' +
     'to a new one. Nobody else can see it until they share it.',
-  hints: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  hints: CHANGES,
   operation: translate(createBucket, {
     action: 'create_memory_bucket',
     input: z.object({ bucket_name: z.string().describe('What the user wants to call it.') }),

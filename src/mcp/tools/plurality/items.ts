@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { type Caller, hasRight } from '../../../access/caller.ts';
 import { defineOperation } from '../../../access/operation.ts';
 import type { Services } from '../../../host/host.ts';
+import type { MemoryServices } from '../../../memory/commit.ts';
 import { requirePage } from '../../../memory/locate.ts';
 import { readPage } from '../../../memory/read-page.ts';
-import type { MemoryServices } from '../../../memory/receipt.ts';
+import { addressOfRef, refOf } from '../../../memory/reference.ts';
 import { partitionOf } from '../../../pcp/page-summary.ts';
 import { invalidInput } from '../../../pcp/validation.ts';
 import { listMemory, listPages } from '../../../search/list-pages.ts';
@@ -13,7 +14,6 @@ import type { Page } from '../../../store/context/page-sealing.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { requireBucket } from './buckets.ts';
 import {
-  contextIdOf,
   fitting,
   inline,
   lines,
@@ -36,7 +36,7 @@ function entryOf(caller: Caller, page: Page): string {
   const isEditable = hasRight(caller, partitionOf(page.frontmatter), 'write');
   const size = `${cutPassages(page.body).length} chunks, ${Buffer.byteLength(page.body)} bytes`;
   return lines(
-    `- **${inline(page.frontmatter.title)}** (contextId: \`${contextIdOf(page)}\`)`,
+    `- **${inline(page.frontmatter.title)}** (contextId: \`${refOf(page)}\`)`,
     `  Source type: ${sourceTypeOf(page)}`,
     `  File name: ${page.path}.md`,
     `  Size: ${size}, ${isEditable ? 'editable' : 'read-only'}`,
@@ -72,10 +72,7 @@ export const listItemsTool = defineTool({
       const most = await list(LISTED_ITEMS);
       const { pages, entries, total, next_cursor } =
         most.entries.length < most.pages.length ? await list(most.entries.length) : most;
-      for (const page of pages) {
-        call.trail.page(page);
-      }
-      call.trail.count({ returned: pages.length });
+      call.trail.returned(pages);
       return withData(
         `Total: ${total} items`,
         ...entries,
@@ -102,8 +99,7 @@ export const readContextTool = defineTool({
     admit: readPage.admit,
     categories: readPage.categories,
     async run(call, { context_id: id, start_chunk: start, limit }, { uses }: Services) {
-      const address = id.startsWith('/') ? { path: id.slice(1) } : { id };
-      const page = await requirePage(call, call.records, address);
+      const page = await requirePage(call, call.records, addressOfRef(id));
       uses.note(call, page);
       const spans = cutPassages(page.body);
       if (start >= spans.length) {

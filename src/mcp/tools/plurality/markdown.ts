@@ -76,11 +76,6 @@ export function fitting(entries: readonly string[]): string[] {
   return entries.slice(0, end < 0 ? undefined : end);
 }
 
-/** A restored page may have no id. */
-export function contextIdOf({ frontmatter, path }: Page): string {
-  return frontmatter.id ?? `/${path}`;
-}
-
 export function sourceTypeOf({ frontmatter: { x_source_platform, source } }: Page): string {
   return inline(
     startOfText(

@@ -2,23 +2,23 @@ import { z } from 'zod';
 import type { Caller } from '../../../access/caller.ts';
 import { defineOperation } from '../../../access/operation.ts';
 import { addNote } from '../../../memory/add-page.ts';
+import { commitPages, type MemoryServices } from '../../../memory/commit.ts';
 import {
   conversationTitle,
   MAX_MESSAGES_AT_ONCE,
   submitConversation,
 } from '../../../memory/conversation/save-conversation.ts';
 import { mayAddTo, mayWriteOrPropose } from '../../../memory/permissions.ts';
-import { commitPages, type MemoryServices, type Receipt } from '../../../memory/receipt.ts';
+import type { Receipt } from '../../../memory/receipt.ts';
 import { titleFrom } from '../../../memory/titles.ts';
 import { PcpError } from '../../../pcp/errors.ts';
 import { frontmatterKeys } from '../../../pcp/frontmatter.ts';
 import { labelSchema } from '../../../pcp/names.ts';
-import { defineTool } from '../../tool.ts';
+import { CHANGES, defineTool } from '../../tool.ts';
 import { requireBucket } from './buckets.ts';
 import { summaryOf } from './items.ts';
 import { inline, lines, markdownSchema } from './markdown.ts';
 
-const ADDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: true };
 const ASK_FIRST = 'Call get_user_memory_buckets first, and ask the user which bucket to use.';
 
 const bucketKey = z.string().describe("The bucket's id, from get_user_memory_buckets.");
@@ -63,7 +63,7 @@ export const saveMemoryTool = defineTool({
   description:
     'Call this when the user asks you to remember something that will still matter later. Do ' +
     `not save greetings, guesses or passwords. ${ASK_FIRST}`,
-  hints: ADDS,
+  hints: CHANGES,
   operation: defineOperation({
     action: 'save_memory',
     input: z.object({
@@ -92,7 +92,7 @@ export const saveConversationTool = defineTool({
   description:
     'Call this when the user asks you to keep this conversation. Send all of it, word for word; ' +
     `sending it again later adds only the new messages. ${ASK_FIRST}`,
-  hints: ADDS,
+  hints: CHANGES,
   operation: defineOperation({
     action: 'save_conversation',
     input: z.object({

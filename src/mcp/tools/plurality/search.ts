@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineOperation } from '../../../access/operation.ts';
 import type { Services } from '../../../host/host.ts';
+import { refOf } from '../../../memory/reference.ts';
 import { MAX_RESULT_BYTES } from '../../../pcp/limits.ts';
 import { partitionOf } from '../../../pcp/page-summary.ts';
 import { partitionsOf } from '../../../people/buckets/views.ts';
@@ -9,7 +10,6 @@ import { cutPassages } from '../../../search/text/passages.ts';
 import { defineTool, READS } from '../../tool.ts';
 import { nameOf, requireBucket } from './buckets.ts';
 import {
-  contextIdOf,
   fitting,
   inline,
   lines,
@@ -29,7 +29,7 @@ function entryOf({ page, result: { passages, score } }: FoundPages['found'][numb
   const shown = passages.slice(0, CHUNKS_PER_ITEM);
   const facts = `${shown.length} matches, best score: ${score.toFixed(2)}`;
   return lines(
-    `### ${inline(page.frontmatter.title)} (contextId: \`${contextIdOf(page)}\`, ${facts})`,
+    `### ${inline(page.frontmatter.title)} (contextId: \`${refOf(page)}\`, ${facts})`,
     ...shown.flatMap(({ text, score }) => [
       `- Chunk ${chunks.findIndex((chunk) => chunk.includes(text))} (score: ${score.toFixed(2)})`,
       quoted(page, startOfText(text, CHUNK_CHARACTERS)),

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sha256Of } from '../../../keys/sha256.ts';
 import { without } from '../../../pcp/json.ts';
-import { toUtc } from '../../../pcp/time.ts';
+import { toUtcIfSet } from '../../../pcp/time.ts';
 import { bytesOf } from '../../import/content.ts';
 import type { Incoming } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
@@ -43,7 +43,7 @@ export async function* readMemoryFile(file: SourceFile): AsyncGenerator<Incoming
   // Newer versions of Claude Code nest what older ones have at the top.
   const facts = { ...data, ...objectOf(data.metadata) };
   const name = file.name.replace(/^projects\//, '');
-  const modified = file.modified === undefined ? undefined : toUtc(file.modified);
+  const modified = toUtcIfSet(file.modified);
   const session = lineOf(facts.originSessionId);
   const isRule = INSTRUCTIONS.test(file.name) || facts.type === 'feedback';
   const page = pageOf(

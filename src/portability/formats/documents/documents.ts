@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { sha256Of } from '../../../keys/sha256.ts';
-import { toUtc } from '../../../pcp/time.ts';
+import { toUtcIfSet } from '../../../pcp/time.ts';
 import { bytesOf, isHidden } from '../../import/content.ts';
 import type { Format, IncomingPage } from '../../import/format.ts';
 import { pathFor } from '../../import/paths.ts';
@@ -64,7 +64,7 @@ async function readDocument(
     path: pathFor('documents', file.name),
     frontmatter: {
       title: (title || posix.parse(file.name).name).slice(0, 300).toWellFormed().normalize('NFC'),
-      updated: file.modified === undefined ? undefined : toUtc(file.modified),
+      updated: toUtcIfSet(file.modified),
     },
     body: text.toWellFormed(),
     sha256: sha256Of(bytes),

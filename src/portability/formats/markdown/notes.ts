@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sha256Of } from '../../../keys/sha256.ts';
 import type { JsonObject } from '../../../pcp/json.ts';
-import { toUtc } from '../../../pcp/time.ts';
+import { toUtcIfSet } from '../../../pcp/time.ts';
 import { wikilinksIn } from '../../../pcp/wikilinks.ts';
 import { bytesOf, headOf, isHidden } from '../../import/content.ts';
 import type { Format, Incoming, IncomingPage } from '../../import/format.ts';
@@ -80,7 +80,7 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
     delete fields.permalink;
   }
   frontmatter.title ??= defaultTitle(file.name, body, path);
-  frontmatter.updated ??= file.modified === undefined ? undefined : toUtc(file.modified);
+  frontmatter.updated ??= toUtcIfSet(file.modified);
   if (isBasicMemory) {
     frontmatter.type ??= 'semantic';
   }
