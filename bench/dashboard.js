@@ -2,7 +2,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { chromium } from 'playwright-core';
 import { bindingOf } from '#dist/access/caller.js';
 import { openHost } from '#dist/host/host.js';
@@ -12,6 +11,7 @@ import { compose } from '#dist/memory/save.js';
 import { enrolmentLink } from '#dist/web/enrolment-link.js';
 import { chromiumPath } from '../test/support/parts.js';
 import { quantile } from './quantile.js';
+import { readCounts } from './setup.js';
 import { textMaker } from './text.js';
 import { timed } from './timing.js';
 
@@ -19,7 +19,7 @@ const BATCH = 1000;
 const SEARCHES = 20;
 const FRAMES = 200;
 
-const { values } = parseArgs({ options: { pages: { type: 'string', default: '100000' } } });
+const size = readCounts({ pages: 100_000 });
 const text = textMaker(1);
 
 /** Straight into the store, since it is reading that is measured. */
@@ -89,7 +89,7 @@ const host = await openHost(
   readSettings({ HOLDALL_DATA: data, HOLDALL_EMBEDDER: 'none' }),
   Date.now,
 );
-await load(host, Number(values.pages));
+await load(host, size.pages);
 const listener = await listen(host, 0);
 const browser = await chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu'] });
 try {

@@ -1,7 +1,6 @@
 // Imports ChatGPT exports of several sizes with the real command, beside a server that is searched.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +9,8 @@ import { writeChatgptExport } from './chatgpt-export.js';
 import { bareClient } from './clients.js';
 import { COMMAND, startHoldall } from './holdall.js';
 import { quantile } from './quantile.js';
+import { describeMachine } from './setup.js';
+import { printHeader, printRow } from './table.js';
 import { textMaker } from './text.js';
 import { timed } from './timing.js';
 
@@ -80,12 +81,10 @@ async function measure(holdall, megabytes) {
 
 const COLUMNS = ['MB', 'Conversations', 'Seconds', 'CPU seconds', 'Peak MB'];
 const SEARCHES = ['Search before', 'During', 'After'];
-const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
-console.log(`${cpus().length} × ${cpus()[0].model}; Node ${process.version}`);
+console.log(describeMachine());
 console.log('Searches are in ms: median / 95th percentile / slowest.\n');
-printRow([...COLUMNS, ...SEARCHES]);
-printRow([...COLUMNS, ...SEARCHES].map(() => '---'));
+printHeader([...COLUMNS, ...SEARCHES]);
 for (const megabytes of sizes) {
   const holdall = await startHoldall({ HOLDALL_EMBEDDER: 'none' });
   try {

@@ -1,25 +1,14 @@
-// A mixed load on a running server with the real model, to see whether its memory stays flat.
-import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { bareClient } from './clients.js';
 import { startHoldall } from './holdall.js';
+import { describeMachine, readCounts } from './setup.js';
 import { startLoad } from './soak/load.js';
+import { printHeader, printRow } from './table.js';
 
 const MINUTE = 60_000;
 const COLUMNS = ['minute', 'calls', 'RSS MB', 'heap MB', 'external MB'];
 
-const { values } = parseArgs({
-  options: {
-    minutes: { type: 'string', default: '10' },
-    pages: { type: 'string', default: '500' },
-  },
-});
-const [minutes, pages] = [values.minutes, values.pages].map(Number);
-if (![minutes, pages].every((number) => Number.isInteger(number) && number > 0)) {
-  console.error('--minutes and --pages take whole numbers, from 1.');
-  process.exit(1);
-}
+const { minutes, pages } = readCounts({ minutes: 10, pages: 500 });
 
 async function requireModel(server) {
   const { mode, notes } = await bareClient(server).call('memory_search', { query: 'soak' });
@@ -40,18 +29,12 @@ async function runOneMinute({ round, subscribe, refresh, download }) {
   await Promise.all([repeat(round, 0), repeat(subscribe, 500), repeat(refresh, 1000), download()]);
 }
 
-function printRow(cells) {
-  console.log(cells.map((cell) => String(cell).padStart(12)).join(''));
-}
-
 const server = await startHoldall({});
 try {
   await requireModel(server);
-  console.log(
-    `${pages} live pages. Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}.\n`,
-  );
+  console.log(`${pages} live pages. ${describeMachine()}.\n`);
   const load = await startLoad(server, pages);
-  printRow(COLUMNS);
+  printHeader(COLUMNS);
   for (let minute = 1; minute <= minutes; minute++) {
     await runOneMinute(load);
     const { rss, heapUsed, external } = await server.memory();

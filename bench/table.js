@@ -3,10 +3,21 @@ function shown(cell) {
   return typeof cell === 'number' ? Number(cell.toPrecision(3)).toLocaleString('en') : cell;
 }
 
-/** As Markdown. The first row is the header. */
+/** One line of a Markdown table, for a benchmark that prints its rows as it gets them. */
+export function printRow(cells) {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+export function printHeader(names) {
+  printRow(names);
+  printRow(names.map(() => '---'));
+}
+
+/** The first row is the header. */
 export function printTable([header, ...rows]) {
   console.log();
-  for (const cells of [header, header.map(() => '---'), ...rows]) {
-    console.log(`| ${cells.map(shown).join(' | ')} |`);
+  printHeader(header.map(shown));
+  for (const cells of rows) {
+    printRow(cells.map(shown));
   }
 }

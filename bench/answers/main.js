@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { EndpointFailure, isEndpointUrl } from '../../dist/remote/model-endpoint.js';
 import { loadConversations } from '../locomo/dataset.js';
 import { systemNamed } from '../peers/systems.js';
+import { printHeader, printRow } from '../table.js';
 import { judgeConversation } from './judge.js';
 
 const USAGE =
@@ -11,7 +12,7 @@ const USAGE =
 function printShares(label, judged) {
   const count = (wanted) => judged.filter(({ verdict }) => verdict === wanted).length;
   const share = (count('correct') / judged.length).toFixed(3);
-  console.log(`| ${label} | ${judged.length} | ${share} | ${count('unclear')} |`);
+  printRow([label, judged.length, share, count('unclear')]);
 }
 
 async function main() {
@@ -29,7 +30,7 @@ async function main() {
   const openSystem = systemNamed(system);
   const conversations = loadConversations(positionals[0]);
 
-  console.log('| | Questions | Judged correct | Unclear verdicts |\n| --- | --- | --- | --- |');
+  printHeader(['', 'Questions', 'Judged correct', 'Unclear verdicts']);
   const all = [];
   for (const conversation of conversations) {
     const judged = await judgeConversation(conversation, openSystem, models);

@@ -1,15 +1,15 @@
 // What one node and its PostgreSQL spend on a call, with many small contexts: see docs/scaling.md.
 import { randomBytes } from 'node:crypto';
 import { Agent } from 'node:http';
-import { cpus, loadavg } from 'node:os';
+import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { initdbPath } from '../../test/support/parts.js';
 import { startPrivatePostgres } from '../../test/support/private-postgres.js';
 import { bareClient } from '../clients.js';
 import { startHoldall } from '../holdall.js';
 import { quantile } from '../quantile.js';
+import { describeMachine, readCounts } from '../setup.js';
 import { printTable } from '../table.js';
 import { textMaker } from '../text.js';
 import { timed } from '../timing.js';
@@ -20,19 +20,7 @@ const IDLE_SECONDS = 20;
 const MB = 2 ** 20;
 
 const DEFAULTS = { contexts: 1000, pages: 10, calls: 5000, clients: 16, memory: 1024 };
-const { values } = parseArgs({
-  options: {
-    ...Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, { type: 'string' }])),
-    model: { type: 'boolean' },
-  },
-});
-const size = Object.fromEntries(
-  Object.entries(DEFAULTS).map(([name, usual]) => [name, Number(values[name] ?? usual)]),
-);
-if (!Object.values(size).every((number) => Number.isInteger(number) && number > 0)) {
-  console.error(`--${Object.keys(DEFAULTS).join(', --')} take whole numbers above 0.`);
-  process.exit(1);
-}
+const size = readCounts(DEFAULTS, ['model']);
 if (!initdbPath || process.platform !== 'linux') {
   console.error("This needs Linux, and PostgreSQL's initdb and pg_ctl on the PATH.");
   process.exit(1);
@@ -41,7 +29,7 @@ if (!initdbPath || process.platform !== 'linux') {
 const settings = {
   HOLDALL_MASTER_KEY: randomBytes(32).toString('base64'),
   HOLDALL_METRICS_TOKEN: randomBytes(16).toString('hex'),
-  HOLDALL_EMBEDDER: values.model ? '' : 'none',
+  HOLDALL_EMBEDDER: size.model ? '' : 'none',
   HOLDALL_INDEX_MEMORY: String(size.memory),
   HOLDALL_RATE_LIMIT: 'on',
 };
@@ -76,9 +64,9 @@ try {
   console.error('Calling.');
   node = await startHoldall({ ...settings, HOLDALL_DATABASE_URL: postgres.url });
   printPhases(await measure(tokens));
-  console.log(`\n${JSON.stringify({ ...size, model: Boolean(values.model) })}`);
+  console.log(`\n${JSON.stringify(size)}`);
   console.log(`PostgreSQL ${version}, with ${Math.round(bytes / MB)} MB before the calls`);
-  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()}`);
+  console.log(`${describeMachine()}; load ${loadavg()}`);
 } finally {
   await cleanUp();
 }

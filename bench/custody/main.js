@@ -1,10 +1,11 @@
 // Times the same calls under both custodies, in turns, against one server with the real model.
-import { cpus, loadavg } from 'node:os';
+import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { officialClient } from '../clients.js';
 import { startHoldall } from '../holdall.js';
 import { quantile } from '../quantile.js';
+import { describeMachine, readCounts } from '../setup.js';
+import { printHeader, printRow } from '../table.js';
 import { textMaker } from '../text.js';
 import { timed } from '../timing.js';
 import { fillContexts } from './contexts.js';
@@ -15,17 +16,7 @@ const CALLS_PER_ROUND = 10;
 const BYSTANDERS_PAGES = 200;
 const BYSTANDERS_PAUSE_MS = 10;
 
-const { values } = parseArgs({
-  options: {
-    pages: { type: 'string', default: '10000' },
-    rounds: { type: 'string', default: '15' },
-  },
-});
-const [pages, rounds] = [Number(values.pages), Number(values.rounds)];
-if (![pages, rounds].every((number) => Number.isInteger(number) && number > 0)) {
-  console.error('--pages and --rounds take whole numbers above 0.');
-  process.exit(1);
-}
+const { pages, rounds } = readCounts({ pages: 10_000, rounds: 15 });
 
 console.error(`Writing ${pages} pages under each custody.`);
 let tokens;
@@ -99,14 +90,14 @@ async function disturbance(sides, bystander) {
 function report(name, [host, user]) {
   for (const measure of Object.keys(host)) {
     const cells = [host[measure], user[measure], user[measure] / host[measure]];
-    console.log(`| ${name}, ${measure} | ${cells.map((cell) => cell.toFixed(2)).join(' | ')} |`);
+    printRow([`${name}, ${measure}`, ...cells.map((cell) => cell.toFixed(2))]);
   }
 }
 
 try {
   const sides = await Promise.all(CUSTODIES.map((custody) => connect(`by-${custody}`)));
-  console.log(`${pages} pages; ${cpus().length} × ${cpus()[0].model}; Node ${process.version}\n`);
-  console.log('| ms | host | user | Times host |\n|---|---|---|---|');
+  console.log(`${pages} pages; ${describeMachine()}\n`);
+  printHeader(['ms', 'host', 'user', 'Times host']);
   // First, so that the searches meet an index as use leaves it.
   report('Write', await compare(sides, 'write'));
   report('Hybrid search', await compare(sides, 'search'));

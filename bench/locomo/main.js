@@ -1,15 +1,12 @@
 // Measures recall on LoCoMo. docs/recall.md has the method, and says where to get the file.
 
 import { systemNamed } from '../peers/systems.js';
+import { printHeader, printRow } from '../table.js';
 import { loadConversations } from './dataset.js';
 import { MEASURES } from './measures.js';
 import { runConversation } from './run.js';
 
 const CATEGORIES = { 1: 'Several turns', 2: 'Time', 3: 'Inference', 4: 'One fact' };
-
-function printRow(cells) {
-  console.log(`| ${cells.join(' | ')} |`);
-}
 
 function printMeans(label, questions) {
   const meanOf = ({ name }) =>
@@ -42,9 +39,7 @@ function loadOrExit([file, system = 'holdall', ...others]) {
 }
 
 const { conversations, openSystem, measures } = loadOrExit(process.argv.slice(2));
-const header = ['', 'Questions', ...measures.map(({ name }) => name)];
-printRow(header);
-printRow(header.map(() => '---'));
+printHeader(['', 'Questions', ...measures.map(({ name }) => name)]);
 
 const all = [];
 for (const conversation of conversations) {

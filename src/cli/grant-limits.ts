@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { levelSchema } from '../pcp/rights.ts';
-import type { GrantView } from '../people/grants.ts';
+import type { GrantView } from '../people/grant-view.ts';
 import type { GrantedPartition } from '../store/context/grants.ts';
 import { UsageError } from './failure.ts';
 import { commaList } from './options.ts';

@@ -1,4 +1,5 @@
-import { type GrantView, isToken, listGrants, revokeGrant } from '../people/grants.ts';
+import type { GrantView } from '../people/grant-view.ts';
+import { isToken, listGrants, revokeGrant } from '../people/grants.ts';
 import { UsageError } from './failure.ts';
 import { spellBuckets } from './grant-limits.ts';
 import type { JsonOption } from './options.ts';

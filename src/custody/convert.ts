@@ -3,7 +3,7 @@ import { hasUserKeys } from '../access/custody.ts';
 import { controllerInPerson, defineOperation, withoutToken } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { isHuman } from '../pcp/names.ts';
-import { revokeGrants } from '../people/members/offboarding.ts';
+import { revokeGrants } from '../people/grants.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { CustodyServices } from './rotate.ts';
 import { secretsSchema, slotsFor } from './secrets.ts';

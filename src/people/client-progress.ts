@@ -5,7 +5,8 @@ import { withoutAbsent } from '../pcp/json.ts';
 import { DAY, toUtc } from '../pcp/time.ts';
 import type { Registration } from '../store/context/client-progress.ts';
 import type { Grant } from '../store/context/grants.ts';
-import { grantViewSchema, mayManage, statusOf, viewGrant } from './grants.ts';
+import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
+import { mayManage } from './grants.ts';
 
 /** Anyone can register, so the list of those who only did that must not grow without end. */
 const MAX_REGISTRATIONS = 20;

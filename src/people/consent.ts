@@ -14,7 +14,8 @@ import { partitionsOf } from './buckets/views.ts';
 import { changeGrant } from './grant-changes.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
 import { issueCredential } from './grant-secrets.ts';
-import { addGrant, grantableScopes, grantViewSchema, statusOf, viewGrant } from './grants.ts';
+import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
+import { addGrant, grantableScopes } from './grants.ts';
 
 const CODE_LIFETIME = 5 * MINUTE;
 
@@ -73,7 +74,7 @@ export const offerScopes = defineOperation({
     const others = grantable.filter(
       (scope) => !requested.includes(scope) && isOfUse(call.caller, scope),
     );
-    const grants = await connectionsOf(call, call.records, client_id);
+    const grants = await grantsTakenUp(call, call.records, client_id);
     const existing = grants.map((grant) => viewGrant(grant, call));
     return {
       requested,
@@ -159,8 +160,8 @@ export const approveUpdate = defineOperation({
   categories: ['grant'],
   run(call, approval) {
     return call.commit(async (records) => {
-      const connections = await connectionsOf(call, records, approval.client.id);
-      const grant = connections.find(({ id }) => id === approval.grant_id);
+      const grants = await grantsTakenUp(call, records, approval.client.id);
+      const grant = grants.find(({ id }) => id === approval.grant_id);
       if (!grant) {
         throw new PcpError('not_found', 'this client has no grant in force with that id');
       }
@@ -171,7 +172,7 @@ export const approveUpdate = defineOperation({
 });
 
 /** A grant that outlives its first code is one that the client has taken up. */
-async function connectionsOf(call: Call, records: ContextRecords, clientId: string) {
+async function grantsTakenUp(call: Call, records: ContextRecords, clientId: string) {
   return (await records.grants.all()).filter(
     (grant) =>
       grant.kind === 'oauth' &&

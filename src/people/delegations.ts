@@ -4,7 +4,7 @@ import { controllerInPerson, defineOperation, inPerson } from '../access/operati
 import { PcpError } from '../pcp/errors.ts';
 import { isHuman } from '../pcp/names.ts';
 import { declareFeature } from './features.ts';
-import { revokeGrants } from './members/offboarding.ts';
+import { revokeGrants } from './grants.ts';
 import { memberIdSchema, requireMember } from './members/roll.ts';
 
 const delegationSchema = z.object({

@@ -9,14 +9,8 @@ import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, GrantTerms } from '../store/context/grants.ts';
 import { grantedPartitionsSchema, settleLimits } from './grant-limits.ts';
-import {
-  checkScopes,
-  grantableScopes,
-  grantViewSchema,
-  managedGrant,
-  statusOf,
-  viewGrant,
-} from './grants.ts';
+import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
+import { checkScopes, grantableScopes, managedGrant } from './grants.ts';
 
 /** Changes a grant in place, inside an operation's commit. Its tokens follow at their next use. */
 export async function changeGrant(

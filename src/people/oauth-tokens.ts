@@ -6,7 +6,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../pcp/time.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant } from '../store/context/grants.ts';
 import { issueAccessToken, issueCredential } from './grant-secrets.ts';
-import { statusOf } from './grants.ts';
+import { statusOf } from './grant-view.ts';
 
 export const ACCESS_TOKEN_LIFETIME = HOUR;
 /** Starts again at each refresh, so it is also how long a grant may lie idle (PCP §3.4 item 7). */

@@ -9,7 +9,8 @@ import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Grant, GrantTerms } from '../store/context/grants.ts';
 import { changeGrant } from './grant-changes.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
-import { addGrant, grantViewSchema, statusOf, viewGrant } from './grants.ts';
+import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
+import { addGrant } from './grants.ts';
 
 const clientSchema = z.object({ name: labelSchema });
 

@@ -8,15 +8,8 @@ import { toolsetSchema } from '../pcp/toolsets.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
 import { issueAccessToken } from './grant-secrets.ts';
-import {
-  addGrant,
-  grantViewSchema,
-  isToken,
-  managedGrant,
-  mayManage,
-  statusOf,
-  viewGrant,
-} from './grants.ts';
+import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
+import { addGrant, isToken, managedGrant, mayManage } from './grants.ts';
 import { memberIdSchema } from './members/roll.ts';
 import { checkSubject, mayActAs } from './token-subject.ts';
 

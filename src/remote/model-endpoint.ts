@@ -1,9 +1,8 @@
-import { type IncomingMessage, request as requestHttp } from 'node:http';
-import { Agent, request as requestHttps } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import { SECOND } from '../pcp/time.ts';
-import { checkedLookup, FetchFailure, isFetchable, readAtMost } from './fetch-json.ts';
-import { internet } from './network.ts';
+import { FetchFailure, isFetchable, readAtMost } from './fetch-json.ts';
+import { send } from './send.ts';
 
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 
@@ -13,8 +12,6 @@ const HINTS: Record<number, string> = {
   404: "check the model's name, and that the URL ends in /v1",
   429: 'it takes no more requests for now',
 };
-
-const privateAgent = new Agent({ keepAlive: false });
 
 /** A server that speaks OpenAI's API, such as Ollama. */
 export interface ModelEndpoint {
@@ -91,21 +88,13 @@ function post(
   if (!isPrivate && !isFetchable(url)) {
     throw new EndpointFailure('must be at an https URL with a host name');
   }
-  const isHttps = url.protocol === 'https:';
-  const route = isPrivate
-    ? { agent: isHttps && privateAgent }
-    : { agent: internet.agent, lookup: checkedLookup(internet) };
   const headers = {
     'content-type': 'application/json',
     'user-agent': 'Holdall',
     ...(key && { authorization: `Bearer ${key}` }),
   };
-  const options = { ...route, method: 'POST', headers, signal };
-  return new Promise((resolve, reject) => {
-    (isHttps ? requestHttps : requestHttp)(url, options, resolve)
-      .on('error', reject)
-      .end(JSON.stringify({ model, ...body }));
-  });
+  const json = JSON.stringify({ model, ...body });
+  return send(url, { isExempt: isPrivate, method: 'POST', headers, body: json, signal });
 }
 
 async function readAnswer<Answer>(response: IncomingMessage, schema: z.ZodType<Answer>) {

@@ -1,129 +1,141 @@
-import type { Hono } from 'hono';
+import type { Handler, Hono } from 'hono';
+import type { Caller } from '../access/caller.ts';
 import type { Host } from '../host/host.ts';
-import { hashSecret } from '../keys/random.ts';
-import { labelSchema } from '../pcp/names.ts';
-import { isPassword } from '../people/passwords.ts';
-import { type Account, foldName } from '../store/host/accounts.ts';
-import type { Context } from '../store/host/contexts.ts';
+import { PcpError } from '../pcp/errors.ts';
+import { MINUTE } from '../pcp/time.ts';
+import { signOutEverywhere } from '../people/accounts.ts';
+import { addPasskey, listPasskeys, removePasskey } from '../people/passkeys.ts';
+import { changePassword } from '../people/password-changes.ts';
+import type { Account } from '../store/host/accounts.ts';
 import { formTokenOf, readForm } from './form.ts';
-import { addressOf, throttle } from './limits.ts';
-import { goOn, ownPath, pageRoutes, render } from './page-routes.tsx';
-import { NotEnrolledPage, SignInPage } from './pages/sign-in.tsx';
-import { canUsePasskeys, signInOptions, verifySignIn } from './passkey-ceremonies.ts';
-import { signIn, signOut } from './session.ts';
+import { throttle } from './limits.ts';
+import { PageError, pageRoutes, render } from './page-routes.tsx';
+import { AccountPage } from './pages/account.tsx';
+import { PASSWORDS_DIFFER } from './pages/new-password.tsx';
+import { canUsePasskeys, registrationOptions, verifyRegistration } from './passkey-ceremonies.ts';
+import { callerAtHome, signedInAccount, startSession } from './session.ts';
+import { askToSignIn } from './sign-in-routes.tsx';
 import type { SiteContext, SiteEnv } from './site.ts';
 
+/** Whoever finds a browser left open must not be able to make the account theirs. */
+const RECENT = 10 * MINUTE;
+
+const DONE = new Map([
+  ['added', 'Your passkey is ready to use.'],
+  ['removed', 'That passkey no longer works here. You can delete it from your device.'],
+  ['password', 'Your password is changed, and other browsers are signed out.'],
+]);
+
+interface Visit {
+  c: SiteContext;
+  account: Account;
+  caller: Caller;
+  form: URLSearchParams;
+}
+
+/** The account page, where a person changes how they sign in. */
 export function accountRoutes(host: Host): Hono<SiteEnv> {
-  const limitAddress = throttle(host, 'sign-ins by address', 30);
-  // The tight limit is for one address, so that a stranger cannot lock the owner out.
-  const limitNameAtAddress = throttle(host, 'sign-ins by name and address', 10, 120);
-  const limitName = throttle(host, 'sign-ins by name', 60, 120);
-  const routes = pageRoutes(host, ['/sign-in/*', '/sign-out']);
+  const limitAccount = throttle(host, 'account changes', 60);
+  const routes = pageRoutes(host, ['/account/*']);
 
-  // A browser comes here when it restores a tab that showed a failed attempt.
-  routes.on('GET', ['/sign-in', '/sign-in/passkey'], (c) => c.redirect('/', 303));
+  function recentlySignedIn(act: (visit: Visit) => Promise<Response>): Handler<SiteEnv> {
+    return async (c) => {
+      const isPost = c.req.method === 'POST';
+      const form = isPost ? await readForm(c) : new URLSearchParams();
+      const account = await signedInAccount(host, c);
+      if (!account || host.clock() - account.signedInAt >= RECENT) {
+        const lead = 'Your account page needs a recent sign-in.';
+        return askToSignIn(host, c, isPost ? `Nothing was changed. ${lead}` : lead, '/account');
+      }
+      await limitAccount(account.id);
+      const caller = await callerAtHome(host, account);
+      if (!caller) {
+        throw new PageError(403, 'This account is not in use', 'It belongs to no context here.');
+      }
+      const visit = { c, account, caller, form };
+      return act(visit).catch((error) => show(host, visit, explain(error)));
+    };
+  }
 
-  routes.post('/sign-in', async (c) => {
-    const form = await readForm(c);
-    const name = form.get('name') ?? '';
-    await limitAddress(addressOf(c));
-    const nameKey = hashSecret(foldName(name));
-    await limitNameAtAddress(`${nameKey} ${addressOf(c)}`);
-    await limitName(nameKey);
+  const post = (path: string, act: (host: Host, visit: Visit) => Promise<Response>) => {
+    routes.post(
+      path,
+      recentlySignedIn((visit) => act(host, visit)),
+    );
+    // A browser comes here when it restores a tab that showed a failed attempt.
+    routes.get(path, (c) => c.redirect('/account', 303));
+  };
 
-    const account = await accountWith(host, name, form.get('password') ?? '');
-    if (!account || !(await signIn(host, c, account, { passwordHash: account.passwordHash }))) {
-      return askAgain(host, c, form, 'That name and password do not match.');
-    }
-    return goOn(c, form.get('next'));
-  });
-
-  routes.post('/sign-in/passkey/options', async (c) => {
-    await readForm(c);
-    await limitAddress(addressOf(c));
-    return c.json(await signInOptions(host, c));
-  });
-
-  routes.post('/sign-in/passkey', async (c) => {
-    const form = await readForm(c);
-    const proof = await verifySignIn(host, c, form.get('credential') ?? '');
-    if (!proof || !(await signIn(host, c, proof.account, proof))) {
-      return askAgain(
-        host,
-        c,
-        form,
-        'That passkey was not accepted. Try again, or use your password.',
-      );
-    }
-    return goOn(c, form.get('next'));
-  });
-
-  routes.post('/sign-out', async (c) => {
-    const form = await readForm(c);
-    await signOut(host, c);
-    return goOn(c, form.get('next'));
-  });
-
+  routes.get(
+    '/account',
+    recentlySignedIn((visit) => show(host, visit)),
+  );
+  post('/account/passkeys/options', beginPasskey);
+  post('/account/passkeys', finishPasskey);
+  post('/account/passkeys/remove', dropPasskey);
+  post('/account/password', setPassword);
+  post('/account/sign-out', endSignIns);
   return routes;
 }
 
-/**
- * Stands in for a page that needs an account, and leads back to that page. Only a page about one
- * `context` offers a provider, so that no stranger learns which organizations are here.
- */
-export async function askToSignIn(
-  host: Host,
-  c: SiteContext,
-  lead: string,
-  next = ownPath(c),
-  context?: Context,
-): Promise<Response> {
-  const providerOf = await handleIfProvided(host, context);
-  if (!providerOf && !(await host.store.host.enrolmentLinks.isClaimed(host.firstContextId))) {
-    return render(c, <NotEnrolledPage next={next} />);
-  }
-  return render(
-    c,
-    <SignInPage
-      lead={lead}
-      providerOf={providerOf}
-      next={next}
-      formToken={formTokenOf(c)}
-      offersPasskey={canUsePasskeys(c)}
-    />,
-  );
-}
-
-async function handleIfProvided(host: Host, context?: Context): Promise<string | undefined> {
-  return context && (await host.store.host.providers.of(context.id)) && context.handle;
-}
-
-async function askAgain(
-  host: Host,
-  c: SiteContext,
-  form: URLSearchParams,
-  problem: string,
-): Promise<Response> {
-  const context = await host.store.host.contexts.byHandle(form.get('context') ?? '');
+async function show(host: Host, { c, account, caller }: Visit, problem?: string) {
+  const { passkeys } = await host.runner.run(caller, listPasskeys, {});
   const page = (
-    <SignInPage
-      next={form.get('next') ?? '/'}
-      formToken={formTokenOf(c)}
+    <AccountPage
+      name={account.name}
+      passkeys={passkeys}
       offersPasskey={canUsePasskeys(c)}
-      name={form.get('name') ?? undefined}
+      formToken={formTokenOf(c)}
+      done={DONE.get(c.req.query('done') ?? '')}
       problem={problem}
-      providerOf={await handleIfProvided(host, context)}
     />
   );
-  return render(c, page, 400);
+  return render(c, page, problem ? 400 : 200);
 }
 
-async function accountWith(
-  host: Host,
-  typedName: string,
-  password: string,
-): Promise<(Account & { passwordHash: string }) | undefined> {
-  const { data: name } = labelSchema.safeParse(typedName);
-  const account = name === undefined ? undefined : await host.store.host.accounts.byName(name);
-  return (await isPassword(password, account?.passwordHash)) ? account : undefined;
+/** Words what the person can mend, and throws the rest. */
+function explain(error: unknown): string {
+  if (
+    error instanceof PcpError &&
+    ['invalid_input', 'conflict', 'not_found'].includes(error.code)
+  ) {
+    return `Nothing was changed: ${error.message}.`;
+  }
+  throw error;
+}
+
+async function beginPasskey(host: Host, { c, account, caller }: Visit): Promise<Response> {
+  const { passkeys } = await host.runner.run(caller, listPasskeys, {});
+  return c.json(await registrationOptions(host, c, account, passkeys));
+}
+
+async function finishPasskey(host: Host, visit: Visit): Promise<Response> {
+  const { c, caller, form } = visit;
+  const credential = await verifyRegistration(host, c, form.get('credential') ?? '');
+  if (!credential) {
+    return show(host, visit, 'That passkey could not be checked, and was not added. Try again.');
+  }
+  const name = form.get('name')?.trim() || 'Passkey';
+  await host.runner.run(caller, addPasskey, { ...credential, name });
+  return c.redirect('/account?done=added', 303);
+}
+
+async function dropPasskey(host: Host, { c, caller, form }: Visit): Promise<Response> {
+  await host.runner.run(caller, removePasskey, { id: form.get('id') });
+  return c.redirect('/account?done=removed', 303);
+}
+
+async function setPassword(host: Host, visit: Visit): Promise<Response> {
+  const { c, account, caller, form } = visit;
+  if (form.get('repeat') !== form.get('password')) {
+    return show(host, visit, PASSWORDS_DIFFER);
+  }
+  await host.runner.run(caller, changePassword, { password: form.get('password') });
+  await startSession(host, c, account);
+  return c.redirect('/account?done=password', 303);
+}
+
+async function endSignIns(host: Host, { c, caller }: Visit): Promise<Response> {
+  await host.runner.run(caller, signOutEverywhere, {});
+  return c.redirect('/', 303);
 }

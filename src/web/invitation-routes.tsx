@@ -6,13 +6,13 @@ import { PcpError } from '../pcp/errors.ts';
 import { acceptOwnContext } from '../people/context-invitations.ts';
 import { acceptInvitation, INVITATION_PATH, keySetupPath } from '../people/invitations.ts';
 import type { Account } from '../store/host/accounts.ts';
-import { askToSignIn } from './account-routes.tsx';
 import { formTokenOf, readForm } from './form.ts';
 import { addressOf, throttle } from './limits.ts';
 import { PageError, pageRoutes, render } from './page-routes.tsx';
 import { JoinPage, type Membership } from './pages/join.tsx';
 import { PASSWORDS_DIFFER } from './pages/new-password.tsx';
 import { signedInAccount, startSession } from './session.ts';
+import { askToSignIn } from './sign-in-routes.tsx';
 import type { SiteContext, SiteEnv } from './site.ts';
 
 interface Invitation {

@@ -43,6 +43,10 @@ export async function signedInAccount(
   return secret ? host.store.host.accounts.bySignIn(hashSecret(secret), host.clock()) : undefined;
 }
 
+export async function isOperator(host: Host, account: Account | undefined): Promise<boolean> {
+  return account !== undefined && account.id === (await host.store.host.accounts.operatorId());
+}
+
 /**
  * The browser's person in one context, by their account or by that context's provider. They
  * have its keys if they have unlocked it in this browser.

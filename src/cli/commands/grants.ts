@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import { editGrant } from '../../people/grant-changes.ts';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import { allowStdioClient } from '../../people/stdio-grants.ts';
 import { UsageError } from '../failure.ts';
 import {

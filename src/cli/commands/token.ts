@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { IDLE_DAYS } from '../../pcp/limits.ts';
 import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import { createManagementToken } from '../../people/management-tokens.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';

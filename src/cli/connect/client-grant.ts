@@ -1,6 +1,7 @@
 import { hasUserKeys } from '../../access/custody.ts';
 import { editGrant } from '../../people/grant-changes.ts';
-import { type GrantView, listGrants, revokeGrant } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
+import { listGrants, revokeGrant } from '../../people/grants.ts';
 import { allowStdioClient, findStdioGrant } from '../../people/stdio-grants.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { type Limits, setsLimits } from '../grant-limits.ts';

@@ -1,15 +1,12 @@
-import { type IncomingMessage, request as requestHttp } from 'node:http';
-import { Agent, request as requestHttps } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { checkedLookup, isFetchable } from '../../remote/fetch-json.ts';
-import { internet } from '../../remote/network.ts';
+import { isFetchable } from '../../remote/fetch-json.ts';
+import { send } from '../../remote/send.ts';
 import type { RemoteSource } from '../../store/context/connection-shapes.ts';
 import { Unreachable } from './failures.ts';
 
 export const MAX_ANSWER_BYTES = 16 * 2 ** 20;
 const WITHOUT_BODY = [204, 205, 304];
-
-const privateAgent = new Agent({ keepAlive: false });
 
 export type Fetch = (address: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -32,23 +29,16 @@ export function guardedFetch(source: RemoteSource): Fetch {
     if (!mayReach(url, source)) {
       throw new Unreachable('named an address that is not public https, which was not followed');
     }
-    const isHttps = url.protocol === 'https:';
-    const route = isExempt(url, source)
-      ? { agent: isHttps && privateAgent }
-      : { agent: internet.agent, lookup: checkedLookup(internet) };
-    const outgoing = (isHttps ? requestHttps : requestHttp)(url, {
-      ...route,
+    const answer = await send(url, {
+      isExempt: isExempt(url, source),
       method,
       headers: { 'user-agent': 'Holdall', ...Object.fromEntries(new Headers(headers)) },
+      body: body ? String(body) : undefined,
       signal: signal ?? undefined,
-    });
-    const answer = await new Promise<IncomingMessage>((resolve, reject) => {
-      outgoing.on('response', resolve).on('error', (error: NodeJS.ErrnoException) => {
-        // One answer for a private name and an unknown one, so that nobody can map the network.
-        const why = isExempt(url, source) ? `(${error.code})` : 'at a public address';
-        reject(signal?.aborted ? error : new Unreachable(`could not be reached ${why}`));
-      });
-      outgoing.end(body ? String(body) : undefined);
+    }).catch((error: NodeJS.ErrnoException) => {
+      // One answer for a private name and an unknown one, so that nobody can map the network.
+      const why = isExempt(url, source) ? `(${error.code})` : 'at a public address';
+      throw signal?.aborted ? error : new Unreachable(`could not be reached ${why}`);
     });
     return toResponse(answer);
   };

@@ -1,7 +1,7 @@
 import type { Host } from '../../host/host.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { createContext } from '../../people/contexts.ts';
-import { signedInAccount } from '../../web/session.ts';
+import { isOperator, signedInAccount } from '../../web/session.ts';
 import type { SiteContext } from '../../web/site.ts';
 import { callersOf, checkSameOrigin } from './authenticate.ts';
 import { readJsonObject } from './read-input.ts';
@@ -11,8 +11,7 @@ export async function createContextAt(host: Host, c: SiteContext): Promise<{ han
   const callers = await callersOf(host, c);
   checkSameOrigin(c, callers);
   const account = await signedInAccount(host, c);
-  const isOperator = account && account.id === (await host.store.host.accounts.operatorId());
-  if (!isOperator || callers.some((caller) => caller.managementToken)) {
+  if (!(await isOperator(host, account)) || callers.some((caller) => caller.managementToken)) {
     throw new PcpError(
       'forbidden',
       'only whoever runs this Holdall can create a context, in person',

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
 import type { Host } from '../../host/host.ts';
-import { askToSignIn } from '../../web/account-routes.tsx';
 import { formTokenOf } from '../../web/form.ts';
 import { ownPath, pageRoutes, render } from '../../web/page-routes.tsx';
-import { signedInAccount } from '../../web/session.ts';
+import { isOperator, signedInAccount } from '../../web/session.ts';
+import { askToSignIn } from '../../web/sign-in-routes.tsx';
 import type { SiteContext, SiteEnv } from '../../web/site.ts';
 import { sendAsset } from './assets.ts';
 import { BUILD_FOLDER, type Build, readBuild } from './build.ts';
@@ -71,8 +71,7 @@ async function sessionAt(host: Host, c: SiteContext): Promise<Session | undefine
   return (
     contexts && {
       accountName: account?.name,
-      isOperator:
-        account !== undefined && account.id === (await host.store.host.accounts.operatorId()),
+      isOperator: await isOperator(host, account),
       contexts,
       formToken: formTokenOf(c),
     }

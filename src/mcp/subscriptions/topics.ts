@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { ServerEvent } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
 import type { Services } from '../../host/host.ts';
+import { sha256Of } from '../../keys/sha256.ts';
 import { isJsonObject } from '../../pcp/json.ts';
 import { getProfile } from '../../profile/get-profile.ts';
 import { listPrompts } from '../prompts/operations.ts';
@@ -46,8 +46,7 @@ export const subscribe = defineOperation({
 
 /** Changes exactly when the topic does in this caller's view. No content stays in memory. */
 export async function fingerprintOf(call: Call, services: Services, topic: Topic): Promise<string> {
-  const state = JSON.stringify((await stateOf(call, services, topic)) ?? null);
-  return createHash('sha256').update(state).digest('base64');
+  return sha256Of(JSON.stringify((await stateOf(call, services, topic)) ?? null));
 }
 
 async function stateOf(call: Call, services: Services, topic: Topic): Promise<unknown> {

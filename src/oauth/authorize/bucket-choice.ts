@@ -1,6 +1,6 @@
 import { DEFAULT_PARTITION } from '../../pcp/names.ts';
 import type { OfferedBucket } from '../../people/consent.ts';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import type { GrantedPartition, GrantTerms } from '../../store/context/grants.ts';
 
 type Partitions = GrantTerms['partitions'];

@@ -1,5 +1,5 @@
 import type { FC } from 'hono/jsx';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import { CONNECTION } from './proposal.ts';
 import { withParameter } from './request.ts';
 

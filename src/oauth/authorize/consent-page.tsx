@@ -1,7 +1,7 @@
 import type { FC } from 'hono/jsx';
 import { hasUserKeys } from '../../access/custody.ts';
 import type { Offer } from '../../people/consent.ts';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
 import type { Account } from '../../store/host/accounts.ts';
 import type { Context } from '../../store/host/contexts.ts';

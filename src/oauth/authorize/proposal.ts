@@ -1,6 +1,6 @@
 import { toolsetSchema } from '../../pcp/toolsets.ts';
 import type { Offer } from '../../people/consent.ts';
-import type { GrantView } from '../../people/grants.ts';
+import type { GrantView } from '../../people/grant-view.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
 import { suggestedSettings } from '../clients/known-clients.ts';
 import { readBuckets, startingBuckets } from './bucket-choice.ts';

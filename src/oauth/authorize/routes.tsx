@@ -11,13 +11,13 @@ import {
 } from '../../people/consent.ts';
 import type { GrantTerms } from '../../store/context/grants.ts';
 import type { Account } from '../../store/host/accounts.ts';
-import { askToSignIn } from '../../web/account-routes.tsx';
 import { formTokenOf, readForm } from '../../web/form.ts';
 import { allowFormsToLeave } from '../../web/headers.ts';
 import { askToUnlock } from '../../web/keys/unlock-routes.tsx';
 import { addressOf, throttle } from '../../web/limits.ts';
 import { ownPath, PageError, pageRoutes, render } from '../../web/page-routes.tsx';
 import { callerIn, signedInAs } from '../../web/session.ts';
+import { askToSignIn } from '../../web/sign-in-routes.tsx';
 import type { SiteContext, SiteEnv } from '../../web/site.ts';
 import type { ClientDirectory } from '../clients/directory.ts';
 import { OAuthError } from '../errors.ts';

@@ -1,18 +1,16 @@
 import type { JWTVerifyOptions } from 'jose';
 import { createLocalJWKSet, decodeJwt, errors, type JWTPayload, jwtVerify } from 'jose';
 import type { Host } from '../../host/host.ts';
-import { hashSecret } from '../../keys/random.ts';
-import { HOUR, MINUTE, SECOND } from '../../pcp/time.ts';
+import { SECOND } from '../../pcp/time.ts';
 import type { KeySet, OAuthClient } from '../../store/host/oauth-clients.ts';
 import { OAuthError } from '../errors.ts';
 import { ASSERTION_ALGORITHMS, PATHS } from '../metadata.ts';
 import type { Parameters } from '../parameters.ts';
 import { CACHE_TIME, type DocumentKind, RemoteDocuments } from '../remote/documents.ts';
+import { CLOCK_SKEW, lastsTooLong, spendAssertion } from '../single-use.ts';
 import { keySetSchema } from './client-metadata.ts';
 
 const JWT_BEARER = 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer';
-const CLOCK_SKEW = MINUTE;
-const LONGEST_LIFETIME = HOUR;
 
 export interface Assertion {
   jwt: string;
@@ -97,16 +95,10 @@ export class Assertions {
   }
 
   async #spend(client: OAuthClient, { jti, exp = 0 }: JWTPayload, now: number): Promise<void> {
-    if (exp * SECOND > now + LONGEST_LIFETIME + CLOCK_SKEW) {
+    if (lastsTooLong(exp, now)) {
       throw refused('it must expire within an hour');
     }
-    const hash = hashSecret(JSON.stringify([client.id, jti]));
-    // Kept for longer than any process, even one with a slow clock, would accept it.
-    const keepUntil = Math.ceil(exp) * SECOND + 2 * CLOCK_SKEW;
-    const isFirstUse = await this.host.store.writeHost(({ oauthCredentials }) =>
-      oauthCredentials.spendAssertion(hash, keepUntil),
-    );
-    if (!isFirstUse) {
+    if (!(await spendAssertion(this.host, [client.id, jti], exp))) {
       throw refused('its jti was used before');
     }
   }

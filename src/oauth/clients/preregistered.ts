@@ -4,6 +4,7 @@ import { hashSecret, newId, newSecret } from '../../keys/random.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { labelSchema } from '../../pcp/names.ts';
 import { toUtc } from '../../pcp/time.ts';
+import { revokeGrants } from '../../people/grants.ts';
 import type { RegisteredClient } from '../../store/host/oauth-clients.ts';
 import { keysSchema, redirectUrisSchema } from './client-metadata.ts';
 
@@ -82,8 +83,8 @@ export const removeClient = defineOperation({
   endsKeyCopies: true,
   categories: ['grant'],
   run(call, { id_or_name }) {
-    return call.commit(async ({ oauth, grants }) => {
-      const clients = await oauth.clients();
+    return call.commit(async (records) => {
+      const clients = await records.oauth.clients();
       const client =
         clients.find(({ id }) => id === id_or_name) ??
         clients.find(({ name }) => name === id_or_name);
@@ -91,13 +92,12 @@ export const removeClient = defineOperation({
         throw new PcpError('not_found', 'no client that you added has that id or name');
       }
       call.trail.object(client.id);
-      for (const grant of await grants.all()) {
-        if (grant.kind === 'oauth' && grant.clientId === client.id && grant.revokedAt === null) {
-          call.trail.object(grant.id);
-          await grants.revoke(grant);
-        }
-      }
-      await oauth.removeClient(client.id);
+      await revokeGrants(
+        call,
+        records,
+        ({ kind, clientId }) => kind === 'oauth' && clientId === client.id,
+      );
+      await records.oauth.removeClient(client.id);
       return viewClient(client);
     });
   },

@@ -1,18 +1,16 @@
 import { decodeJwt } from 'jose';
 import { z } from 'zod';
 import type { Caller } from '../../access/caller.ts';
-import { hashSecret } from '../../keys/random.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { splitScopes } from '../../pcp/scopes.ts';
-import { SECOND } from '../../pcp/time.ts';
 import { type Access, redeemAssertion } from '../../people/provider/managed-grants.ts';
 import type { Context } from '../../store/host/contexts.ts';
 import type { Provider } from '../../store/host/providers.ts';
 import { OAuthError } from '../errors.ts';
 import { contextNamedBy, invalidTarget } from '../resource.ts';
+import { spendAssertion } from '../single-use.ts';
 import type { ClientRequest } from '../token/client-request.ts';
 import {
-  CLOCK_SKEW,
   type Claims,
   faultyClaim,
   refused,
@@ -104,12 +102,8 @@ async function admitMember(
 }
 
 async function spend({ host }: ClientRequest, provider: Provider, claims: Claims): Promise<void> {
-  const hash = hashSecret(JSON.stringify(['id-jag', provider.metadata.issuer, claims.jti]));
-  const keepUntil = Math.ceil(claims.exp) * SECOND + 2 * CLOCK_SKEW;
-  const isFirstUse = await host.store.writeHost(({ oauthCredentials }) =>
-    oauthCredentials.spendAssertion(hash, keepUntil),
-  );
-  if (!isFirstUse) {
+  const identity = ['id-jag', provider.metadata.issuer, claims.jti];
+  if (!(await spendAssertion(host, identity, claims.exp))) {
     throw refused('its jti was used before');
   }
 }

@@ -1,14 +1,10 @@
-import { request as requestHttp } from 'node:http';
-import { Agent, request as requestHttps } from 'node:https';
 import { SECOND } from '../../pcp/time.ts';
-import { checkedLookup, FetchFailure, isFetchable, readAtMost } from '../../remote/fetch-json.ts';
-import { internet } from '../../remote/network.ts';
+import { FetchFailure, isFetchable, readAtMost } from '../../remote/fetch-json.ts';
+import { send } from '../../remote/send.ts';
 import { isLoopback } from '../clients/redirect-uri.ts';
 
 const MAX_BYTES = 256 * 1024;
 const FETCH_TIME = 10 * SECOND;
-
-const privateAgent = new Agent({ keepAlive: false });
 
 export interface Reach {
   issuer: string;
@@ -38,27 +34,16 @@ export function providerFetch(reach: Reach): (url: string, init: Init) => Promis
     if (!mayReach(url, reach)) {
       throw new FetchFailure('must be at an https URL with a host name and no user name');
     }
-    const isHttps = url.protocol === 'https:';
-    const route = isExempt(url, reach)
-      ? { agent: isHttps && privateAgent }
-      : { agent: internet.agent, lookup: checkedLookup(internet) };
-    const outgoing = (isHttps ? requestHttps : requestHttp)(url, {
-      ...route,
+    const answer = await send(url, {
+      isExempt: isExempt(url, reach),
       method,
       headers: Object.fromEntries(new Headers(headers)),
+      body: body ? String(body) : undefined,
       signal: AbortSignal.timeout(FETCH_TIME),
     });
-    return new Promise<Response>((resolve, reject) => {
-      outgoing.on('error', reject).on('response', (answer) => {
-        const init = {
-          status: answer.statusCode,
-          headers: { 'content-type': answer.headers['content-type'] ?? '' },
-        };
-        readAtMost(answer, MAX_BYTES)
-          .then((text) => resolve(new Response(text, init)))
-          .catch(reject);
-      });
-      outgoing.end(body ? String(body) : undefined);
+    return new Response(await readAtMost(answer, MAX_BYTES), {
+      status: answer.statusCode,
+      headers: { 'content-type': answer.headers['content-type'] ?? '' },
     });
   };
 }

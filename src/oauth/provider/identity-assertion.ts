@@ -1,16 +1,15 @@
 import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { HOUR, MINUTE, SECOND } from '../../pcp/time.ts';
+import { SECOND } from '../../pcp/time.ts';
 import { subjectSchema } from '../../people/provider/links.ts';
 import type { Provider } from '../../store/host/providers.ts';
 import { OAuthError } from '../errors.ts';
 import { ASSERTION_ALGORITHMS } from '../metadata.ts';
+import { CLOCK_SKEW, LONGEST_LIFETIME, lastsTooLong } from '../single-use.ts';
 import { providerFetch } from './fetch.ts';
 
 const TYPE = 'oauth-id-jag+jwt';
-export const CLOCK_SKEW = MINUTE;
-const LONGEST_LIFETIME = HOUR;
 
 const claimsSchema = z.object({
   sub: subjectSchema,
@@ -58,7 +57,7 @@ export async function verifyAssertion(
   if (!claims) {
     throw faultyClaim(String(error.issues[0]?.path[0]));
   }
-  if (claims.exp * SECOND > now + LONGEST_LIFETIME + CLOCK_SKEW) {
+  if (lastsTooLong(claims.exp, now)) {
     throw refused('it must expire within an hour');
   }
   return claims;

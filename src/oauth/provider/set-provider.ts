@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COMMAND_LINE } from '../../access/caller.ts';
+import { isAtCommandLine } from '../../access/caller.ts';
 import { defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { invalidInput } from '../../pcp/validation.ts';
@@ -37,7 +37,7 @@ export const setProvider = defineOperation({
   admit: withoutToken(organizationInPerson),
   categories: ['principal'],
   async run(call, { issuer, client_id, client_secret, private: isPrivate }) {
-    if (isPrivate && call.caller.client !== COMMAND_LINE) {
+    if (isPrivate && !isAtCommandLine(call.caller)) {
       throw new PcpError('forbidden', "only the operator's command line can name a private issuer");
     }
     const metadata = await discover({ issuer, isPrivate });

@@ -1,7 +1,7 @@
 import type { Call } from '../../access/operation.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
-import type { Grant } from '../../store/context/grants.ts';
 import type { Principal } from '../../store/context/principals.ts';
+import { revokeGrants } from '../grants.ts';
 
 /** PCP §9.2.4. Their pages stay, under their name, and their buckets fall to the controller. */
 export async function offboard(
@@ -48,21 +48,4 @@ export async function endOpenOffers(records: ContextRecords): Promise<void> {
   await records.keys.slots.remove({ kind: 'invitation' });
   const { controller } = await records.control.current();
   await records.control.save({ controller, successor: null, successorOrganization: null });
-}
-
-/** Returns how many it ended. */
-export async function revokeGrants(
-  call: Call,
-  records: ContextRecords,
-  isAffected: (grant: Grant) => boolean,
-): Promise<number> {
-  const grants = (await records.grants.all()).filter(
-    (grant) => grant.revokedAt === null && isAffected(grant),
-  );
-  for (const grant of grants) {
-    await records.grants.revoke(grant);
-    call.trail.category('grant');
-    call.trail.object(grant.id);
-  }
-  return grants.length;
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../../access/operation.ts';
-import { hashSecret, newSecret } from '../../keys/random.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { IDLE_DAYS } from '../../pcp/limits.ts';
 import { labelSchema } from '../../pcp/names.ts';
@@ -8,7 +7,9 @@ import { DAY, SECOND } from '../../pcp/time.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Grant } from '../../store/context/grants.ts';
 import { withoutStrandedQualifiers } from '../consent.ts';
-import { addGrant, grantableScopes, statusOf } from '../grants.ts';
+import { issueAccessToken } from '../grant-secrets.ts';
+import { statusOf } from '../grant-view.ts';
+import { addGrant, grantableScopes } from '../grants.ts';
 import { ACCESS_TOKEN_LIFETIME, tokensSchema } from '../oauth-tokens.ts';
 import { confirmIdentity, identitySchema, throughProvider } from './sign-in.ts';
 
@@ -45,9 +46,7 @@ export const redeemAssertion = defineOperation({
       if (scopes.length === 0) {
         throw new PcpError('invalid_input', 'none of the scopes that are asked for is allowed');
       }
-      const token = newSecret('at');
-      await records.grants.addAccessToken(grant, {
-        hash: hashSecret(token),
+      const token = await issueAccessToken(call, records, grant, 'at', {
         scopes,
         expiresAt: call.now + ACCESS_TOKEN_LIFETIME,
       });

@@ -3,7 +3,8 @@ import { defineOperation, withoutToken } from '../../access/operation.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { objectIdSchema } from '../../pcp/names.ts';
 import { withoutStrandedQualifiers } from '../consent.ts';
-import { checkScopes, grantableScopes, statusOf } from '../grants.ts';
+import { statusOf } from '../grant-view.ts';
+import { checkScopes, grantableScopes } from '../grants.ts';
 import {
   endManagedTokens,
   organizationInPerson,

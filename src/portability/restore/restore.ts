@@ -6,7 +6,7 @@ import { FILES_EXTENSION } from '../../pcp/files-extension.ts';
 import { type ImportReport, importReportSchema } from '../../pcp/import-report.ts';
 import { isHumanOrAgent } from '../../pcp/names.ts';
 import { type Clock, toUtc } from '../../pcp/time.ts';
-import { revokeGrants } from '../../people/members/offboarding.ts';
+import { revokeGrants } from '../../people/grants.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import { isForeign } from '../export/kept.ts';
 import type { Tally } from '../import/tally.ts';

@@ -4,10 +4,10 @@ import { recordUnlock } from '../../custody/unlock.ts';
 import type { Host } from '../../host/host.ts';
 import type { Opener } from '../../keys/opener.ts';
 import { PcpError } from '../../pcp/errors.ts';
-import { askToSignIn } from '../account-routes.tsx';
 import { readForm } from '../form.ts';
 import { ownPath, PageError } from '../page-routes.tsx';
 import { browserSecret, callerIn, SIGN_IN_LIFETIME, signedInAs } from '../session.ts';
+import { askToSignIn } from '../sign-in-routes.tsx';
 import type { SiteContext, SiteEnv } from '../site.ts';
 
 /** A member who is signed in, at a page about their keys. */
