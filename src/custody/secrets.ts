@@ -78,6 +78,7 @@ export const addPasskeySlot = defineOperation({
   input: z.object({ credential_id: z.string(), secret: z.base64url().length(43) }),
   output: z.object({}),
   admit: underUserCustody(withoutToken(inPerson)),
+  endsKeyCopies: true,
   categories: ['key'],
   run(call, { credential_id, secret }) {
     const { principal } = call.caller;

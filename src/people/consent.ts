@@ -157,6 +157,7 @@ export const approveUpdate = defineOperation({
   input: approvalSchema.extend({ grant_id: z.string() }),
   output: codeSchema,
   admit: inPerson,
+  endsKeyCopies: true,
   categories: ['grant'],
   run(call, approval) {
     return call.commit(async (records) => {

@@ -86,6 +86,7 @@ export const inviteMember = defineOperation({
   input: z.object({ id: memberIdSchema.refine(isHuman, 'must be a person: agents use tokens') }),
   output: z.object({ path: z.string(), expires: z.string() }),
   admit: withoutToken(controllerInPerson),
+  endsKeyCopies: true,
   categories: ['principal'],
   run(call, { id }) {
     return call.commit(async (records) => {

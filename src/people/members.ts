@@ -108,6 +108,7 @@ export const updateMember = defineOperation({
   }),
   output: memberViewSchema,
   admit: controllerInPerson,
+  endsKeyCopies: true,
   categories: ['principal'],
   run(call, { id, display_name, admin, status }) {
     return call.commit(async (records) => {

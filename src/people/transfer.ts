@@ -84,6 +84,7 @@ export const acceptTransfer = defineOperation({
   }),
   output: z.object({ controller: z.string() }),
   admit: inPerson,
+  endsKeyCopies: true,
   categories: ['principal'],
   run(call, { organization }) {
     const { principal } = call.caller;

@@ -6,6 +6,7 @@ import { sweepContexts } from '../../src/host/retention.ts';
 import { hashSecret } from '../../src/keys/random.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { DAY, MINUTE } from '../../src/pcp/time.ts';
+import { approveUpdate } from '../../src/people/consent.ts';
 import { editGrant } from '../../src/people/grant-changes.ts';
 import { revokeGrant } from '../../src/people/grants.ts';
 import { refreshTokens } from '../../src/people/oauth-tokens.ts';
@@ -131,6 +132,29 @@ onEachDatabase('grants under user custody', (database) => {
     await holdall.asOwner(editGrant, { id: grant.id, remove: change.add });
     await holdall.asOwner(beginRotation);
     expect(await keysOpenedBy(holdall.place, token)).toEqual(WITHOUT_HEALTH);
+  });
+
+  it('a health key that is given up at the consent screen leaves the stored bytes', async () => {
+    const { holdall, client } = await startWithClient();
+    const { body } = await client.redeem(await client.code());
+    const [{ id, client: app }] = await grantsOf(holdall);
+    await holdall.asOwner(editGrant, { id, add: ['profile.health:read'] });
+    const query = "SELECT wrapped FROM key_slots WHERE kind = 'grant' AND has_health = 1";
+    const copies = (await queryDirectly(holdall.place, query)).map(({ wrapped }) => wrapped);
+    expect(await lingers(holdall.place, copies)).toBe(true);
+
+    const limits = { toolset: 'pcp', refreshGrace: false, partitions: null, needsReview: false };
+    await holdall.asOwner(approveUpdate, {
+      grant_id: id,
+      client: app,
+      terms: { scopes: ['memory:read'], ...limits },
+      requested: [],
+      redirect_uri: 'https://assistant.example/callback',
+      code_challenge: 'unused',
+    });
+
+    expect(await keysOpenedBy(holdall.place, body.access_token)).toEqual(WITHOUT_HEALTH);
+    expect(await lingers(holdall.place, copies)).toBe(false);
   });
 
   it('the consent screen says what allowing and disconnecting do to the keys', async () => {

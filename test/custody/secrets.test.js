@@ -15,7 +15,7 @@ import { chromiumPath } from '../support/parts.js';
 import { emptyPlace } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
 import { addContext } from '../support/team.js';
-import { keysOpenedBy } from './thief.js';
+import { keysOpenedBy, lingers } from './thief.js';
 
 const ANA = { name: 'Ana', password: 'another four plain words' };
 
@@ -93,6 +93,21 @@ it("takes no assistant's token in place of a person's secret", async () => {
   expect([asPasskey.status, asInvitation.status, await statusOfPages(owner)]).toEqual([
     400, 404, 423,
   ]);
+});
+
+it('leaves no copy for a link that a later one has replaced', async () => {
+  const holdall = await startEnrolled();
+  const team = await addContext(holdall);
+  await convert(team);
+  await team.add('ana', 'editor');
+  await team.asOwner(inviteMember, { id: 'ana' });
+  const query = "SELECT wrapped FROM key_slots WHERE kind = 'invitation'";
+  const [{ wrapped }] = await queryDirectly(holdall.place, query);
+  expect(await lingers(holdall.place, [wrapped])).toBe(true);
+
+  await team.asOwner(inviteMember, { id: 'ana' });
+
+  expect(await lingers(holdall.place, [wrapped])).toBe(false);
 });
 
 it('gives a member the keys by a link for them alone, and takes them at removal', async () => {

@@ -35,6 +35,7 @@ export const setProvider = defineOperation({
   }),
   output: providerViewSchema,
   admit: withoutToken(organizationInPerson),
+  endsKeyCopies: true,
   categories: ['principal'],
   async run(call, { issuer, client_id, client_secret, private: isPrivate }) {
     if (isPrivate && !isAtCommandLine(call.caller)) {

@@ -51,6 +51,7 @@ export const linkMember = defineOperation({
   input: z.object({ id: memberIdSchema, subject: subjectSchema }),
   output: z.object({}),
   admit: withoutToken(organizationInPerson),
+  endsKeyCopies: true,
   categories: ['principal'],
   run: (call, { id, subject }) =>
     call.commit(async (records) => {
@@ -64,6 +65,7 @@ export const unlinkMember = defineOperation({
   input: z.object({ id: memberIdSchema }),
   output: z.object({}),
   admit: withoutToken(organizationInPerson),
+  endsKeyCopies: true,
   categories: ['principal'],
   run: (call, { id }) =>
     call.commit(async (records) => {

@@ -99,6 +99,7 @@ export const removeProvider = defineOperation({
   input: z.object({}),
   output: z.object({}),
   admit: withoutToken(organizationInPerson),
+  endsKeyCopies: true,
   categories: ['principal'],
   run: (call) =>
     call.commit(async (records) => {
