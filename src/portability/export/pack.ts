@@ -10,7 +10,7 @@ const FILE_MODE = 0o600;
 interface Packer {
   output: Readable;
   add(file: ArchiveFile): Promise<void>;
-  finish(): void;
+  finish(): Promise<void> | void;
 }
 
 /** Takes the next file only once the last has gone out, so a slow reader costs no memory. */
@@ -26,7 +26,7 @@ export async function* pack(
     for await (const file of files) {
       await packer.add(file);
     }
-    packer.finish();
+    await packer.finish();
   }
 
   fill().catch((error) => output.destroy(error));
@@ -46,8 +46,8 @@ export function streamOf({ content }: ArchiveFile): Readable {
 }
 
 async function zipPacker(date: Date): Promise<Packer> {
-  const { default: ZipStream } = await import('zip-stream');
-  const zip = new ZipStream();
+  const { PacedZip } = await import('./paced-zip.ts');
+  const zip = new PacedZip();
   return {
     output: zip,
     add: (file) =>
@@ -58,7 +58,7 @@ async function zipPacker(date: Date): Promise<Packer> {
           error ? reject(error) : resolve(),
         );
       }),
-    finish: () => zip.finalize(),
+    finish: () => zip.finishInSteps(),
   };
 }
 
