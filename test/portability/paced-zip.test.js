@@ -2,8 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { pack } from '../../src/portability/export/pack.ts';
 import { PacedZip } from '../../src/portability/export/paced-zip.ts';
+import { pack } from '../../src/portability/export/pack.ts';
 
 const DATE = new Date('2026-03-01T00:00:00Z');
 const FILES = Array.from({ length: 2000 }, (_, index) => ({

@@ -55,6 +55,8 @@ export async function* archiveFiles(
   }
 
   const manifest = await manifestOf(draft, live, files);
+  // Sorting a long list of files and spelling it out each take a moment.
+  await nextTurn();
   const entry = jsonEntry(MANIFEST_PATH, manifest);
   yield { ...entry, bytes: entry.content.length };
   return manifest;
