@@ -3,6 +3,7 @@ import pg from 'pg';
 import { Unavailable } from '../../pcp/errors.ts';
 import { SECOND } from '../../pcp/time.ts';
 import type { Sql } from './database.ts';
+import { QueryWatch } from './postgres-watch.ts';
 
 /** Connection failures, a server that is full, stopping or starting, and one that became a standby. */
 const OUTAGE_STATES = /^(08...|53300|57P0.|25P03|25006)$/;
@@ -16,7 +17,7 @@ export function poolFor(url: string, max = 10): pg.Pool {
     connectionString: url,
     types,
     max,
-    connectionTimeoutMillis: 10 * SECOND,
+    connectionTimeoutMillis: patienceOf(url),
     keepAlive: true,
     keepAliveInitialDelayMillis: 10 * SECOND,
   });
@@ -26,13 +27,21 @@ export function poolFor(url: string, max = 10): pg.Pool {
   return pool;
 }
 
+/** PostgreSQL's URLs have a parameter for this, which the driver does not act on. */
+function patienceOf(url: string): number {
+  const [, seconds = 10] = /[?&]connect_timeout=([1-9]\d{0,3})(?:&|$)/.exec(url) ?? [];
+  return Number(seconds) * SECOND;
+}
+
 /** A query that fails for want of a connection fails with `Unavailable`. */
 export function queriesOn(pool: pg.Pool): Sql {
-  const watched = { connect: () => borrow(pool), end: () => pool.end() };
+  const { connectionString: url = '' } = pool.options;
+  const watch = new QueryWatch(url, patienceOf(url));
+  const watched = { connect: () => borrow(pool, watch), end: () => pool.end() };
   return new Kysely({ dialect: new PostgresDialect({ pool: watched }) });
 }
 
-async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
+async function borrow(pool: pg.Pool, watch: QueryWatch): Promise<PostgresPoolClient> {
   const client = await pool.connect().catch((cause: unknown) => {
     throw new Unavailable(cause);
   });
@@ -40,7 +49,7 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
 
   async function query(text: string, values: unknown[]) {
     try {
-      return await client.query(text, values);
+      return await watch.over(client, client.query(text, values));
     } catch (cause) {
       if (!isOutage(cause)) {
         throw cause;

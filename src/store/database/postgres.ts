@@ -49,7 +49,7 @@ class PostgresDatabase implements Database {
 
   exclusively<T>(work: Work<T>): Promise<T> {
     return this.sql.transaction().execute(async (sql) => {
-      await raw`SELECT pg_advisory_xact_lock(${FORMAT_LOCK})`.execute(sql);
+      await raw`SELECT pg_advisory_xact_lock(${FORMAT_LOCK}), ${endIfSilent}`.execute(sql);
       return work(sql);
     });
   }

@@ -34,6 +34,8 @@ export async function moveHost(move: Move): Promise<Moved> {
   let isClosed = false;
   try {
     return await target.exclusively(async (to) => {
+      // The wait for SQLite's lock can outlast the usual limit, and no writer waits here yet.
+      await raw`SET LOCAL idle_in_transaction_session_timeout = '5min'`.execute(to);
       await createTables(to);
       const moved = await source.exclusively(async (from) => {
         await checkFormat(from, MIGRATIONS.length);
