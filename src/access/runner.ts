@@ -1,6 +1,6 @@
 import { type ErrorCode, PcpError } from '../pcp/errors.ts';
 import { explainFullDisk } from '../pcp/full-disk.ts';
-import { CALLS_PER_MINUTE } from '../pcp/limits.ts';
+import { CALLS_PER_MINUTE, CALLS_WAITING } from '../pcp/limits.ts';
 import type { Clock } from '../pcp/time.ts';
 import { validate } from '../pcp/validation.ts';
 import type { Store } from '../store/store.ts';
@@ -34,10 +34,12 @@ export type CallObserver = (operation: Audited, outcome: 'ok' | ErrorCode, began
 export class Runner<Services> {
   readonly #limitCalls: RateLimit;
   readonly #turns: Turns;
+  /** For each grant, the audit of the last call that got no turn. */
+  readonly #lastTurnedAway = new Map<string, Promise<void>>();
   observer: CallObserver | undefined;
 
   constructor(private readonly parts: RunnerParts<Services>) {
-    this.#turns = new Turns(parts.callsAtOnce);
+    this.#turns = new Turns(parts.callsAtOnce, CALLS_WAITING);
     this.#limitCalls = parts.rateLimits('calls', CALLS_PER_MINUTE, 60);
   }
 
@@ -79,8 +81,7 @@ export class Runner<Services> {
       return output;
     } catch (cause) {
       const error = this.#toPcpError(cause, operation.action);
-      await this.#auditFailure(call, error);
-      this.observer?.(operation, error.code, call.now);
+      await this.#recordFailure(call, operation, error);
       throw error;
     } finally {
       await this.parts.endCall(call, hasSucceeded);
@@ -105,7 +106,7 @@ export class Runner<Services> {
 
   /** Audits a call that a door turns away before it can run. */
   refuse(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
-    return this.#inTurn(caller, operation, () => this.#auditRefusal(caller, operation, error));
+    return this.#inTurn(caller, operation, () => this.#recordRefusal(caller, operation, error));
   }
 
   /** Refreshing or revoking a token is on another channel, and so never waits behind its calls. */
@@ -115,7 +116,7 @@ export class Runner<Services> {
       return work();
     }
     await this.#turns.begin(grant.id)?.catch(async (error: PcpError) => {
-      await this.#auditRefusal(caller, operation, error);
+      await this.#oneByOne(grant.id, () => this.#recordRefusal(caller, operation, error));
       throw error;
     });
     try {
@@ -125,17 +126,32 @@ export class Runner<Services> {
     }
   }
 
-  #auditRefusal(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
-    const { store, clock } = this.parts;
-    return this.#auditFailure(new AuditedCall(store, caller, operation, clock()), error);
+  /** All at once, the entries of a flood's refusals would take the connections that turns keep free. */
+  async #oneByOne(grantId: string, record: () => Promise<void>): Promise<void> {
+    const recorded = this.#lastTurnedAway.get(grantId)?.then(record) ?? record();
+    this.#lastTurnedAway.set(grantId, recorded);
+    await recorded;
+    if (this.#lastTurnedAway.get(grantId) === recorded) {
+      this.#lastTurnedAway.delete(grantId);
+    }
   }
 
-  async #auditFailure(call: AuditedCall, error: PcpError): Promise<void> {
+  #recordRefusal(caller: Caller, operation: Audited, error: PcpError): Promise<void> {
+    const { store, clock } = this.parts;
+    return this.#recordFailure(
+      new AuditedCall(store, caller, operation, clock()),
+      operation,
+      error,
+    );
+  }
+
+  async #recordFailure(call: AuditedCall, operation: Audited, error: PcpError): Promise<void> {
     try {
       await call.finish(error.code);
     } catch (err) {
       this.parts.log.error({ err }, 'cannot audit a failed call');
     }
+    this.observer?.(operation, error.code, call.now);
   }
 
   async #checkRate({ grant }: Caller): Promise<void> {

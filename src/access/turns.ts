@@ -14,7 +14,10 @@ interface Line {
 export class Turns {
   readonly #lines = new Map<string, Line>();
 
-  constructor(private readonly atOnce: number) {}
+  constructor(
+    private readonly atOnce: number,
+    private readonly mostWaiting: number,
+  ) {}
 
   /** Gives a promise only where the call must wait. Unless that rejects, call `end` afterwards. */
   begin(key: string): Promise<void> | undefined {
@@ -24,11 +27,13 @@ export class Turns {
       line.running++;
       return undefined;
     }
+    if (line.waiting.size >= this.mostWaiting) {
+      return Promise.reject(tooMany(`${this.mostWaiting} calls are already waiting their turn`));
+    }
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         line.waiting.delete(start);
-        const advice = 'try again when they have been answered';
-        reject(new PcpError('rate_limited', `too many calls are under way; ${advice}`));
+        reject(tooMany('too many calls are under way'));
       }, LONGEST_WAIT);
       function start(): void {
         clearTimeout(timer);
@@ -48,4 +53,8 @@ export class Turns {
       this.#lines.delete(key);
     }
   }
+}
+
+function tooMany(cause: string): PcpError {
+  return new PcpError('rate_limited', `${cause}; try again when they have been answered`);
 }

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { anyone, defineOperation } from '../../src/access/operation.ts';
-import { CALLS_AT_ONCE, CALLS_PER_MINUTE } from '../../src/pcp/limits.ts';
+import { CALLS_AT_ONCE, CALLS_PER_MINUTE, CALLS_WAITING } from '../../src/pcp/limits.ts';
 import { MINUTE } from '../../src/pcp/time.ts';
 import { startHoldall } from '../support/holdall.js';
 import { postMcp, toolCall } from '../support/mcp-client.js';
@@ -91,4 +91,36 @@ it('runs only so many calls of a grant at once, and refuses one that has waited 
     finish({});
   }
   await Promise.all(calls);
+});
+
+it('refuses a call that finds the queue full, on the record and in the metrics', async () => {
+  const HOLDALL_METRICS_TOKEN = 'a-token-for-the-scraper';
+  const holdall = await startHoldall({ settings: { ...LIMITED, HOLDALL_METRICS_TOKEN } });
+  const { runner, gate } = holdall.host;
+  const token = await holdall.newToken();
+  const caller = await gate.byToken(token);
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  const held = operationThat(() => released);
+  const length = CALLS_AT_ONCE + CALLS_WAITING;
+  const calls = Array.from({ length }, () => runner.run(caller, held, {}));
+  const list = async () => (await postMcp(holdall.url, token, toolCall('memory_list'))).text();
+
+  for (const answer of await Promise.all([list(), list(), list()])) {
+    expect(answer).toContain('rate_limited: 1200 calls are already waiting their turn');
+  }
+  await (await holdall.connect()).call('memory_list');
+
+  const refusals = "SELECT 1 FROM audit_entries WHERE entry LIKE '%rate_limited%'";
+  expect(await queryDirectly(holdall.place, refusals)).toHaveLength(3);
+  const headers = { authorization: `Bearer ${HOLDALL_METRICS_TOKEN}` };
+  expect(await (await fetch(`${holdall.origin}/metrics`, { headers })).text()).toContain(
+    'holdall_calls_total{action="memory_list",outcome="rate_limited"} 3',
+  );
+  release({});
+  await Promise.allSettled(calls);
+  await Promise.all(calls.slice(0, CALLS_PER_MINUTE));
+  expect(await list()).not.toContain('waiting their turn');
 });
