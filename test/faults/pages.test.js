@@ -64,4 +64,11 @@ describe('the sweep itself', () => {
       .mockImplementation(AuditedCall.prototype.step);
     await expect(sweepWith(spy, /^insert into "audit/)).rejects.toThrow(/refused means absent/);
   });
+
+  it('notices a trial that never meets its fault', async () => {
+    const holdall = await startQuietly('sqlite');
+    const pastTheEnd = (statements) => [{ nth: statements.length + 1, fault: 'once' }];
+    const sweeping = sweep('missed', REVIEW, () => reviewing(holdall), pastTheEnd);
+    await expect(sweeping).rejects.toThrow(/the fault was reached/);
+  });
 });

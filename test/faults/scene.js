@@ -1,5 +1,6 @@
-import { it } from 'vitest';
+import { it, onTestFinished, vi } from 'vitest';
 import { endContext } from '../../src/people/end-context.ts';
+import { Chore } from '../../src/search/chore.ts';
 import { exported } from '../restore/archives.js';
 import { EVERY_SCOPE, startHoldall } from '../support/holdall.js';
 import { postMcp, toolCall } from '../support/mcp-client.js';
@@ -13,8 +14,13 @@ const RANDOM_ID = /\b([a-z]{2,3})_[0-9A-Za-z]{16,}\b/g;
 const FILES_INDEX = 'extensions/holdall.files/index.json';
 const NO_STATE = /^(manifest\.json|audit\/|erasures\/receipts)/;
 
-/** Its clock stands still, so that the same steps leave the same pages. */
+/**
+ * Its clock stands still, so that the same steps leave the same pages. The index's timers never fire,
+ * since their statements would come between a change's, and take the faults meant for those.
+ */
 export async function startQuietly(database, start = startHoldall) {
+  const scheduling = vi.spyOn(Chore.prototype, 'schedule').mockImplementation(() => {});
+  onTestFinished(() => scheduling.mockRestore());
   const holdall = await start({ database, settings: { HOLDALL_LOG: 'silent' } });
   holdall.clock.stop();
   return holdall;

@@ -23,8 +23,12 @@ export async function sweep(
   prepare,
   trialsOf = IS_LONG_RUN ? allTrials : someTrials,
 ) {
+  // Observing leaves entries in the log, which a restore moves. So it gets a scene of its own.
+  const untouched = await prepare();
+  const before = await untouched.observe();
+  await untouched.end?.();
+
   const scene = await prepare();
-  const before = await scene.observe();
   const { error, statements } = await withFault({}, scene.act);
   expect(error).toBeUndefined();
   const after = await scene.observe();
@@ -33,7 +37,8 @@ export async function sweep(
 
   const tally = { absent: 0, partial: 0, whole: 0 };
   for (const trial of trialsOf(statements)) {
-    tally[await check({ ...change, before, after }, await prepare(), trial)]++;
+    const meant = statements[trial.nth - 1];
+    tally[await check({ ...change, before, after }, await prepare(), { ...trial, meant })]++;
   }
   expect(tally.absent).toBeGreaterThan(0);
   if (IS_LONG_RUN) {
@@ -65,6 +70,8 @@ async function check(change, scene, trial) {
   const { before, after, inSteps, entry, announcement, doubt = /may have been saved/ } = change;
   const { error, hit } = await withFault(trial, scene.act);
   const about = (promise) => `${promise}, after fault "${trial.fault}" at ${trial.nth}: ${hit}`;
+  expect(hit, about('the fault was reached')).toBeDefined();
+  expect(hit, about('the fault hit the statement it was meant for')).toBe(trial.meant);
   const state = await scene.observe();
   const isWhole = isDeepStrictEqual(state, after);
   const isAbsent = isDeepStrictEqual(state, before);

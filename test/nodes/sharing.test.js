@@ -23,6 +23,17 @@ async function twoNodes(settings) {
   return { here, there, place };
 }
 
+/** Both clocks stand at one instant, so no limit's window ends, however slow the machine is. */
+async function twoNodesOutOfTime(settings) {
+  const now = Date.now();
+  const NODE_OPTIONS = `--import=data:text/javascript,Date.now=()=>${now}`;
+  const nodes = await twoNodes({ ...settings, NODE_OPTIONS });
+  const { clock } = nodes.here;
+  clock.stop();
+  clock.advance(now - clock());
+  return nodes;
+}
+
 /** A browser whose every request reaches the other node than its last. */
 class Wanderer extends Visitor {
   constructor(nodes) {
@@ -116,7 +127,7 @@ describe.skipIf(!postgresUrl)('two nodes', () => {
   });
 
   it('count guesses together and exactly, and calls to within a hundredth each', async () => {
-    const { here, there, place } = await twoNodes({ HOLDALL_RATE_LIMIT: 'on' });
+    const { here, there, place } = await twoNodesOutOfTime({ HOLDALL_RATE_LIMIT: 'on' });
     const stranger = new Wanderer([here, there]);
     await stranger.enrol(there.enrolmentLink);
     stranger.cookie = '';
@@ -138,7 +149,8 @@ describe.skipIf(!postgresUrl)('two nodes', () => {
     // Neither a flood nor a quiet grant reaches the database.
     const counts = () => queryDirectly(place, 'SELECT key, uses FROM rate_counts ORDER BY key');
     const before = await counts();
-    expect((await postMcp(nodes[0].url, token, pings)).status).toBe(429);
+    const refused = await postMcp(nodes[0].url, token, pings);
+    expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '60']);
     expect((await postMcp(there.url, another, toolCall('memory_list'))).status).toBe(200);
     expect(await counts()).toEqual(before);
     expect(JSON.stringify(before)).not.toContain('127.0');
