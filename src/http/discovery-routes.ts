@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Host } from '../host/host.ts';
 import { publicOrigins } from '../host/network-settings.ts';
+import { mayClaim } from '../pcp/claim.ts';
 import {
   contextDocument,
   endpointAt,
@@ -29,7 +30,9 @@ export function discoveryRoutes(host: Host): Hono<SiteEnv> {
       .filter((other) => other.mcp !== endpoint.mcp);
     const profileExtensions = await host.store.host.contexts.enabledProfileExtensions(context.id);
     const connections = await host.store.host.contexts.enabledConnections(context.id);
-    const toolsets = await host.store.host.contexts.toolsetsInUse(context.id, host.clock());
+    const toolsets = mayClaim(context.kind)
+      ? await host.store.host.contexts.toolsetsInUse(context.id, host.clock())
+      : [];
     const described = { ...context, profileExtensions, connections, toolsets };
     return c.json(contextDocument(described, endpoint, alternates));
   }

@@ -3,6 +3,7 @@ import { claimFor } from '../../src/pcp/claim.ts';
 import { DAY } from '../../src/pcp/time.ts';
 import { revokeGrant } from '../../src/people/grants.ts';
 import { createToken } from '../../src/people/tokens.ts';
+import { intercepting } from '../faults/driver.js';
 import { startHoldall } from '../support/holdall.js';
 import { addContext } from '../support/team.js';
 
@@ -31,4 +32,18 @@ it('drops a claim while a grant for another toolset is in force in that context'
   expect(await claim()).toBeUndefined();
   clock.advance(2 * DAY);
   expect(await claim()).toEqual(['personal']);
+});
+
+it('reads no grant for a discovery document that claims nothing', async () => {
+  const { origin } = await startHoldall();
+  const statements = [];
+
+  const document = await intercepting(
+    (text) => void statements.push(text),
+    async () => (await fetch(`${origin}/.well-known/pcp.json`)).json(),
+  );
+
+  expect(document).not.toHaveProperty('conformance');
+  expect(statements.join()).toContain('"contexts"');
+  expect(statements.join()).not.toContain('"grants"');
 });
