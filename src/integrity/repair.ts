@@ -12,6 +12,9 @@ const repairSchema = findingSchema.extend({
   outcome: z.enum(['relabelled', 'reverted', 'reset', 'removed']),
 });
 
+/** Each is tried with the text of every other, in one transaction. */
+const MOST_SWAPPED = 20;
+
 type Repair = z.infer<typeof repairSchema>;
 
 /** Deals with what `checkIntegrity` lists. What cannot be opened is given up for good. */
@@ -28,7 +31,10 @@ export const repairDamage = defineOperation({
     const { found } = await inspect(call);
     await call.announce('integrity.begin_repair');
 
-    const repairs = await call.step((records) => relabelPages(records, found));
+    const repairs = await call.step(async (records) => [
+      ...(await relabelPages(records, found)),
+      ...(await swapPagesBack(records, found)),
+    ]);
     for (const damage of found) {
       const outcome = await call.step((records) => repair(call, records, damage));
       if (outcome) {
@@ -48,6 +54,31 @@ async function relabelPages(records: ContextRecords, found: readonly Damage[]): 
     const isMeant = damage.table === 'pages' && damage.mislabelled;
     const row = isMeant ? await records.inspection.again(damage) : undefined;
     if (row?.table === 'pages' && row.corrections) {
+      rows.push(row.columns);
+      repairs.push({ ...describe(damage), outcome: 'relabelled' });
+    }
+  }
+  await relabel(records, rows);
+  return repairs;
+}
+
+/** A text opens only in the row that it was sealed for, so none can go to the wrong page. */
+async function swapPagesBack(records: ContextRecords, found: readonly Damage[]): Promise<Repair[]> {
+  const suspects = found.flatMap((damage) =>
+    damage.table === 'pages' && !damage.mislabelled ? [damage] : [],
+  );
+  const unreadable = [];
+  for (const damage of suspects.slice(0, MOST_SWAPPED)) {
+    const row = await records.inspection.again(damage);
+    if (row?.table === 'pages') {
+      unreadable.push({ damage, row });
+    }
+  }
+  const texts = unreadable.map(({ row }) => row.sealed);
+  const repairs: Repair[] = [];
+  const rows = [];
+  for (const { damage, row } of unreadable) {
+    if (await records.repairs.takeBack(row.columns, texts)) {
       rows.push(row.columns);
       repairs.push({ ...describe(damage), outcome: 'relabelled' });
     }

@@ -197,6 +197,27 @@ onEachDatabase('damaged rows', (database) => {
     expect((await owner.call('memory_read', { id: ids[1] })).body).toBe('Right');
   });
 
+  it('lose nothing when the texts of two pages are swapped', async () => {
+    const holdall = await start();
+    const { owner, write, sql, check } = holdall;
+    await write('left', 'Draft');
+    await write('left', 'Ash');
+    await write('right', 'Elm', { sensitivity: 'sensitive' });
+    await sql('CREATE TABLE was AS SELECT key, sealed FROM pages');
+    await sql('UPDATE pages SET sealed = (SELECT sealed FROM was WHERE was.key != pages.key)');
+    const reader = await holdall.connect(['memory:read']);
+    const found = async () => pathsOf(await reader.call('memory_search', { query: 'ash elm' }));
+    expect(await found()).toEqual([]);
+
+    const { repairs } = await holdall.asOwner(repairDamage);
+
+    expect(repairs.map(({ outcome }) => outcome)).toEqual(['relabelled', 'relabelled']);
+    expect(await check()).toEqual([]);
+    expect((await owner.call('memory_read', { path: 'left' })).body).toBe('Ash');
+    expect((await owner.call('memory_read', { path: 'right' })).body).toBe('Elm');
+    expect(await found()).toEqual(['left']);
+  });
+
   it('give a reverted page no reader back that it had lost', async () => {
     const holdall = await start();
     await holdall.write('visa', 'Early');

@@ -50,6 +50,20 @@ export class Repairs {
     return unlessLost(() => openPage(this.binding.keys, page));
   }
 
+  /** Gives the row that one of `values` which was sealed for it, if any was. */
+  async takeBack({ key, version }: Omit<SealedPage, 'sealed'>, values: Buffer[]): Promise<boolean> {
+    const { contextId, keys } = this.binding;
+    const own = values.find((sealed) => unlessLost(() => openPage(keys, { key, version, sealed })));
+    if (own) {
+      await this.sql
+        .updateTable('pages')
+        .set({ sealed: own })
+        .where((eb) => eb.and({ context_id: contextId, key }))
+        .execute();
+    }
+    return own !== undefined;
+  }
+
   /** One that waits for review, or was rejected. */
   async hasOpenProposal(pageKey: number): Promise<boolean> {
     const row = await this.sql
