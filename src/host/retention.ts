@@ -1,7 +1,9 @@
 import { type Caller, hasRight } from '../access/caller.ts';
+import { Cancelled } from '../access/progress.ts';
 import { archiveFaded, findFaded } from '../graph/retention/faded.ts';
 import { Unavailable } from '../pcp/errors.ts';
-import { HOUR } from '../pcp/time.ts';
+import { DAY, HOUR } from '../pcp/time.ts';
+import { pruneLog } from '../portability/erasure/prune-log.ts';
 import { hasOverdue, RETENTION_SERVICE, sweep } from '../portability/erasure/retention.ts';
 import { dropOldVectors } from '../search/vectors/old-models.ts';
 import { keepDuty } from './duty.ts';
@@ -9,34 +11,58 @@ import type { Host } from './host.ts';
 
 /** Removes what has expired, and archives what has faded. Several processes may do so at once. */
 export async function sweepContexts(host: Host, stop?: AbortSignal): Promise<void> {
-  const { store, clock, log } = host;
+  const { store, clock } = host;
   await dropOldVectors(host);
   await sweepKeySlots(host);
   await store.writeHost(({ rateCounts }) => rateCounts.removeExpired(clock()));
-  for (const id of await store.host.dueContexts.forSweeping(clock())) {
+  const due = await store.host.dueContexts.forSweeping(clock());
+  await inEach(host, due, stop, (service) => sweepContext(host, service));
+  await pruneLogs(host, stop);
+}
+
+async function inEach(
+  { store, gate, log }: Host,
+  ids: readonly string[],
+  stop: AbortSignal | undefined,
+  work: (service: Caller) => Promise<unknown>,
+): Promise<void> {
+  for (const id of ids) {
     if (stop?.aborted) {
       return;
     }
-    // One context's trouble must not keep the others' pages beyond their time.
-    await sweepContext(host, id).catch((err: unknown) => {
+    try {
+      const context = await store.host.contexts.byId(id);
+      await (context && work(await gate.asService(context, RETENTION_SERVICE)));
+    } catch (err) {
       if (err instanceof Unavailable) {
         throw err;
       }
-      log.warn({ err, context: id }, 'cannot sweep a context');
-    });
+      // One context's trouble must not keep the others' pages beyond their time.
+      if (!(err instanceof Cancelled)) {
+        log.warn({ err, context: id }, 'cannot sweep a context');
+      }
+    }
   }
 }
 
-async function sweepContext(host: Host, id: string): Promise<void> {
-  const context = await host.store.host.contexts.byId(id);
-  if (!context) {
+/** By whole days, so that a log gets at most one entry a day for this. */
+async function pruneLogs(host: Host, stop?: AbortSignal): Promise<void> {
+  const { settings, store, runner, clock } = host;
+  if (settings.auditDays === undefined) {
     return;
   }
-  const caller = await host.gate.asService(context, RETENTION_SERVICE);
+  const before = (Math.floor(clock() / DAY) - settings.auditDays) * DAY;
+  const due = await store.host.dueContexts.forPruning(before, clock(), RETENTION_SERVICE);
+  await inEach(host, due, stop, (service) =>
+    runner.run(service, pruneLog, { before }, { signal: stop }),
+  );
+}
+
+async function sweepContext(host: Host, caller: Caller): Promise<void> {
   if (await host.runner.glance(caller, hasOverdue)) {
     await host.runner.run(caller, sweep, {});
   }
-  if (host.custody.allowsUnattendedUse(context)) {
+  if (host.custody.allowsUnattendedUse(caller.context)) {
     await archiveFadedPages(host, caller);
   }
 }

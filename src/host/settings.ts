@@ -20,6 +20,8 @@ export interface Settings extends NetworkSettings {
   rateLimit: boolean;
   /** How long the operator's own backups are kept, for erasure receipts. */
   backupDays?: number;
+  /** How long entries of the access log are kept. Without it, for ever. */
+  auditDays?: number;
   /** Whether OAuth metadata says that authorization responses carry `iss`. */
   advertiseIss: boolean;
   logLevel: string;
@@ -62,6 +64,7 @@ export function readSettings(environment: Environment): Settings {
     indexMegabytes: setting('HOLDALL_INDEX_MEMORY', toMegabytes) ?? 1024,
     token: setting('HOLDALL_TOKEN', String),
     backupDays: setting('HOLDALL_BACKUP_DAYS', wholeNumberOf('days')),
+    auditDays: setting('HOLDALL_AUDIT_DAYS', toAuditDays),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     advertiseIss: setting('HOLDALL_ADVERTISE_ISS', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
@@ -91,6 +94,15 @@ function wholeNumberOf(unit: string): (text: string, name: string) => number {
     }
     return Number(text);
   };
+}
+
+/** Zero is refused, since many would mean "no limit" by it. */
+function toAuditDays(text: string, name: string): number {
+  if (!/^[1-9]\d{0,4}$/.test(text)) {
+    const unset = 'Leave it unset to keep every entry.';
+    throw new SetupError(`${name} takes a whole number of days from 1, such as 365. ${unset}`);
+  }
+  return Number(text);
 }
 
 function toToken(text: string, name: string): string {

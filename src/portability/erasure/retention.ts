@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Caller } from '../../access/caller.ts';
 import { type Call, defineOperation } from '../../access/operation.ts';
 import type { MemoryServices } from '../../memory/commit.ts';
 import { destroyPages } from '../../memory/destroy.ts';
@@ -6,6 +7,12 @@ import { PcpError } from '../../pcp/errors.ts';
 
 export const RETENTION_SERVICE = 'service:retention';
 const PAGES_PER_STEP = 50;
+
+export function asRetentionService({ principal }: Caller): PcpError | undefined {
+  return principal === RETENTION_SERVICE
+    ? undefined
+    : new PcpError('forbidden', 'this runs by itself');
+}
 
 /** So that a look that finds nothing leaves no entry in the access log. */
 export async function hasOverdue({ records }: Call): Promise<boolean> {
@@ -18,8 +25,7 @@ export const sweep = defineOperation({
   action: 'retention.sweep',
   input: z.object({}),
   output: z.object({ deleted: z.int() }),
-  admit: ({ principal }) =>
-    principal === RETENTION_SERVICE ? undefined : new PcpError('forbidden', 'this runs by itself'),
+  admit: asRetentionService,
   worksLocked: true,
   categories: ['memory'],
   async run(call, _input, { search }: MemoryServices) {

@@ -28,10 +28,15 @@ export async function* logEntries(draft: Draft): AsyncGenerator<Entry> {
   }
 }
 
+function includesLog({ call, request }: Draft): boolean {
+  return request.includeAudit && call.caller.scopes.has('audit:read');
+}
+
 /** What `audit_list` would give this caller. */
-async function* auditLines({ call, records, request }: Draft): AsyncGenerator<string[]> {
+async function* auditLines(draft: Draft): AsyncGenerator<string[]> {
+  const { call, records } = draft;
   const { caller } = call;
-  if (!request.includeAudit || !caller.scopes.has('audit:read')) {
+  if (!includesLog(draft)) {
     return;
   }
   call.trail.category('audit');
@@ -45,7 +50,9 @@ async function* auditLines({ call, records, request }: Draft): AsyncGenerator<st
 }
 
 async function surveyAudit(draft: Draft): Promise<Manifest['audit']> {
-  const truncated = restoredFacts(draft).isLogTruncated ?? false;
+  const truncated =
+    restoredFacts(draft).isLogTruncated ||
+    (includesLog(draft) && (await draft.records.audit.hasDroppedAny()));
   const audit: Manifest['audit'] = { path: AUDIT_PATH, entries: 0, truncated };
   for await (const lines of auditLines(draft)) {
     for (const line of lines) {

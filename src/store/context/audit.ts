@@ -2,6 +2,7 @@ import { type Insertable, sql as raw } from 'kysely';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import type { Sql } from '../database/database.ts';
 import { precompiled } from '../database/precompiled.ts';
+import { HostValues } from '../host/host-values.ts';
 import type { Tables } from '../tables.ts';
 import { AUDIT_ROW, entryForDamaged, soundEntry } from './audit-rows.ts';
 import type { ContextBinding } from './binding.ts';
@@ -27,6 +28,8 @@ export interface LoggedEntry {
   position: number;
   entry: AuditEntry;
 }
+
+const DROPPED_PER_STEP = 500;
 
 const insertEntry = precompiled((sql, row: Insertable<Tables['audit_entries']>) =>
   sql.insertInto('audit_entries').values(row),
@@ -73,6 +76,28 @@ export class AuditRecords {
       position: row.position,
       entry: soundEntry(row) ?? entryForDamaged(row),
     }));
+  }
+
+  /**
+   * Looks only at the first entries, since the log has no index by time, and passes over any that
+   * are dated in the future. Gives how many it dropped.
+   */
+  async dropSomeBefore(time: number): Promise<number> {
+    const { contextId, now } = this.binding;
+    const first = await this.#matching({ until: now })
+      .orderBy('position')
+      .limit(DROPPED_PER_STEP)
+      .execute();
+    const old = first.filter(({ at }) => at < time).map(({ position }) => position);
+    if (old.length > 0) {
+      await this.sql.deleteFrom('audit_entries').where('position', 'in', old).execute();
+      await new HostValues(this.sql).settle(`log_pruned ${contextId}`, 'yes');
+    }
+    return old.length;
+  }
+
+  async hasDroppedAny(): Promise<boolean> {
+    return (await new HostValues(this.sql).get(`log_pruned ${this.binding.contextId}`)) === 'yes';
   }
 
   #matching(filter: Omit<AuditFilter, 'limit'>) {

@@ -55,7 +55,7 @@ export async function markMoved(sql: Sql, destination: string): Promise<void> {
 export async function unmarkMoved(sql: Sql): Promise<string | undefined> {
   const values = new HostValues(sql);
   const destination = await values.get('moved_to');
-  await sql.deleteFrom('host_values').where('name', '=', 'moved_to').execute();
+  await values.remove('moved_to');
   await values.change('format', String((await readFormat(sql)) % MOVED));
   return destination;
 }

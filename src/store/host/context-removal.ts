@@ -1,4 +1,5 @@
 import type { Sql } from '../database/database.ts';
+import { HostValues } from './host-values.ts';
 
 const COUNTED_TABLES = {
   pages: 'pages',
@@ -22,6 +23,7 @@ export class ContextRemoval {
       .returning('epoch')
       .executeTakeFirst();
     await this.sql.deleteFrom('audit_entries').where('context_id', '=', id).execute();
+    await new HostValues(this.sql).remove(`log_pruned ${id}`);
     return removed?.epoch ?? 0;
   }
 

@@ -30,6 +30,19 @@ export class DueContexts {
     return [...new Set(rows.map((row) => row.context_id))];
   }
 
+  /** Those whose log begins before a time. The pruner's own entries would make it due for ever. */
+  async forPruning(before: number, now: number, pruner: string): Promise<string[]> {
+    const { rows } = await raw<{ id: string }>`
+      SELECT c.id FROM contexts c WHERE ${before} > (
+        SELECT e.at FROM audit_entries e
+        WHERE e.context_id = c.id AND e.at <= ${now} AND coalesce(e.principal, '') != ${pruner}
+          AND (e.staging IS NULL OR e.staging != coalesce(c.staging, ''))
+        ORDER BY e.position LIMIT 1
+      )
+    `.execute(this.sql);
+    return rows.map(({ id }) => id);
+  }
+
   /** Those that have changed since nothing in them was waiting for the model. */
   async forEmbedding(query: BacklogQuery): Promise<{ context: Context; isLeased: boolean }[]> {
     const { model, now, settledBefore, after, limit } = query;

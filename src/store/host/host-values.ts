@@ -1,6 +1,7 @@
 import type { Sql } from '../database/database.ts';
 
-type Name = 'format' | 'moved_to' | 'master_key_fingerprint' | 'first_context';
+type Name =
+  'format' | 'moved_to' | 'master_key_fingerprint' | 'first_context' | `log_pruned ${string}`;
 
 /** Facts about the host on which every process must agree. */
 export class HostValues {
@@ -17,6 +18,10 @@ export class HostValues {
 
   async change(name: Name, value: string): Promise<void> {
     await this.sql.updateTable('host_values').set({ value }).where('name', '=', name).execute();
+  }
+
+  async remove(name: Name): Promise<void> {
+    await this.sql.deleteFrom('host_values').where('name', '=', name).execute();
   }
 
   /** Sets the value unless another process did so first. Returns the value that stands. */

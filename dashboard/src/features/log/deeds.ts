@@ -74,6 +74,7 @@ const DEEDS: readonly (readonly [RegExp, Deed])[] = [
   [/^import\./, ['import', 'imported', 'a file']],
   [/^erase[._](run|request|complete)$/, ['run or try out', 'ran or tried out', 'an erasure']],
   [/^retention\./, ['clear', 'cleared', 'expired pages']],
+  [/^audit\.prune$/, ['clear', 'cleared', 'old entries of the access log']],
   [/^audit/, [...VERBS.look, 'the access log']],
   [/^review_list$/, [...VERBS.look, 'suggested changes']],
   [/^(partition[._]list|get_user_memory_buckets)$/, [...VERBS.look, 'the buckets']],
