@@ -6,7 +6,7 @@ import { DAY, toUtc } from '../pcp/time.ts';
 import type { Registration } from '../store/context/client-progress.ts';
 import type { Grant } from '../store/context/grants.ts';
 import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
-import { mayManage } from './grants.ts';
+import { mayManageGrant } from './grants.ts';
 
 /** Anyone can register, so the list of those who only did that must not grow without end. */
 const MAX_REGISTRATIONS = 20;
@@ -32,7 +32,7 @@ export const listClientProgress = defineOperation({
   async run(call) {
     const { caller, records, now, trail } = call;
     const grants = (await records.grants.all()).filter(
-      (grant) => grant.kind !== 'management' && mayManage(caller, grant),
+      (grant) => grant.kind !== 'management' && mayManageGrant(caller, grant),
     );
     const withTokens = await records.clientProgress.grantIdsWithTokens();
     const registrations = isController(caller)

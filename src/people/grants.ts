@@ -71,7 +71,7 @@ export function checkScopes(scopes: readonly string[], grantable: readonly strin
   }
 }
 
-export function mayManage(caller: Caller, grant: Grant): boolean {
+export function mayManageGrant(caller: Caller, grant: Grant): boolean {
   return isController(caller) || [grant.principal, grant.onBehalfOf].includes(caller.principal);
 }
 
@@ -81,7 +81,7 @@ export async function managedGrant(
   id: string,
 ): Promise<Grant> {
   const grant = await records.grants.byId(id);
-  if (!grant || !mayManage(call.caller, grant)) {
+  if (!grant || !mayManageGrant(call.caller, grant)) {
     throw new PcpError('not_found', 'no grant has that id');
   }
   call.trail.object(grant.id);
@@ -97,7 +97,7 @@ export const listGrants = defineOperation({
   categories: ['grant'],
   async run(call, input) {
     const grants = (await call.records.grants.all())
-      .filter((grant) => mayManage(call.caller, grant))
+      .filter((grant) => mayManageGrant(call.caller, grant))
       .map((grant) => viewGrant(grant, call))
       .filter((grant) => input.include_ended || grant.status === 'active');
     call.trail.count({ returned: grants.length });

@@ -3,10 +3,10 @@ import { type Custody, hasUserKeys } from '../access/custody.ts';
 import { type Call, controllerInPerson, defineOperation, inPerson } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { DEFAULT_PARTITION, isHuman, isOrganization, labelSchema } from '../pcp/names.ts';
-import { ROLE_RIGHTS, roleSchema } from '../pcp/rights.ts';
+import { roleSchema } from '../pcp/rights.ts';
 import { invalidInput } from '../pcp/validation.ts';
-import type { ContextRecords } from '../store/context/context-records.ts';
 import type { Principal } from '../store/context/principals.ts';
+import { giveRole } from './buckets/roles.ts';
 import { declareFeature } from './features.ts';
 import { endOpenOffers, offboard } from './members/offboarding.ts';
 import {
@@ -51,27 +51,14 @@ export const addMember = defineOperation({
       await records.principals.save(member);
       auditMember(call, id);
       if (role) {
-        await shareDefault(call, records, id, role);
+        await giveRole(call, records, { partition: DEFAULT_PARTITION, principal: id }, role);
+        call.trail.category('partition');
+        call.trail.partition(DEFAULT_PARTITION);
       }
       return viewMember(member, []);
     });
   },
 });
-
-async function shareDefault(
-  call: Call,
-  records: ContextRecords,
-  principal: string,
-  role: keyof typeof ROLE_RIGHTS,
-): Promise<void> {
-  if (role === 'contributor') {
-    await declareFeature(call, records, 'review');
-  }
-  const rights = [...ROLE_RIGHTS[role]];
-  await records.partitions.setAccess({ partition: DEFAULT_PARTITION, principal, rights });
-  call.trail.category('partition');
-  call.trail.partition(DEFAULT_PARTITION);
-}
 
 function checkAdmin({ caller }: Call, { id, isAdmin }: Principal): void {
   if (isAdmin && !(isHuman(id) && isOrganization(caller.context.controller))) {

@@ -9,7 +9,7 @@ import type { ContextRecords } from '../store/context/context-records.ts';
 import { grantedPartitionsSchema } from './grant-limits.ts';
 import { issueAccessToken } from './grant-secrets.ts';
 import { grantViewSchema, statusOf, viewGrant } from './grant-view.ts';
-import { addGrant, isToken, managedGrant, mayManage } from './grants.ts';
+import { addGrant, isToken, managedGrant, mayManageGrant } from './grants.ts';
 import { memberIdSchema } from './members/roll.ts';
 import { checkSubject, mayActAs } from './token-subject.ts';
 
@@ -104,7 +104,7 @@ export async function checkNameIsFree(
     (grant) =>
       isToken(grant) &&
       grant.clientName === name &&
-      mayManage(call.caller, grant) &&
+      mayManageGrant(call.caller, grant) &&
       statusOf(grant, call.now) === 'active',
   );
   if (isTaken) {

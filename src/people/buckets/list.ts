@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineOperation, inPerson, withFeature, withScopes } from '../../access/operation.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { rightSchema } from '../../pcp/rights.ts';
-import { mayManage, partitionsOf, partitionViewSchema, viewPartition } from './views.ts';
+import { mayManageBucket, partitionsOf, partitionViewSchema, viewPartition } from './views.ts';
 
 export const listPartitions = defineOperation({
   action: 'partition_list',
@@ -38,7 +38,9 @@ export const listBuckets = defineOperation({
     const access = await records.partitions.access();
     const counts = await records.pages.countByPartition();
     const buckets = (await records.partitions.all())
-      .filter((partition) => caller.rights.has(partition.name) || mayManage(caller, partition))
+      .filter(
+        (partition) => caller.rights.has(partition.name) || mayManageBucket(caller, partition),
+      )
       .map((partition) => {
         const members = access
           .filter((entry) => entry.partition === partition.name)
@@ -48,7 +50,7 @@ export const listBuckets = defineOperation({
           ...viewPartition(caller, partition),
           owner: partition.owner,
           pages: counts.get(partition.name) ?? 0,
-          members: mayManage(caller, partition) ? members : undefined,
+          members: mayManageBucket(caller, partition) ? members : undefined,
         });
       });
     trail.count({ returned: buckets.length });

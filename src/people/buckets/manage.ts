@@ -4,11 +4,11 @@ import { defineOperation, inPerson } from '../../access/operation.ts';
 import { commitPages, type MemoryServices } from '../../memory/commit.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { DEFAULT_PARTITION, labelSchema, partitionSchema } from '../../pcp/names.ts';
-import { ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';
+import { roleSchema } from '../../pcp/rights.ts';
 import { invalidInput } from '../../pcp/validation.ts';
-import { declareFeature } from '../features.ts';
 import { auditMember, memberIdSchema } from '../members/roll.ts';
 import { descriptionSchema } from './create.ts';
+import { giveRole } from './roles.ts';
 import { partitionViewSchema, requireManaged, viewPartition } from './views.ts';
 
 /** Few enough to keep the transaction short. */
@@ -61,12 +61,7 @@ export const shareBucket = defineOperation({
       if (principal === partition.owner && role !== 'reviewer') {
         throw invalidInput(["principal: a bucket's owner keeps every right on it"]);
       }
-      await declareFeature(call, records, 'partitions');
-      if (role === 'contributor') {
-        await declareFeature(call, records, 'review');
-      }
-      const rights = role ? [...ROLE_RIGHTS[role]] : [];
-      await records.partitions.setAccess({ partition: name, principal, rights });
+      await giveRole(call, records, { partition: name, principal }, role);
       return {};
     });
   },

@@ -43,7 +43,7 @@ export function mayManageAll(caller: Caller): boolean {
   return isController(caller) && !caller.grant;
 }
 
-export function mayManage(caller: Caller, { owner }: Partition): boolean {
+export function mayManageBucket(caller: Caller, { owner }: Partition): boolean {
   return mayManageAll(caller) || (owner === caller.principal && !caller.grant);
 }
 
@@ -53,7 +53,7 @@ export async function requireManaged(
   name: string,
 ): Promise<Partition> {
   const partition = (await records.partitions.all()).find((other) => other.name === name);
-  if (partition && mayManage(caller, partition)) {
+  if (partition && mayManageBucket(caller, partition)) {
     trail.partition(name);
     return partition;
   }
