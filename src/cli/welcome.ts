@@ -20,6 +20,7 @@ export function welcome(started: Started): string {
     `MCP URL      ${origin}${path}`,
     ...settings.alternateUrls.map((alternate) => `Also at      ${alternate}${path}`),
     ...(settings.publicUrl ? [`Listening on ${sockets.join(' and ')}`] : []),
+    `Dashboard    ${origin}`,
     `Data folder  ${settings.dataFolder}`,
     `Database     ${describeDatabase(settings)}`,
   ];

@@ -26,6 +26,7 @@ import { Store, type StoreLocation } from '../store/store.ts';
 import { loadMasterKey } from './master-key.ts';
 import { originOf } from './network-settings.ts';
 import { scrub } from './scrub.ts';
+import { readServerPort } from './server-port.ts';
 import { type Settings, sqliteFileOf } from './settings.ts';
 import { VERSION } from './version.ts';
 
@@ -51,6 +52,8 @@ export interface Host {
   rateLimits: RateLimits;
   /** The context that is also served at `/mcp`, and that commands act on by default. */
   firstContextId: string;
+  /** Where a server on this data had last listened when this process started. */
+  serverPort: number;
   /** The subscriptions that are open over HTTP. A server ends them when it stops. */
   streams: Set<{ end(): void }>;
   /** Throws if the database is out of reach, or its format or master key is no longer ours. */
@@ -75,6 +78,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
     const masterKey = await loadMasterKey(settings, store);
     const custody = new Custody(store.host, masterKey, clock);
     const firstContextId = await ensureFirstContext(store, custody);
+    const serverPort = await readServerPort(store);
     const rateLimits = rateLimitsFor(settings, store, clock);
     const budgetBytes = settings.indexMegabytes * 2 ** 20;
     const search = new SearchService({ store, custody, embedder, clock, log, budgetBytes });
@@ -94,7 +98,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       countRows: (context) => store.host.contextRemoval.countRows(context.id),
       endContext: (context) => endContext({ store, custody, firstContextId }, context),
       version: VERSION,
-      defaultOrigin: originOf(settings),
+      defaultOrigin: originOf(settings, serverPort),
     };
     return {
       settings,
@@ -116,6 +120,7 @@ export async function openHost(settings: Settings, clock: Clock = Date.now): Pro
       embedder,
       rateLimits,
       firstContextId,
+      serverPort,
       streams: new Set(),
       async checkUsable() {
         await store.checkUsable();

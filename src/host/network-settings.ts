@@ -74,6 +74,6 @@ function withoutBrackets(name: string): string {
 }
 
 /** Where a server with these settings is reached, for a process that has no request to go by. */
-export function originOf({ publicUrl, tlsCertFile }: NetworkSettings, port = DEFAULT_PORT): string {
+export function originOf({ publicUrl, tlsCertFile }: NetworkSettings, port: number): string {
   return publicUrl ?? `${tlsCertFile ? 'https' : 'http'}://localhost:${port}`;
 }

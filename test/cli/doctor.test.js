@@ -1,5 +1,6 @@
 import { request } from 'node:http';
 import { expect, test } from 'vitest';
+import { adviceForClient } from '../../src/cli/doctor/client-steps.ts';
 import { listDeletedPages } from '../../src/memory/delete-page.ts';
 import { HOUR } from '../../src/pcp/time.ts';
 import { listClientProgress } from '../../src/people/client-progress.ts';
@@ -134,6 +135,7 @@ onEachDatabase('client progress', (database) => {
     await holdall.owner.signIn();
     const { access_token } = await client.connect();
     await expectStep('token_issued');
+    expect(adviceForClient((await progress())[0], {})).toMatch(/search its memory\.$/);
     await postMcp(holdall.url, access_token, SEARCH);
     await expectStep('first_call');
 

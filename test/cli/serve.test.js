@@ -17,6 +17,7 @@ test('B3, A28: serve says where everything is, and its stdio config works as pri
   });
   const { url, origin, enrolmentLink, output, stop } = await spawnServe(place);
   expect(output.stdout).toContain(`Data folder  ${join(home, 'notes')}\n`);
+  expect(output.stdout).toContain(`Dashboard    ${origin}\n`);
   expect(existsSync(join(home, 'notes', 'holdall.db'))).toBe(true);
   expect(enrolmentLink).toContain(`${origin}/enrol?`);
 
@@ -25,9 +26,10 @@ test('B3, A28: serve says where everything is, and its stdio config works as pri
   const desktop = await connectOver(new StdioClientTransport(config), { revision: REVISIONS[1] });
   await desktop.call('memory_write', { path: 'shared', body: 'From the desktop' });
 
-  const { ok, fails } = commandAt(place);
+  const { ok, fails, json } = commandAt(place);
   const web = await connectOverHttp(url, (await ok('token', 'create', 'web')).trim());
   expect((await web.call('memory_read', { path: 'shared' })).body).toBe('From the desktop');
+  expect((await json('status')).dashboard).toBe(origin);
   expect(await fails('serve', '--port', new URL(url).port)).toContain('is in use');
   expect(await stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
 });

@@ -62,6 +62,6 @@ async function recover(
   const { name, path } = await (account === undefined
     ? run(startRecovery)
     : startRecoveryOf(host, account));
-  await print(linkTo(path, host.settings, options));
+  await print(linkTo(path, host, options));
   say(`Open it within an hour, while Holdall runs, to choose a new password for ${name}.`);
 }

@@ -77,7 +77,7 @@ export function addContextCommand(program: Command): void {
     .addOption(portOption())
     .action((options: PortOption, command: Command) =>
       withSession(command, async ({ host }) =>
-        printInvitation(await inviteToHost(host), host.settings, options),
+        printInvitation(await inviteToHost(host), host, options),
       ),
     );
 

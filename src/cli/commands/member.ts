@@ -56,7 +56,7 @@ export function addMemberCommand(program: Command): void {
     .addOption(portOption())
     .action((id: string, options: PortOption, command: Command) =>
       withSession(command, async ({ host, context, run }) => {
-        await printInvitation(await run(inviteMember, { id }), host.settings, options);
+        await printInvitation(await run(inviteMember, { id }), host, options);
         if (hasUserKeys(context)) {
           say("It carries the context's keys, until they have chosen a passphrase of their own.");
         }

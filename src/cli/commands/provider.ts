@@ -133,7 +133,7 @@ function show({ host }: Session, view: ProviderView, options: PortOption): Promi
     table([
       ['Issuer', view.private ? `${issuer} (private)` : issuer],
       ['Client id', client_id],
-      ['Redirect URI', linkTo(redirect_path, host.settings, options)],
+      ['Redirect URI', linkTo(redirect_path, host, options)],
       ['Linked', linked.join(', ') || 'nobody'],
       ['Policy', policy ? `${policy.scopes.join(' ')} for ${policy.clients.join(', ')}` : 'off'],
     ]),

@@ -3,6 +3,7 @@ import { hasUserKeys } from '../../access/custody.ts';
 import { workInBackground } from '../../host/background.ts';
 import type { Host } from '../../host/host.ts';
 import { DEFAULT_PORT, toListenAddress } from '../../host/network-settings.ts';
+import { saveServerPort } from '../../host/server-port.ts';
 import { SECOND } from '../../pcp/time.ts';
 import { keepHeapLean } from '../lean-heap.ts';
 import { downloadModel } from '../model-download.ts';
@@ -40,6 +41,7 @@ async function serve({ host, context }: Session, options: ServeOptions): Promise
   const listener = await listen(host, options.port ?? DEFAULT_PORT, options.listen);
   let background: Promise<void> | undefined;
   try {
+    await saveServerPort(host.store, listener.port);
     await print(
       welcome({
         origin: listener.origin,

@@ -4,6 +4,7 @@ import { VERSION } from '../../host/version.ts';
 import type { EmbedderState } from '../../search/embedder/embedder.ts';
 import { memoryStatus } from '../../search/memory-status.ts';
 import { describeCustody } from '../keys/wording.ts';
+import { linkTo } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { print, printJson, table } from '../output.ts';
 import { canUnlock, type Session, withSession } from '../session.ts';
@@ -36,6 +37,7 @@ async function showStatus({ host, context, run }: Session, options: JsonOption):
     embedder: state.kind === 'available' ? (embedder.model?.name ?? null) : null,
     embedder_state: state.kind,
     embedder_endpoint: embedder.sendsTextTo ?? null,
+    dashboard: linkTo('', host),
     data_folder: host.settings.dataFolder,
     database: describeDatabase(host.settings),
   };
@@ -50,6 +52,7 @@ async function showStatus({ host, context, run }: Session, options: JsonOption):
     ['Not yet embedded', status.pending_embeddings ?? NOT_UNLOCKED],
     ['Embedder', status.embedder ?? `none, so search runs on keywords. ${whyNoModel(state)}`],
     ...(embedder.sendsTextTo ? [['Text is sent to', embedder.sendsTextTo]] : []),
+    ['Dashboard', `${status.dashboard}, while holdall serve runs`],
     ['Data folder', status.data_folder],
     ['Database', status.database],
   ];

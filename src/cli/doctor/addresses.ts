@@ -1,4 +1,4 @@
-import { DEFAULT_PORT, isLoopback, publicOrigins } from '../../host/network-settings.ts';
+import { isLoopback, publicOrigins } from '../../host/network-settings.ts';
 import type { Settings } from '../../host/settings.ts';
 import type { Session } from '../session.ts';
 import { type Finding, failed, noted } from './finding.ts';
@@ -14,7 +14,7 @@ export async function checkAddresses(
 ): Promise<Finding[]> {
   const base = context.id === host.firstContextId ? '/mcp' : `/c/${context.handle}`;
   const addresses = [
-    ...(await localAddress(host.settings, port)),
+    ...(await localAddress(host.settings, port ?? host.serverPort)),
     ...publicOrigins(host.settings).map((origin, index) => ({
       label: index === 0 ? 'public URL' : `alternate URL ${index}`,
       origin,
@@ -40,13 +40,13 @@ export async function checkAddresses(
 }
 
 /** None where only the public name gets an answer: with its own certificate, or off loopback. */
-async function localAddress(settings: Settings, port: number | undefined): Promise<Address[]> {
+async function localAddress(settings: Settings, port: number): Promise<Address[]> {
   const { authority } = await import('../../http/host-guard.ts');
   const { publicUrl, tlsCertFile, listenAddress = 'localhost' } = settings;
   const name = ['0.0.0.0', '::'].includes(listenAddress) ? 'localhost' : listenAddress;
   if (publicUrl && (tlsCertFile || !isLoopback(name))) {
     return [];
   }
-  const origin = `${tlsCertFile ? 'https' : 'http'}://${authority(name, port ?? DEFAULT_PORT)}`;
+  const origin = `${tlsCertFile ? 'https' : 'http'}://${authority(name, port)}`;
   return [{ label: 'server', origin, announced: publicUrl ?? origin }];
 }

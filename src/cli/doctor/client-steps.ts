@@ -1,3 +1,4 @@
+import type { Settings } from '../../host/settings.ts';
 import type { ClientProgress } from '../../people/client-progress.ts';
 import { BOT_RULES_ADVICE } from './server-checks.ts';
 
@@ -8,8 +9,15 @@ export const STEP_NAMES: Record<ClientProgress['step'], string> = {
   first_call: 'first call made',
 };
 
+const BLOCKED_BY_PROXY =
+  'If this stays, a proxy passes its sign-in and blocks its calls, which have another user agent. ' +
+  `${BOT_RULES_ADVICE} Hosted assistants also need a public IPv4 address.`;
+
 /** Why a client may have stopped where it did. None of these is certain to be a fault. */
-export function adviceForClient({ kind, step }: ClientProgress): string | undefined {
+export function adviceForClient(
+  { kind, step }: ClientProgress,
+  { publicUrl }: Settings,
+): string | undefined {
   if (step === 'first_call') {
     return undefined;
   }
@@ -25,9 +33,6 @@ export function adviceForClient({ kind, step }: ClientProgress): string | undefi
   if (step === 'approved') {
     return 'It never fetched its token: the browser did not get back to it, or it cannot reach /oauth/token. Connect again.';
   }
-  return (
-    'Sign-in worked, but no tool call has arrived. Ask it to search its memory. If this stays, ' +
-    `a proxy passes its sign-in and blocks its calls, which have another user agent. ${BOT_RULES_ADVICE} ` +
-    'Hosted assistants also need a public IPv4 address.'
-  );
+  const noCall = 'Sign-in worked, but no tool call has arrived. Ask it to search its memory.';
+  return publicUrl ? `${noCall} ${BLOCKED_BY_PROXY}` : noCall;
 }

@@ -25,7 +25,11 @@ export function addDoctorCommand(program: Command): void {
     .description(
       'check the stored data, a write, a search and the server, and how far each client got',
     )
-    .option('--port <number>', 'where the server listens (default: 7420)', wholeNumber(1, 65_535))
+    .option(
+      '--port <number>',
+      'where the server listens (default: its last)',
+      wholeNumber(1, 65_535),
+    )
     .option('--repair', "first mend this context's damaged rows, and remove those beyond it")
     .addOption(jsonOption())
     .action((options: Options, command: Command) =>
@@ -57,7 +61,7 @@ async function examine(session: Session, options: Options, command: Command): Pr
   ];
   const clients = (await session.run(listClientProgress)).clients.map((client) => ({
     ...client,
-    advice: adviceForClient(client),
+    advice: adviceForClient(client, host.settings),
   }));
   await report(options, { ...rows, checks }, clients);
 }
