@@ -11,7 +11,7 @@ export class AuditTrail {
   readonly #started = performance.now();
   readonly #categories: Set<string>;
   readonly #partitions = new Set<string>();
-  readonly #objectIds = new Set<string>();
+  #objectIds = new Set<string>();
   #counts: AuditCounts | undefined;
   #verb: string | undefined;
 
@@ -37,6 +37,11 @@ export class AuditTrail {
     if (this.#objectIds.size < MAX_AUDITED_OBJECTS) {
       this.#objectIds.add(id);
     }
+  }
+
+  /** The first object of a write is the page that was saved. */
+  leadWith(id: string): void {
+    this.#objectIds = new Set([id, ...this.#objectIds].slice(0, MAX_AUDITED_OBJECTS));
   }
 
   partition(name: string): void {

@@ -34,6 +34,9 @@ export async function amend(
   save: () => Promise<Receipt>,
 ): Promise<Receipt> {
   let receipt = await save();
+  if (receipt.id) {
+    call.trail.leadWith(receipt.id);
+  }
   for (const old of superseded) {
     if (!receipt.applied) {
       const message = 'a proposal cannot supersede a page; propose a change to that page instead';

@@ -16,7 +16,7 @@ export function contextName(context: SessionContext, all: readonly SessionContex
 }
 
 export function bucketName({ name, label }: Pick<Bucket, 'name' | 'label'>): string {
-  return label ?? (name === MAIN_BUCKET ? 'General' : spelledOut(name));
+  return label ?? spelledOut(name);
 }
 
 export function clientName(client: string): string {

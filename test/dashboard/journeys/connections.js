@@ -81,11 +81,18 @@ export function connectionJourneys() {
     await tab.select('tasks_list', 'On, as changing');
     await tab.press('Save');
     await tab.see('1 tool on');
+    await tab.press('Settings');
+    await tab.fill('Label', 'My tasks');
+    await tab.fill('Seconds that a call may take', '20');
+    await tab.press('Save');
+    await tab.see('My tasks');
     await tab.press('Turn off');
     await tab.see('Its settings are kept');
     expect((await api('GET /connections')).connections).toMatchObject([
       {
         id: 'tasks',
+        label: 'My tasks',
+        timeout_seconds: 20,
         enabled: false,
         tools: expect.arrayContaining([expect.objectContaining({ state: 'on', access: 'write' })]),
       },

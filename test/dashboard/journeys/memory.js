@@ -55,6 +55,28 @@ export function memoryJourneys() {
     });
   });
 
+  test('a one-line page is corrected with its title, and the log names only what was saved', async () => {
+    const { holdall, api, tab } = await startDashboard();
+    const assistant = await holdall.connect(undefined, { name: 'Chatty' });
+    await assistant.call('memory_write', { path: 'noor', body: 'Noor lives in Porto' });
+    await tab.page.goto('/app/me/memory');
+    await tab.follow('Noor lives in Porto');
+    await tab.press('Edit');
+    await tab.fill('Text', 'Noor lives in Ghent');
+    await tab.page.keyboard.press('Control+s');
+    await tab.see('Saved.');
+    expect((await api('GET /page?path=noor')).frontmatter.title).toBe('Noor lives in Ghent');
+
+    const { similar } = await write(assistant, 'people/noor', 'Twin', 'Noor lives in Ghent');
+    expect(similar).toMatchObject([{ path: 'noor' }]);
+    const successor = { path: 'new', body: 'Bruges', frontmatter: { title: 'Moved' } };
+    await assistant.call('memory_write', { ...successor, supersedes: 'people/noor' });
+    await tab.follow('Access log');
+    await tab.see('Chatty saved Twin');
+    const lines = await tab.page.locator('.log p').allInnerTexts();
+    expect(lines.slice(0, 2)).toEqual(['Chatty saved Moved', 'Chatty saved Twin']);
+  });
+
   test('long lists and long pages are whole, and change in bulk', async () => {
     const { holdall, api, tab } = await startDashboard();
     const long = `${'A long line of text.\n'.repeat(4000)}The end.`;

@@ -8,7 +8,12 @@ import { openTab, startDashboard } from '../support.js';
 export function settingsJourneys() {
   test('the profile and its sections are edited without undoing another’s change', async () => {
     const { api, tab } = await startDashboard();
-    await api('PATCH /profile', { name: 'Sam', pronouns: 'they', work: { role: 'Baker' } });
+    await api('PATCH /profile', {
+      name: 'Sam',
+      pronouns: 'they',
+      timezone: 'CET-ish',
+      work: { role: 'Baker' },
+    });
     const schema = { type: 'object', properties: { legs: { type: 'integer' } } };
     await api('PUT /extensions/org.example.pets', { schema });
     await api('PATCH /extensions/org.example.pets', { enabled: true });
@@ -19,6 +24,12 @@ export function settingsJourneys() {
     await tab.expectAccessible();
     await tab.press('Save');
     await tab.see('Saved.');
+    await tab.fill('Time zone', 'Lisbon');
+    await tab.press('Save');
+    expect(await tab.page.locator('input:invalid').inputValue()).toBe('Lisbon');
+    await tab.fill('Time zone', 'Europe/Lisbon');
+    await tab.press('Save');
+    await tab.gone('Not saved yet');
 
     await tab.pick('Health');
     await tab.press('Add to Allergies');
@@ -31,6 +42,7 @@ export function settingsJourneys() {
     await tab.gone('Not saved yet');
     const { profile, extensions } = await api('GET /profile');
     expect(profile).toMatchObject({ interests: ['rye', 'birds'], work: { role: 'Miller' } });
+    expect(profile.timezone).toBe('Europe/Lisbon');
     expect(profile).not.toHaveProperty('pronouns');
     expect(extensions).toMatchObject({
       'pcp.health': { allergies: [{ substance: 'Wasps' }] },

@@ -1,4 +1,4 @@
-import { ArrowLeft, Pause, Play, Plug, RefreshCw, Trash2 } from 'lucide-react';
+import { ArrowLeft, Pause, Pencil, Play, Plug, RefreshCw, Trash2 } from 'lucide-react';
 import { Link } from 'wouter';
 import { useApi } from '../../api/place.ts';
 import { useRead } from '../../api/queries.ts';
@@ -9,7 +9,7 @@ import { useOpenDialog } from '../../ui/dialogs.tsx';
 import { Card, Screen } from '../../ui/layout.tsx';
 import { Empty, Loaded, Notice, Problem } from '../../ui/states.tsx';
 import { count } from '../../words/text.ts';
-import { RemoveDialog } from './dialogs.tsx';
+import { RemoveDialog, SettingsDialog } from './dialogs.tsx';
 import { SignIn } from './sign-in.tsx';
 import { Source, Standing } from './summary.tsx';
 import { Tools } from './tools.tsx';
@@ -52,6 +52,9 @@ function Found({ connection }: { connection: Connection }) {
 
   const actions = (
     <>
+      <Button icon={Pencil} onClick={() => open(<SettingsDialog connection={connection} />)}>
+        Settings
+      </Button>
       <Button icon={enabled ? Pause : Play} busy={toggle.isPending} onClick={() => toggle.mutate()}>
         {enabled ? 'Turn off' : 'Turn on'}
       </Button>

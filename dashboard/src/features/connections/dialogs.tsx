@@ -1,5 +1,6 @@
 import { useLocation } from 'wouter';
 import { useApi } from '../../api/place.ts';
+import type { Connection } from '../../api/types.ts';
 import { FormDialog, textOf } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/fields.tsx';
 
@@ -32,6 +33,42 @@ export function AddDialog() {
         type="url"
         required
         placeholder="https://tasks.example/mcp"
+      />
+    </FormDialog>
+  );
+}
+
+export function SettingsDialog({ connection }: { connection: Connection }) {
+  const api = useApi();
+  const { id, label, timeout_seconds } = connection;
+  async function save(form: FormData) {
+    await api('PATCH /connections/{id}', {
+      id,
+      label: textOf(form, 'label'),
+      timeout_seconds: Number(form.get('timeout')),
+    });
+    return 'Saved.';
+  }
+
+  return (
+    <FormDialog title="Connection settings" submit="Save" onSubmit={save}>
+      <Field
+        label="Label"
+        name="label"
+        required
+        maxLength={100}
+        defaultValue={label ?? id}
+        hint={`A name for people. Its tools go on starting with ${id}.`}
+      />
+      <Field
+        label="Seconds that a call may take"
+        name="timeout"
+        type="number"
+        required
+        min={1}
+        max={600}
+        defaultValue={timeout_seconds}
+        hint="Most assistants give up after a minute."
       />
     </FormDialog>
   );

@@ -33,7 +33,7 @@ const DEEDS: readonly (readonly [RegExp, Deed])[] = [
   [/^memory\.(un)?link$/, [...VERBS.change, 'the links of #']],
   [/^memory\.archive_faded$/, ['archive', 'archived', '#']],
   [/^context_brief$/, [...VERBS.read, 'a briefing of the memory']],
-  [/^(memory_list|list_items|resource\.)/, [...VERBS.look, 'the list of pages']],
+  [/^(memory_list|list_items|memory\.find_named|resource\.)/, [...VERBS.look, 'the list of pages']],
   [/^review_resolve$/, ['decide on', 'decided on', 'a change to #']],
   [/^profile_get$/, [...VERBS.read, 'the profile']],
   [/^profile_update$|^profile\.extension\.(?!list)/, [...VERBS.change, 'the profile']],

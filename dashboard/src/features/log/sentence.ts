@@ -36,18 +36,24 @@ function pagesOf(
   );
 }
 
+/** After the page that it saved, a write lists those that it superseded or found to be similar. */
+function onlySaved(entry: LogEntry): LogEntry {
+  return { ...entry, object_ids: entry.object_ids?.slice(0, entry.counts?.written) };
+}
+
 /** What follows the name of whoever did it. */
 export function sentenceOf(entry: LogEntry, titles: ReadonlyMap<string, string>): Part[] {
   const [toDo, did, what] = deedOf(entry.action);
   const isOk = entry.outcome === 'ok';
   const [before = '', after] = what.split('#');
-  const object = after === undefined ? [before] : [before, ...pagesOf(entry, titles), after];
+  const pages = pagesOf(toDo === 'save' ? onlySaved(entry) : entry, titles);
+  const object = after === undefined ? [before] : [before, ...pages, after];
   if (!isOk) {
     return [`tried to ${toDo} `, ...object, `, but ${FAILURES[entry.outcome] ?? 'it failed'}`];
   }
   const returned = entry.counts?.returned;
   if (toDo === 'search' && returned !== undefined) {
-    return [`${did} and found `, ...(returned === 0 ? ['nothing'] : pagesOf(entry, titles))];
+    return [`${did} and found `, ...(returned === 0 ? ['nothing'] : pages)];
   }
   if (toDo === 'save' && entry.categories.includes('review')) {
     return ['suggested ', ...object];

@@ -49,11 +49,13 @@ export function createPage(
 /** Fails with `conflict` if the page is no longer as `base` has it. */
 export function replacePage(api: Api, draft: Draft, base: Page): Promise<Receipt> {
   const { path, body, frontmatter } = applied(draft, base);
+  // Left out, a title that only repeats a one-line page follows its correction.
+  const title = frontmatter.title === base.frontmatter.title ? undefined : frontmatter.title;
   const clear = body.trim() === '' ? ['body'] : [];
   return api('POST /page', {
     path,
     body,
-    frontmatter,
+    frontmatter: { ...frontmatter, title },
     clear,
     expected_updated: base.frontmatter.updated,
   });

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect, useState } from 'react';
+import { type KeyboardEvent, lazy, Suspense, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { hasCode } from '../../api/client.ts';
 import { useApi } from '../../api/place.ts';
@@ -23,6 +23,15 @@ function useWarningOnLeave(hasChanges: boolean): void {
     addEventListener('beforeunload', warn);
     return () => removeEventListener('beforeunload', warn);
   }, [hasChanges]);
+}
+
+/** Ctrl+S or Ctrl+Enter, with ⌘ on a Mac. The editor and the browser have uses of their own for them. */
+function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>): void {
+  if ((event.ctrlKey || event.metaKey) && !event.altKey && ['s', 'Enter'].includes(event.key)) {
+    event.preventDefault();
+    event.stopPropagation();
+    event.currentTarget.querySelector<HTMLElement>('[type=submit]')?.click();
+  }
 }
 
 /** Without `page`, it makes a new one. */
@@ -89,6 +98,7 @@ export function EditDialog({ page, bucket: wanted }: { page?: Page; bucket?: str
           event.preventDefault();
           save.mutate(newer ?? page);
         }}
+        onKeyDownCapture={submitOnShortcut}
       >
         <Field
           label="Title"

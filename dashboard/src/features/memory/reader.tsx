@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { hasCode } from '../../api/client.ts';
 import { useRead } from '../../api/queries.ts';
+import type { Page } from '../../api/types.ts';
 import { Markdown } from '../../shared/pages/markdown.tsx';
 import { PageFacts } from '../../shared/pages/page-text.tsx';
 import { type PageAddress, usePage } from '../../shared/pages/reading.ts';
@@ -20,6 +21,12 @@ const VIEWS = [
   ['links', 'Links'],
   ['score', 'Score'],
 ] as const;
+
+/** Most notes open with their title as a heading, which the page shows already. */
+function withoutTitle({ body, frontmatter }: Page): string {
+  const [heading = '', text] = /^\s*# (.*)/.exec(body) ?? [];
+  return text?.trim() === frontmatter.title ? body.slice(heading.length) : body;
+}
 
 export function Reader({ address }: { address: PageAddress }) {
   const query = usePage(address);
@@ -58,7 +65,7 @@ export function Reader({ address }: { address: PageAddress }) {
                 <PageFacts page={page} />
               </header>
               {view === 'text' && <Original page={page} address={address} />}
-              {view === 'text' && <Markdown text={page.body} linked={linked} />}
+              {view === 'text' && <Markdown text={withoutTitle(page)} linked={linked} />}
               {view === 'links' && <Links address={address} path={page.path} />}
               {view === 'score' && <Score address={address} />}
               {view === 'history' && (

@@ -5,6 +5,7 @@ import { Choice, Field, LongField, SelectField } from '../../ui/fields.tsx';
 import { capitalized, spelledOut } from '../../words/text.ts';
 import { isObject, type Json } from './patch.ts';
 import type { Shape } from './shapes.ts';
+import { TimeZoneField } from './time-zone.tsx';
 
 interface Props<Value = unknown> {
   shape: Shape;
@@ -75,6 +76,9 @@ function Member(props: Named) {
   }
   if (shape.type === 'string') {
     const text = { ...common, value: String(value ?? ''), onChange: typed };
+    if (shape.format === 'time-zone') {
+      return <TimeZoneField {...text} />;
+    }
     return shape.format === 'long' ? (
       <LongField {...text} />
     ) : (

@@ -42,7 +42,7 @@ const INSTRUCTIONS = long(
   'Standing instructions',
   'Every assistant that may read the profile is given these.',
 );
-const TIMEZONE = text('Time zone', 'Such as Europe/Lisbon.');
+const TIMEZONE: Shape = { ...text('Time zone', 'Such as Europe/Lisbon.'), format: 'time-zone' };
 
 export const CORE: Shape = {
   required: ['name'],

@@ -1,5 +1,7 @@
 const WORD = /[\p{L}\p{N}]{2,}/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const TURN_OPENING = /^### ([^·\n]+?)(?: · .*)?\r?\n\r?\n>/gm;
+const MARKS = /^[ |:-]{3,}$|^ *(?:(?:#+|[-*>])(?: |$))+|\*\*|!?\[\[|\]\]|^\||\|$/gm;
 const LEAD_IN = 50;
 
 /** Search goes by stems, so a word is also marked with another ending, and the last with any. */
@@ -14,7 +16,7 @@ function patternOf(query: string): RegExp | undefined {
 
 /** A passage as one run of text, from shortly before its first match. */
 export function excerptOf(passage: string, query: string): string {
-  const text = passage.replace(/^\s*(#+|[-*>]) |\*\*|\[\[|\]\]/gm, '').replace(/\s+/g, ' ');
+  const text = passage.replace(TURN_OPENING, '$1:').replace(MARKS, '').replace(/\s+/g, ' ');
   const first = patternOf(query)?.exec(text)?.index ?? 0;
   const space = text.indexOf(' ', first - LEAD_IN);
   const start = space >= 0 && space < first ? space + 1 : first;

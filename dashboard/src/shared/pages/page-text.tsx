@@ -13,7 +13,7 @@ export const TYPES = [
 ] as const;
 
 /** Who wrote a page, and how it is filed. */
-export function PageFacts({ page: { frontmatter } }: { page: Page }) {
+export function PageFacts({ page: { path, frontmatter } }: { page: Page }) {
   const names = useNames();
   const { tags = [], type, lifecycle, valid_until, expires, x_edited_by } = frontmatter;
   const editors = Array.isArray(x_edited_by)
@@ -33,6 +33,7 @@ export function PageFacts({ page: { frontmatter } }: { page: Page }) {
         <span>
           Updated <When time={frontmatter.updated} />
         </span>
+        <span>{path}</span>
       </p>
       <div className="cluster tight">
         <Badge icon={Archive}>{names.bucket(frontmatter.partition)}</Badge>
