@@ -2,8 +2,10 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { levelSchema } from '../pcp/rights.ts';
 import type { GrantView } from '../people/grant-view.ts';
 import type { GrantedPartition } from '../store/context/grants.ts';
+import { bucketName } from './buckets/views.ts';
 import { UsageError } from './failure.ts';
 import { commaList } from './options.ts';
+import type { Session } from './session.ts';
 
 export interface LimitOptions {
   buckets?: GrantedPartition[];
@@ -41,11 +43,18 @@ function bucketList(text: string): GrantedPartition[] {
   return buckets;
 }
 
-export function limitsOf({ buckets, allBuckets, review }: LimitOptions): Limits {
+export async function limitsOf(
+  session: Session,
+  { buckets, allBuckets, review }: LimitOptions,
+): Promise<Limits> {
   if (buckets && allBuckets) {
     throw new UsageError('give either --buckets or --all-buckets.');
   }
-  return { partitions: allBuckets ? null : buckets, needs_review: review };
+  const named: GrantedPartition[] = [];
+  for (const { name, level } of buckets ?? []) {
+    named.push({ name: await bucketName(session, name), level });
+  }
+  return { partitions: allBuckets ? null : buckets && named, needs_review: review };
 }
 
 export function setsLimits({ partitions, needs_review }: Limits): boolean {

@@ -1,3 +1,4 @@
+import { nameKey } from '../pcp/links.ts';
 import type { GrantView } from '../people/grant-view.ts';
 import { isToken, listGrants, revokeGrant } from '../people/grants.ts';
 import { UsageError } from './failure.ts';
@@ -51,7 +52,7 @@ export async function findGrant(
   const grants = await grantsOf(session, kind);
   // The id comes first: a client chooses its own name, and could pick another's id.
   const byId = grants.find((grant) => grant.id === nameOrId);
-  const matches = byId ? [byId] : grants.filter((grant) => grant.client.name === nameOrId.trim());
+  const matches = byId ? [byId] : withName(grants, nameOrId.trim());
   const [grant] = matches;
   if (!grant) {
     const listing = kind ? 'holdall token list' : 'holdall grants';
@@ -62,6 +63,13 @@ export async function findGrant(
     throw new UsageError(`several grants have that name. Name one by its id: ${ids}`);
   }
   return grant;
+}
+
+/** The dashboard writes `claude-code` as Claude Code. */
+function withName(grants: GrantView[], name: string): GrantView[] {
+  const alike = grants.filter(({ client }) => nameKey(client.name) === nameKey(name));
+  const exact = alike.filter(({ client }) => client.name === name);
+  return exact.length > 0 ? exact : alike;
 }
 
 export async function revokeByName(session: Session, nameOrId: string, kind?: Kind): Promise<void> {

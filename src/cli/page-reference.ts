@@ -1,3 +1,4 @@
+import { findNamedPages, withoutHash } from '../graph/named.ts';
 import type { WriteReceipt } from '../graph/similarity/on-write.ts';
 import type { PageAddress } from '../memory/locate.ts';
 import { readPage } from '../memory/read-page.ts';
@@ -9,8 +10,60 @@ import type { JsonOption } from './options.ts';
 import { print, printJson, say } from './output.ts';
 import type { Session } from './session.ts';
 
-/** A person names a page by its path or its id. Where the word could be either, both are tried. */
+/**
+ * Acts on the page with this path or id, or else on the only one that goes by this name.
+ * `checkGuess` can stop the second.
+ */
 export async function atPage<T>(
+  session: Session,
+  reference: string,
+  act: (address: PageAddress) => Promise<T>,
+  checkGuess?: (path: string) => Promise<void>,
+): Promise<T> {
+  let failure: unknown = new UsageError('no page has that title. To find it: holdall search WORDS');
+  if (pathSchema.safeParse(reference).success || objectIdSchema.safeParse(reference).success) {
+    try {
+      return await atAddress(reference, act);
+    } catch (error) {
+      if (!isNotFound(error)) {
+        throw error;
+      }
+      failure = error;
+    }
+  }
+  const paths = await pathsNamed(session, reference);
+  // Where the page is there, something else was not found, such as a version.
+  const path = paths.includes(reference) ? undefined : onlyOne(paths);
+  if (path === undefined) {
+    throw failure;
+  }
+  await checkGuess?.(path);
+  return act({ path });
+}
+
+/** For a place where no page need be. A valid path stands for itself, or itself with a hash. */
+export async function pathMeant(session: Session, reference: string): Promise<string> {
+  const paths = await pathsNamed(session, reference);
+  if (paths.includes(reference)) {
+    return reference;
+  }
+  const isPath = pathSchema.safeParse(reference).success;
+  return onlyOne(paths.filter((path) => !isPath || withoutHash(path) === reference)) ?? reference;
+}
+
+async function pathsNamed({ run }: Session, name: string): Promise<string[]> {
+  return (await run(findNamedPages, { name })).pages.map(({ path }) => path);
+}
+
+function onlyOne(paths: string[]): string | undefined {
+  if (paths.length > 1) {
+    throw new UsageError(`several pages go by that name. Give its path: ${paths.join(', ')}`);
+  }
+  return paths[0];
+}
+
+/** By path or id alone. Where the word could be either, both are tried. */
+export async function atAddress<T>(
   reference: string,
   act: (address: PageAddress) => Promise<T>,
 ): Promise<T> {
@@ -60,7 +113,11 @@ export async function readWhole(session: Session, request: object): Promise<Whol
 }
 
 /** The page's path is the result, so that a script can go on with it. */
-export async function printReceipt(receipt: WriteReceipt, options: JsonOption): Promise<void> {
+export async function printReceipt(
+  receipt: WriteReceipt,
+  options: JsonOption,
+  edited = 'edited',
+): Promise<void> {
   if (options.json) {
     return printJson(receipt);
   }
@@ -68,7 +125,8 @@ export async function printReceipt(receipt: WriteReceipt, options: JsonOption): 
   const marked = receipt.sensitivity === 'sensitive' ? ' It is marked sensitive.' : '';
   // That one warns an assistant. A person has asked for it, with --replace.
   const notes = receipt.notes?.filter((note) => note !== REPLACED_NOTE) ?? [];
-  say([`The page is ${receipt.change}.${marked}`, ...notes].join(' '));
+  const change = receipt.change === 'edited' ? edited : receipt.change;
+  say([`The page is ${change}.${marked}`, ...notes].join(' '));
   for (const { path, may_conflict } of receipt.similar ?? []) {
     say(`  ${path}${may_conflict ? ' (may conflict)' : ''}`);
   }

@@ -81,7 +81,7 @@ async function findContext(host: Host, handle: string | undefined): Promise<Cont
   const { contexts } = host.store.host;
   const context = await (handle === undefined
     ? contexts.byId(host.firstContextId)
-    : contexts.byHandle(handle));
+    : contexts.byHandle(handle.toLowerCase().replaceAll(' ', '-')));
   if (!context) {
     const handles = (await contexts.all()).map((known) => known.handle).join(', ');
     throw new UsageError(

@@ -24,7 +24,7 @@ const UNROUTED = {
   'The server runs it by itself': 'sweep',
   'It reads the files of this machine, and another operation takes an upload': 'importPages',
   'It keeps a folder of this machine in step': 'syncFolder',
-  'It is for the operator, at the command line': 'recordCreation',
+  'It is for the operator, at the command line': 'recordCreation findNamedPages',
 };
 
 /** All but the MCP door's own, which are its resources, prompts and tools. */

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { partitionSchema } from '../../pcp/names.ts';
 import { type Role, roleSchema } from '../../pcp/rights.ts';
 import { createBucket } from '../../people/buckets/create.ts';
 import {
@@ -14,7 +15,7 @@ import { jsonOption } from '../options.ts';
 import { print, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 import { type CopyOptions, copyBucket } from './copy.ts';
-import { printBuckets, requireBucket, warnOfOpenGrants } from './views.ts';
+import { bucketName, printBuckets, requireBucket, warnOfOpenGrants } from './views.ts';
 
 interface Details {
   label?: string;
@@ -26,7 +27,9 @@ function onBucket<Options>(
   work: (session: Session, name: string, options: Options, command: Command) => Promise<void>,
 ) {
   return (name: string, options: Options, command: Command) =>
-    withSession(command, (session) => work(session, name, options, command));
+    withSession(command, async (session) =>
+      work(session, await bucketName(session, name), options, command),
+    );
 }
 
 export function addBucketCommand(program: Command): void {
@@ -47,7 +50,9 @@ export function addBucketCommand(program: Command): void {
     .description('make a bucket; its name never changes')
     .option('--label <label>', 'what people call it')
     .option('--description <text>', 'what belongs in it, which assistants read')
-    .action(onBucket(create));
+    .action((name: string, details: Details, command: Command) =>
+      withSession(command, (session) => create(session, name, details)),
+    );
 
   bucket
     .command('describe <name>')
@@ -94,7 +99,10 @@ export function addBucketCommand(program: Command): void {
 
 async function create(session: Session, name: string, details: Details): Promise<void> {
   const { label, description } = details;
-  const made = await session.run(createBucket, { name, label, description });
+  // The dashboard asks only for a label, so "Studio Work" is taken for one here too.
+  const isLabel = label === undefined && !partitionSchema.safeParse(name).success;
+  const names = isLabel ? { label: name } : { name, label };
+  const made = await session.run(createBucket, { ...names, description });
   await print(made.name);
   if (made.created) {
     say(`Made the bucket. Save into it with: holdall add TEXT --bucket ${made.name}`);
@@ -113,7 +121,13 @@ async function describe({ run }: Session, name: string, details: Details): Promi
   say(`Changed ${name}.`);
 }
 
-async function share(session: Session, name: string, id: string, role: Role | null): Promise<void> {
+async function share(
+  session: Session,
+  typed: string,
+  id: string,
+  role: Role | null,
+): Promise<void> {
+  const name = await bucketName(session, typed);
   const principal = id.includes(':') ? id : `human:${id}`;
   const { kind, controller } = session.context;
   if (role && kind === 'personal' && principal.startsWith('human:') && principal !== controller) {

@@ -1,3 +1,5 @@
+import { nameKey } from '../../pcp/links.ts';
+import { partitionSchema } from '../../pcp/names.ts';
 import { joinRights, ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';
 import { type Bucket, listBuckets } from '../../people/buckets/list.ts';
 import { listGrants } from '../../people/grants.ts';
@@ -10,12 +12,37 @@ export async function findBucket({ run }: Session, name: string): Promise<Bucket
   return (await run(listBuckets)).buckets.find((bucket) => bucket.name === name);
 }
 
-export async function requireBucket(session: Session, name: string): Promise<Bucket> {
-  const bucket = await findBucket(session, name);
-  if (!bucket) {
-    throw new UsageError('no bucket has that name. See: holdall bucket list');
+/** By its name, or as the dashboard shows it: by its label, and with capitals and spaces. */
+export async function requireBucket({ run }: Session, typed: string): Promise<Bucket> {
+  const { buckets } = await run(listBuckets);
+  const alike = buckets.filter(({ name, label }) =>
+    [name, label ?? name].map(nameKey).includes(nameKey(typed)),
+  );
+  const [bucket, other] = alike.some(({ name }) => name === typed)
+    ? alike.filter(({ name }) => name === typed)
+    : alike;
+  if (!bucket || other) {
+    const problem = bucket ? 'several buckets go by that' : 'no bucket has that name';
+    throw new UsageError(`${problem}. See: holdall bucket list`);
   }
   return bucket;
+}
+
+/** For a command that would only find nothing in a bucket that is not there. */
+export async function existingBucketName(
+  session: Session,
+  typed: string | undefined,
+): Promise<string | undefined> {
+  return typed === undefined ? undefined : (await requireBucket(session, typed)).name;
+}
+
+/** What can be a name is taken for one, and the operation judges it. */
+export async function bucketName<Typed extends string | undefined>(
+  session: Session,
+  typed: Typed,
+): Promise<string | Typed> {
+  const isName = typed === undefined || partitionSchema.safeParse(typed).success;
+  return isName ? typed : (await requireBucket(session, typed)).name;
 }
 
 export async function printBuckets({ run }: Session, options: JsonOption): Promise<void> {

@@ -5,10 +5,10 @@ import { writePage } from '../../memory/write-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
-import { requireBucket } from '../buckets/views.ts';
+import { existingBucketName } from '../buckets/views.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, commaList, type JsonOption, jsonOption } from '../options.ts';
-import { printReceipt } from '../page-reference.ts';
+import { pathMeant, printReceipt } from '../page-reference.ts';
 import { withSession } from '../session.ts';
 import { readText } from '../text-input.ts';
 
@@ -40,18 +40,18 @@ export function addAddCommand(program: Command): void {
 }
 
 async function add(words: string[], options: Options, command: Command): Promise<void> {
-  const { path } = options;
+  const { path: typed } = options;
   const mode = modeOf(options);
-  if (mode !== 'create' && path === undefined) {
+  if (mode !== 'create' && typed === undefined) {
     throw new UsageError(`--${mode} needs --path, to say which page.`);
   }
-  const page = withOptions(await textOf(words, options), options);
+  const text = await textOf(words, options);
 
   await withSession(command, async (session) => {
     const { run } = session;
-    if (options.bucket !== undefined) {
-      await requireBucket(session, options.bucket);
-    }
+    const bucket = await existingBucketName(session, options.bucket);
+    const page = withOptions(text, { ...options, bucket });
+    const path = typed && mode !== 'create' ? await pathMeant(session, typed) : typed;
     const saving =
       path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
     const receipt = await saving.catch((error: unknown) => {

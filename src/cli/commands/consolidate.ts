@@ -6,7 +6,7 @@ import {
   showConsolidation,
   stopConsolidation,
 } from '../../consolidation/settings.ts';
-import { requireBucket } from '../buckets/views.ts';
+import { existingBucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
@@ -103,14 +103,12 @@ function modeOf({ dryRun, skip }: RunOptions): 'preview' | 'skip' | 'send' {
 }
 
 async function runBatches(session: Session, options: RunOptions, command: Command): Promise<void> {
-  const { bucket: partition, sensitive } = options;
+  const { sensitive } = options;
   const { endpoint } = await session.run(showConsolidation);
   if (!endpoint) {
     throw new UsageError(`consolidation is off. ${IS_OFF}`);
   }
-  if (partition !== undefined) {
-    await requireBucket(session, partition);
-  }
+  const partition = await existingBucketName(session, options.bucket);
   const mode = modeOf(options);
   if (mode === 'send') {
     await confirm(

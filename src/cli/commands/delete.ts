@@ -8,7 +8,7 @@ import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { duration, type JsonOption, jsonOption } from '../options.ts';
 import { printJson, say } from '../output.ts';
-import { atPage, printReceipt } from '../page-reference.ts';
+import { atAddress, atPage, printReceipt } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Options extends JsonOption {
@@ -45,11 +45,19 @@ async function remove(reference: string, options: Options, command: Command): Pr
   if (options.purge) {
     await confirm(command, `This removes ${reference} and its history for good.`);
   }
-  await withSession(command, async ({ run }) => {
-    const operation = options.purge ? purgePage : deletePage;
-    const receipt = await atPage(reference, (address) => run(operation, address));
+  await withSession(command, async (session) => {
+    if (options.purge) {
+      const purged = await atAddress(reference, (address) => session.run(purgePage, address));
+      return printReceipt(purged, options);
+    }
+    const receipt = await atPage(
+      session,
+      reference,
+      (address) => session.run(deletePage, address),
+      (path) => confirm(command, `This deletes ${path}.`),
+    );
     const undo = `To undo this within ${UNDO_DAYS} days: holdall undelete ${receipt.id}`;
-    await printReceipt(options.purge ? receipt : { ...receipt, notes: [undo] }, options);
+    await printReceipt({ ...receipt, notes: [undo] }, options);
   });
 }
 

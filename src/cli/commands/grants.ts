@@ -67,15 +67,16 @@ export function addGrantsCommand(program: Command): void {
     .addOption(scopesOption('default: those it last had, or the default grant'))
     .addOption(toolsOption())
     .action((name: string, { scopes, tools, ...limits }: AllowOptions, command: Command) =>
-      withSession(command, async ({ run }) => {
-        report(await run(allowStdioClient, { name, scopes, toolset: tools, ...limitsOf(limits) }));
+      withSession(command, async (session) => {
+        const terms = { scopes, toolset: tools, ...(await limitsOf(session, limits)) };
+        report(await session.run(allowStdioClient, { name, ...terms }));
       }),
     );
 }
 
 async function edit(session: Session, nameOrId: string, options: EditOptions): Promise<void> {
   const { scopes, add, remove, tools, refreshGrace } = options;
-  const limits = limitsOf(options);
+  const limits = await limitsOf(session, options);
   if (!(scopes || add || remove || tools || refreshGrace || setsLimits(limits))) {
     throw new UsageError(
       'say what to change: --scopes, --add, --remove, --tools, --buckets, --review or --refresh-grace.',

@@ -6,6 +6,7 @@ import { describeTarget, warningsFor } from '../../portability/import/notices.ts
 import { CONFLICT_MODES, type ImportOptions } from '../../portability/import/terms.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
 import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
+import { bucketName } from '../buckets/views.ts';
 import { explain, UsageError } from '../failure.ts';
 import { printRejection, printReport, warn } from '../import-report.ts';
 import { commaList, type JsonOption, jsonOption } from '../options.ts';
@@ -71,7 +72,7 @@ async function importFrom(session: Session, request: Request): Promise<void> {
       contents: () => contents,
       dry_run: options.dryRun,
       on_conflict: options.onConflict,
-      partition: options.bucket,
+      partition: await bucketName(session, options.bucket),
       partition_map: options.partitionMap,
       principal_map: options.principalMap,
       approve_all: options.approve,

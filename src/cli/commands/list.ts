@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
 import { listMemory } from '../../search/list-pages.ts';
-import { requireBucket } from '../buckets/views.ts';
+import { existingBucketName } from '../buckets/views.ts';
 import {
   asOfOption,
   bucketOption,
@@ -40,10 +40,12 @@ export function addListCommand(program: Command): void {
     .addOption(jsonOption())
     .action((prefix: string | undefined, options: Options, command: Command) =>
       withSession(command, async (session) => {
-        if (options.bucket !== undefined) {
-          await requireBucket(session, options.bucket);
-        }
-        await (options.deleted ? listDeleted : listCurrent)(session, { ...options, prefix });
+        const bucket = await existingBucketName(session, options.bucket);
+        await (options.deleted ? listDeleted : listCurrent)(session, {
+          ...options,
+          prefix,
+          bucket,
+        });
       }),
     );
 }
@@ -67,7 +69,7 @@ async function listCurrent({ run }: Session, options: Options): Promise<void> {
     json: { pages },
     heading: ['PATH', 'UPDATED', 'TITLE'],
     rows: pages.map((page) => [page.path, localTime(page.updated), page.title]),
-    whenEmpty: 'There are no such pages. Save one with: holdall add TEXT',
+    whenEmpty: `There are no such pages. ${prefix ? 'Capitals count in a prefix.' : 'Save one with: holdall add TEXT'}`,
   });
   if (hasMore) {
     say('There are more. Raise --limit to see them.');

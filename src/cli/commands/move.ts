@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { movePagesUnder } from '../../memory/bulk/move-pages.ts';
 import { movePage } from '../../memory/move-page.ts';
 import { readPage } from '../../memory/read-page.ts';
+import { bucketName } from '../buckets/views.ts';
 import { pageCount, runToEnd } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
@@ -30,19 +31,20 @@ function move(
   options: Options,
   command: Command,
 ): Promise<void> {
-  const { bucket: partition } = options;
+  const { bucket } = options;
   const isPrefix = reference.endsWith('/');
-  if (isPrefix && (to !== undefined || partition === undefined)) {
+  if (isPrefix && (to !== undefined || bucket === undefined)) {
     throw new UsageError('the pages under a prefix keep their paths. Give only --bucket.');
   }
-  if (to === undefined && partition === undefined) {
+  if (to === undefined && bucket === undefined) {
     throw new UsageError('say where to: give a new path, --bucket, or both.');
   }
   return withSession(command, async (session) => {
+    const partition = await bucketName(session, bucket);
     if (isPrefix) {
-      return moveAll(session, reference, options, command);
+      return moveAll(session, reference, { ...options, bucket: partition }, command);
     }
-    const receipt = await atPage(reference, async (address) => {
+    const receipt = await atPage(session, reference, async (address) => {
       const name = to?.endsWith('/') && posix.basename((await session.run(readPage, address)).path);
       return session.run(movePage, { ...address, to: name ? to + name : to, partition });
     });

@@ -8,6 +8,7 @@ import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 import { parseJsonObject, readText } from '../text-input.ts';
+import { checkTimeZone } from '../time-zone.ts';
 import { addExtensionCommand } from './profile-extension.ts';
 
 interface SetOptions {
@@ -68,6 +69,9 @@ async function set(text: string | undefined, options: SetOptions, command: Comma
     text ?? (await readText(options.file)),
     options.file ?? 'the patch',
   );
+  if (options.namespace === undefined && typeof patch.timezone === 'string') {
+    checkTimeZone(patch.timezone);
+  }
   await withSession(command, async ({ run }) => {
     const { changed } = await run(updateProfile, { namespace: options.namespace, patch });
     say(changed.length > 0 ? `Changed ${changed.join(', ')}.` : 'The profile already says that.');

@@ -12,8 +12,10 @@ export function addRevertCommand(program: Command): void {
     .argument('<version>', '1 is the oldest', wholeNumber(1))
     .addOption(jsonOption())
     .action((reference: string, version: number, options: JsonOption, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const receipt = await atPage(reference, (page) => run(restorePage, { ...page, version }));
+      withSession(command, async (session) => {
+        const receipt = await atPage(session, reference, (page) =>
+          session.run(restorePage, { ...page, version }),
+        );
         await printReceipt(receipt, options);
       }),
     );

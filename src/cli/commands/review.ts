@@ -5,6 +5,7 @@ import { OVERWRITE } from '../../memory/review/draft-now.ts';
 import { listProposals, type ReviewItem } from '../../memory/review/list-proposals.ts';
 import { resolveProposal } from '../../memory/review/resolve-proposal.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { bucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
@@ -73,11 +74,13 @@ export function addReviewCommand(program: Command): void {
     );
 }
 
-async function proposals({ run, context }: Session, filter: Filter): Promise<ReviewItem[]> {
+async function proposals(session: Session, filter: Filter): Promise<ReviewItem[]> {
+  const { run, context } = session;
   if (!context.features.includes('review')) {
     return [];
   }
-  const request = { state: filter.rejected ? 'rejected' : 'proposed', partition: filter.bucket };
+  const partition = await bucketName(session, filter.bucket);
+  const request = { state: filter.rejected ? 'rejected' : 'proposed', partition };
   const { items } = await collect(Number.POSITIVE_INFINITY, async (position) => {
     const found = await run(listProposals, { ...request, ...position });
     return { items: found.items, cursor: found.next_cursor };

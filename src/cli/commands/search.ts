@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type SearchResult, searchMemory } from '../../search/find-pages.ts';
 import { requireBucket } from '../buckets/views.ts';
+import { excerptOf } from '../excerpt.ts';
 import {
   asOfOption,
   bucketOption,
@@ -39,16 +40,14 @@ function search(words: string[], options: Options, command: Command): Promise<vo
     query: words.join(' '),
     limit,
     tags,
-    partitions: bucket === undefined ? undefined : [bucket],
     include_stale: all,
     include_archived: all,
     as_of: options.asOf,
   };
   return withSession(command, async (session) => {
-    if (bucket !== undefined) {
-      await requireBucket(session, bucket);
-    }
-    const found = await session.run(searchMemory, request);
+    const partitions =
+      bucket === undefined ? undefined : [(await requireBucket(session, bucket)).name];
+    const found = await session.run(searchMemory, { ...request, partitions });
     if (options.json) {
       return printJson(found);
     }
@@ -62,5 +61,6 @@ function search(words: string[], options: Options, command: Command): Promise<vo
 }
 
 function describe({ path, title, snippet }: SearchResult): string {
-  return `${path}  ${oneLine(title)}\n    ${oneLine(snippet)}`;
+  const [heading, excerpt] = [`${path}  ${oneLine(title)}`, excerptOf(snippet)];
+  return excerpt === '' || excerpt === oneLine(title) ? heading : `${heading}\n    ${excerpt}`;
 }

@@ -35,7 +35,7 @@ export function addShowCommand(program: Command): void {
     .addOption(jsonOption())
     .action((reference: string, options: Options, command: Command) =>
       withSession(command, (session) =>
-        atPage(reference, (address) =>
+        atPage(session, reference, (address) =>
           options.original === undefined
             ? (options.history ? history : show)(session, address, options)
             : saveOriginal(session, address, options.original),

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { Cancelled } from '../../access/progress.ts';
 import { SECOND } from '../../pcp/time.ts';
 import type { SyncReport } from '../../portability/sync/report.ts';
+import { bucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
@@ -60,7 +61,8 @@ export function addSyncCommand(program: Command): void {
 
 async function syncOnce({ session, folder, options, signal }: Job, more = {}): Promise<SyncReport> {
   const { syncFolder } = await import('../../portability/sync/sync-folder.ts');
-  const { bucket, sensitive, dryRun } = options;
+  const { sensitive, dryRun } = options;
+  const bucket = await bucketName(session, options.bucket);
   const input = { folder, bucket, sensitive, dry_run: dryRun, ...more };
   return session.run(syncFolder, input, { signal, progress: progressLine() });
 }

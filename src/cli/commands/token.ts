@@ -41,7 +41,8 @@ export function addTokenCommand(program: Command): void {
       ).conflicts(['scopes', 'tools', 'for', 'buckets', 'review']),
     )
     .action((name: string, options: CreateOptions, command: Command) =>
-      withSession(command, async ({ run }) => {
+      withSession(command, async (session) => {
+        const { run } = session;
         if (options.management) {
           return printManagementToken(run, name, options);
         }
@@ -52,7 +53,7 @@ export function addTokenCommand(program: Command): void {
           lifetime_ms: options.expires,
           principal: options.principal,
           on_behalf_of: options.for,
-          ...limitsOf(options),
+          ...(await limitsOf(session, options)),
         });
         await print(made.token);
         const terms = `${made.grant.scopes.join(' ')} until ${endOfToken(made.grant)}`;

@@ -4,11 +4,12 @@ import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
 import type { PageAddress } from '../../memory/locate.ts';
 import { restorePage } from '../../memory/restore-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { bucketName } from '../buckets/views.ts';
 import { pageCount, runToEnd } from '../bulk.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, type JsonOption, jsonOption } from '../options.ts';
 import { printJson, say } from '../output.ts';
-import { atPage, printReceipt } from '../page-reference.ts';
+import { atAddress, printReceipt } from '../page-reference.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Period {
@@ -55,7 +56,7 @@ function undelete(
   return withSession(command, async (session) =>
     reference
       ? printReceipt(
-          await atPage(reference, (address) => undeleteOne(session, address, to)),
+          await atAddress(reference, (address) => undeleteOne(session, address, to)),
           options,
         )
       : undeleteAll(session, options),
@@ -79,7 +80,8 @@ async function undeleteOne({ run }: Session, { id, path }: PageAddress, to?: str
 }
 
 async function undeleteAll(session: Session, options: Options): Promise<void> {
-  const { during, client, bucket: partition } = options;
+  const { during, client } = options;
+  const partition = await bucketName(session, options.bucket);
   const tally = await runToEnd(session, undeletePages, { ...during, client, partition });
   if (options.json) {
     await printJson(tally);

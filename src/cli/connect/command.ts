@@ -106,7 +106,7 @@ async function connect(
   }
 
   // First, or an assistant that watches its config could start under the default grant.
-  const grant = await connection.grant.allow(scopes, limitsOf(limits));
+  const grant = await connection.grant.allow(scopes, await limitsOf(connection.session, limits));
   const complete = await connection.withWorkingToken(entry, ours);
   const text = withEntry(client.format, file.text, name, complete);
   if (text === file.text) {
@@ -129,7 +129,7 @@ async function connect(
 
 async function show(connection: Connection, path: string, options: Options): Promise<void> {
   const { client, name } = connection;
-  const limits = limitsOf(options);
+  const limits = await limitsOf(connection.session, options);
   if (options.scopes || setsLimits(limits)) {
     if (connection.grant.isToken) {
       throw new UsageError('--print makes no token. Give those options to: holdall token create');

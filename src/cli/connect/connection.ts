@@ -39,7 +39,7 @@ export class Connection {
   readonly #secrets: StdioEntry['env'];
 
   constructor(
-    private readonly session: Session,
+    readonly session: Session,
     readonly client: Client,
   ) {
     const { host, context } = session;

@@ -37,12 +37,15 @@ export function addKeepingCommands(program: Command): void {
 }
 
 async function pin(
-  { run }: Session,
+  session: Session,
   reference: string,
   pinned: boolean,
   options: JsonOption,
 ): Promise<void> {
-  await printReceipt(await atPage(reference, (page) => run(pinPage, { ...page, pinned })), options);
+  const receipt = await atPage(session, reference, (page) =>
+    session.run(pinPage, { ...page, pinned }),
+  );
+  await printReceipt(receipt, options, pinned ? 'pinned' : 'no longer pinned');
 }
 
 async function listPins({ run }: Session, options: JsonOption): Promise<void> {
@@ -58,8 +61,8 @@ async function listPins({ run }: Session, options: JsonOption): Promise<void> {
   }
 }
 
-async function explain({ run }: Session, reference: string, { json }: JsonOption): Promise<void> {
-  const explanation = await atPage(reference, (page) => run(explainPage, page));
+async function explain(session: Session, reference: string, { json }: JsonOption): Promise<void> {
+  const explanation = await atPage(session, reference, (page) => session.run(explainPage, page));
   if (json) {
     return printJson(explanation);
   }

@@ -5,7 +5,7 @@ import { graphOverview } from '../../graph/overview.ts';
 import { MAX_DEPTH, traverse } from '../../graph/traverse.ts';
 import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { printListing, say } from '../output.ts';
-import { atPage, printReceipt } from '../page-reference.ts';
+import { atPage, pathMeant, printReceipt } from '../page-reference.ts';
 import { withSession } from '../session.ts';
 
 interface ListOptions extends JsonOption {
@@ -30,12 +30,13 @@ export function addLinkCommands(program: Command): void {
     .argument('<target-path>')
     .addOption(jsonOption())
     .action(
-      (reference: string, type: string, target: string, options: JsonOption, command: Command) =>
-        withSession(command, async ({ run }) => {
-          const receipt = await atPage(reference, (page) =>
-            run(linkPages, { ...page, type, target }),
+      (reference: string, type: string, typed: string, options: JsonOption, command: Command) =>
+        withSession(command, async (session) => {
+          const target = await pathMeant(session, typed);
+          const receipt = await atPage(session, reference, (page) =>
+            session.run(linkPages, { ...page, type, target }),
           );
-          await printReceipt(receipt, options);
+          await printReceipt(receipt, options, 'linked');
         }),
     );
 
@@ -47,16 +48,17 @@ export function addLinkCommands(program: Command): void {
     .action(
       (
         reference: string,
-        target: string,
+        typed: string,
         options: JsonOption & { type?: string },
         command: Command,
       ) =>
-        withSession(command, async ({ run }) => {
+        withSession(command, async (session) => {
           const { type } = options;
-          const receipt = await atPage(reference, (page) =>
-            run(unlinkPages, { ...page, type, target }),
+          const target = await pathMeant(session, typed);
+          const receipt = await atPage(session, reference, (page) =>
+            session.run(unlinkPages, { ...page, type, target }),
           );
-          await printReceipt(receipt, options);
+          await printReceipt(receipt, options, 'unlinked');
         }),
     );
 }
@@ -67,10 +69,10 @@ function listLinks(
   command: Command,
 ): Promise<void> {
   const { depth, types } = options;
-  return withSession(command, async ({ run }) => {
+  return withSession(command, async (session) => {
     const found = await (reference === undefined
-      ? run(graphOverview)
-      : atPage(reference, (page) => run(traverse, { ...page, depth, types })));
+      ? session.run(graphOverview)
+      : atPage(session, reference, (page) => session.run(traverse, { ...page, depth, types })));
     await printListing(options, {
       json: found,
       heading: ['PAGE', 'LINK', 'TARGET'],

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { archiveFaded, listFaded, setAutoArchive } from '../../graph/retention/faded.ts';
 import { listPairs } from '../../graph/similarity/tidy.ts';
 import { DEFAULT_PARTITION } from '../../pcp/names.ts';
-import { requireBucket } from '../buckets/views.ts';
+import { existingBucketName } from '../buckets/views.ts';
 import { pageCount } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
 import { bucketOption, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
@@ -19,10 +19,8 @@ interface Options extends JsonOption {
 function inBucket(work: (session: Session, options: Options, command: Command) => Promise<void>) {
   return (options: Options, command: Command) =>
     withSession(command, async (session) => {
-      if (options.bucket !== undefined) {
-        await requireBucket(session, options.bucket);
-      }
-      await work(session, options, command);
+      const bucket = await existingBucketName(session, options.bucket);
+      await work(session, { ...options, bucket }, command);
     });
 }
 
