@@ -1,7 +1,12 @@
 import type { Sql } from '../database/database.ts';
 
 type Name =
-  'format' | 'moved_to' | 'master_key_fingerprint' | 'first_context' | 'server_port' | `log_pruned ${string}`;
+  | 'format'
+  | 'moved_to'
+  | 'master_key_fingerprint'
+  | 'first_context'
+  | 'server_port'
+  | `log_pruned ${string}`;
 
 /** Facts about the host on which every process must agree. */
 export class HostValues {
