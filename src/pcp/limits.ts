@@ -13,8 +13,8 @@ export const CHARACTERS_PER_TOKEN = 4;
 export const CALLS_PER_MINUTE = 1200;
 /** For one grant. Fewer than a process has connections to PostgreSQL, so that some stay free. */
 export const CALLS_AT_ONCE = 8;
-/** Behind those. No fewer, so that a grant may send a minute's calls in one burst. */
-export const CALLS_WAITING = CALLS_PER_MINUTE;
+/** Behind those. Enough for a grant to send a minute's calls in one burst. */
+export const CALLS_WAITING = 1200;
 export const UNDO_DAYS = 30;
 
 /** How long a grant may go unused (PCP §3.4 item 7). */
