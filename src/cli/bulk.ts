@@ -3,6 +3,7 @@ import type { Services } from '../host/host.ts';
 import type { Tally } from '../memory/bulk/batches.ts';
 import { UNDO_DAYS } from '../pcp/limits.ts';
 import { toUtc } from '../pcp/time.ts';
+import { commandFor } from './advice.ts';
 import type { Session } from './session.ts';
 
 /** Runs a bulk operation batch after batch, and adds up what it did. */
@@ -27,8 +28,7 @@ export function pageCount(count: number): string {
 }
 
 /** The advice for a bulk deletion that began at `started` and has just ended. */
-export function howToUndo({ host, context }: Session, started: number, filter: string): string {
-  const where = context.id === host.firstContextId ? '' : ` --context ${context.handle}`;
-  const during = `${toUtc(started)}/${toUtc(host.clock())}`;
-  return `To undo this within ${UNDO_DAYS} days: holdall undelete --during ${during} ${filter}${where}`;
+export function howToUndo(session: Session, started: number, filter: string): string {
+  const during = `${toUtc(started)}/${toUtc(session.host.clock())}`;
+  return `To undo this within ${UNDO_DAYS} days: ${commandFor(session, `undelete --during ${during} ${filter}`)}`;
 }

@@ -1,13 +1,15 @@
 import { expect, test } from 'vitest';
 import { requireBucket } from '../../src/cli/buckets/views.ts';
 import { excerptOf } from '../../src/cli/excerpt.ts';
+import { memberId } from '../../src/cli/member-reference.ts';
 import { atPage, pathMeant } from '../../src/cli/page-reference.ts';
 import { checkTimeZone } from '../../src/cli/time-zone.ts';
 import { movePage } from '../../src/memory/move-page.ts';
 import { readPage } from '../../src/memory/read-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
-import { commandAt } from '../support/command.js';
+import { addMember, removeMember } from '../../src/people/members.ts';
+import { commandAt, runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
 
 const MARTA = 'People/marta-olsen-20cbfa4d3c';
@@ -20,7 +22,7 @@ async function start() {
   const find = async (name, more) =>
     (await atPage(session, name, (page) => session.run(readPage, { ...page, ...more }))).path;
   await save(MARTA, 'Márta, of the clay yard');
-  return { session, save, find, ...commandAt(holdall.place) };
+  return { session, save, find, place: holdall.place, ...commandAt(holdall.place) };
 }
 
 test('a page goes by its title or its path without the hash, unless another does too', async () => {
@@ -64,6 +66,25 @@ test('a bucket goes by what the dashboard calls it, unless another does too', as
   await session.run(createBucket, { name: 'job', label: 'Work' });
   await expect(nameOf('Work')).rejects.toThrow('several buckets');
   expect(await nameOf('work')).toBe('work');
+});
+
+test('a member goes by name, but an id that was used never means another', async () => {
+  const { session } = await start();
+  await session.run(addMember, { id: 'agent:one', display_name: 'The scribe' });
+  await session.run(addMember, { id: 'agent:two', display_name: 'agent:one' });
+  expect(await memberId(session, 'the Scribe')).toBe('agent:one');
+  await session.run(removeMember, { id: 'agent:one' });
+  expect(await memberId(session, 'agent:one')).toBe('agent:one');
+  expect(await memberId(session, 'the Scribe')).toBe('the Scribe');
+});
+
+test('a command that is suggested in another context names that context', async () => {
+  const { ok, place } = await start();
+  await ok('context', 'create', 'book-club', '--kind', 'team');
+  const args = ['bucket', 'create', 'To read', '--context', 'Book club'];
+  expect((await runCommand(place, args)).stderr).toContain(
+    'holdall add TEXT --bucket to-read --context book-club',
+  );
 });
 
 test('a city is not taken for a time zone', async () => {

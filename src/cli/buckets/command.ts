@@ -8,9 +8,11 @@ import {
   removeBucket,
   shareBucket,
 } from '../../people/buckets/manage.ts';
+import { commandFor } from '../advice.ts';
 import { howToUndo, pageCount } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
+import { memberId } from '../member-reference.ts';
 import { jsonOption } from '../options.ts';
 import { print, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
@@ -105,7 +107,9 @@ async function create(session: Session, name: string, details: Details): Promise
   const made = await session.run(createBucket, { ...names, description });
   await print(made.name);
   if (made.created) {
-    say(`Made the bucket. Save into it with: holdall add TEXT --bucket ${made.name}`);
+    say(
+      `Made the bucket. Save into it with: ${commandFor(session, `add TEXT --bucket ${made.name}`)}`,
+    );
     await warnOfOpenGrants(session, made.name);
   } else {
     say('That bucket exists already, and is unchanged.');
@@ -128,7 +132,8 @@ async function share(
   role: Role | null,
 ): Promise<void> {
   const name = await bucketName(session, typed);
-  const principal = id.includes(':') ? id : `human:${id}`;
+  const member = await memberId(session, id);
+  const principal = member.includes(':') ? member : `human:${member}`;
   const { kind, controller } = session.context;
   if (role && kind === 'personal' && principal.startsWith('human:') && principal !== controller) {
     await requireBucket(session, name);

@@ -3,6 +3,7 @@ import { partitionSchema } from '../../pcp/names.ts';
 import { joinRights, ROLE_RIGHTS, roleSchema } from '../../pcp/rights.ts';
 import { type Bucket, listBuckets } from '../../people/buckets/list.ts';
 import { listGrants } from '../../people/grants.ts';
+import { commandFor } from '../advice.ts';
 import { UsageError } from '../failure.ts';
 import type { JsonOption } from '../options.ts';
 import { oneLine, printListing, say } from '../output.ts';
@@ -80,6 +81,6 @@ export async function warnOfOpenGrants(session: Session, name: string): Promise<
   if (readers.length > 0) {
     const names = readers.map(({ client }) => oneLine(client.name)).join(', ');
     say(`These clients have all your buckets, so they can read this one too: ${names}.`);
-    say('To narrow one: holdall grants edit NAME --buckets default');
+    say(`To narrow one: ${commandFor(session, 'grants edit NAME --buckets default')}`);
   }
 }

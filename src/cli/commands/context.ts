@@ -14,6 +14,7 @@ import {
   offerTransfer,
   showTransfer,
 } from '../../people/transfer.ts';
+import { commandFor } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { chooseSecrets } from '../keys/secrets.ts';
@@ -60,6 +61,10 @@ export function addContextCommand(program: Command): void {
           custody === 'user' ? await chooseSecrets(command) : undefined,
         );
         say(`Made the ${made.kind} context at /c/${handle}/mcp. Use it with --context ${handle}.`);
+        if (made.kind === 'team' && name === undefined) {
+          const rename = commandFor({ host, context: made }, 'member edit owner --name NAME');
+          say(`Its members see you as Owner. To change that: ${rename}`);
+        }
       }),
     );
 

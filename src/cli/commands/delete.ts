@@ -3,6 +3,7 @@ import { deleteClientPages } from '../../memory/bulk/delete-pages.ts';
 import { deletePage, purgePage } from '../../memory/delete-page.ts';
 import { UNDO_DAYS } from '../../pcp/limits.ts';
 import { toUtc } from '../../pcp/time.ts';
+import { commandFor } from '../advice.ts';
 import { howToUndo, pageCount, runToEnd } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
@@ -56,7 +57,7 @@ async function remove(reference: string, options: Options, command: Command): Pr
       (address) => session.run(deletePage, address),
       (path) => confirm(command, `This deletes ${path}.`),
     );
-    const undo = `To undo this within ${UNDO_DAYS} days: holdall undelete ${receipt.id}`;
+    const undo = `To undo this within ${UNDO_DAYS} days: ${commandFor(session, `undelete ${receipt.id}`)}`;
     await printReceipt({ ...receipt, notes: [undo] }, options);
   });
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { hasUserKeys } from '../../access/custody.ts';
 import { embedPending } from '../../search/embed-pending.ts';
+import { commandFor } from '../advice.ts';
 import { say } from '../output.ts';
 import { progressLine } from '../progress-line.ts';
 import { type Session, withSession } from '../session.ts';
@@ -22,6 +23,8 @@ export function addEmbedCommand(program: Command): void {
 /** After an import or a restore. Under `host` custody a server sees to it. */
 export function adviseEmbedding({ host, context }: Session): void {
   if (hasUserKeys(context) && host.search.embedderFor(context).model) {
-    say('The host cannot embed these pages by itself. To do all of them now, run: holdall embed');
+    say(
+      `The host cannot embed these pages by itself. To do all of them now, run: ${commandFor({ host, context }, 'embed')}`,
+    );
   }
 }

@@ -4,10 +4,12 @@ import { roleSchema } from '../../pcp/rights.ts';
 import { addDelegation, removeDelegation } from '../../people/delegations.ts';
 import { inviteMember } from '../../people/invitations.ts';
 import { addMember, listMembers, removeMember, updateMember } from '../../people/members.ts';
+import { commandFor } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { addMemberExportCommand } from '../export/command.ts';
 import { sealAnew } from '../keys/rotation.ts';
 import { type PortOption, portOption, printInvitation } from '../links.ts';
+import { memberId } from '../member-reference.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
@@ -55,8 +57,10 @@ export function addMemberCommand(program: Command): void {
     .description('print a one-use link with which a member signs up')
     .addOption(portOption())
     .action((id: string, options: PortOption, command: Command) =>
-      withSession(command, async ({ host, context, run }) => {
-        await printInvitation(await run(inviteMember, { id }), host, options);
+      withSession(command, async (session) => {
+        const { host, context, run } = session;
+        const invitation = await run(inviteMember, { id: await memberId(session, id) });
+        await printInvitation(invitation, host, options);
         if (hasUserKeys(context)) {
           say("It carries the context's keys, until they have chosen a passphrase of their own.");
         }
@@ -70,8 +74,9 @@ export function addMemberCommand(program: Command): void {
     .option('--admin', 'let them act for the organization')
     .option('--no-admin', 'take that away')
     .action((id: string, { name, admin }: MemberOptions, command: Command) =>
-      withSession(command, async ({ run }) => {
-        say(`Changed ${(await run(updateMember, { id, display_name: name, admin })).id}.`);
+      withSession(command, async (session) => {
+        const change = { id: await memberId(session, id), display_name: name, admin };
+        say(`Changed ${(await session.run(updateMember, change)).id}.`);
       }),
     );
 
@@ -80,13 +85,16 @@ export function addMemberCommand(program: Command): void {
     .description('let an agent hold tokens that act for a person')
     .option('--end', 'end that, and revoke those tokens')
     .action((agent: string, human: string, { end }: { end?: boolean }, command: Command) =>
-      withSession(command, async ({ run }) => {
+      withSession(command, async (session) => {
+        const { run } = session;
         if (end) {
           const { revoked_grants } = await run(removeDelegation, { agent, human });
           say(`Ended the delegation. Grants revoked: ${revoked_grants}.`);
         } else {
           await run(addDelegation, { agent, human });
-          say(`Allowed. Next: holdall token create NAME --principal ${agent} --for ${human}`);
+          say(
+            `Allowed. Next: ${commandFor(session, `token create NAME --principal ${agent} --for ${human}`)}`,
+          );
         }
       }),
     );
@@ -102,8 +110,9 @@ function addLeavingCommands(member: Command): void {
       .command(`${name} <id>`)
       .description(description)
       .action((id: string, _options, command: Command) =>
-        withSession(command, async ({ run }) => {
-          say(`${(await run(updateMember, { id, status })).id} is ${status}.`);
+        withSession(command, async (session) => {
+          const change = { id: await memberId(session, id), status };
+          say(`${(await session.run(updateMember, change)).id} is ${status}.`);
         }),
       );
   }
@@ -111,9 +120,12 @@ function addLeavingCommands(member: Command): void {
   member
     .command('remove <id>')
     .description("end a member's access for good; what they wrote stays")
-    .action((id: string, _options, command: Command) =>
+    .action((typed: string, _options, command: Command) =>
       withSession(command, async (session) => {
-        say(`To give them their own pages, run: holdall member export ${id} FILE`);
+        const id = await memberId(session, typed);
+        say(
+          `To give them their own pages, run: ${commandFor(session, `member export ${id} FILE`)}`,
+        );
         await confirm(command, `This removes ${id} for good, and the id cannot be used again.`);
         const { revoked_grants, kept_buckets, rotation_begun } = await session.run(removeMember, {
           id,

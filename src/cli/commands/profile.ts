@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import { listProfileChanges } from '../../profile/changes.ts';
 import { getProfile } from '../../profile/get-profile.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
+import { commandFor } from '../advice.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, printListing, say } from '../output.ts';
@@ -46,8 +47,8 @@ export function addProfileCommand(program: Command): void {
   addExtensionCommand(profile);
 }
 
-async function show({ run }: Session, options: JsonOption): Promise<void> {
-  const found = await run(getProfile);
+async function show(session: Session, options: JsonOption): Promise<void> {
+  const found = await session.run(getProfile);
   const documents = {
     ...(found.profile && { [found.profile_type]: found.profile }),
     ...found.extensions,
@@ -57,7 +58,9 @@ async function show({ run }: Session, options: JsonOption): Promise<void> {
   } else if (Object.keys(documents).length > 0) {
     await print(stringify(documents));
   } else {
-    say(`The profile is empty. Start it with: holdall profile set '{"name":"YOUR NAME"}'`);
+    say(
+      `The profile is empty. Start it with: ${commandFor(session, `profile set '{"name":"YOUR NAME"}'`)}`,
+    );
   }
 }
 

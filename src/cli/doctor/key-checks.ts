@@ -1,4 +1,5 @@
 import { listKeys } from '../../custody/slots.ts';
+import { commandFor } from '../advice.ts';
 import { describeCustody } from '../keys/wording.ts';
 import { canUnlock, type Session } from '../session.ts';
 import { type Finding, noted, passed } from './finding.ts';
@@ -17,9 +18,17 @@ export async function checkKeys(session: Session): Promise<Finding> {
   const keys = await session.run(listKeys);
   const detail = describeCustody(keys);
   if (keys.locked) {
-    return noted('keys', detail, 'To let assistants read again, run: holdall keys unlock');
+    return noted(
+      'keys',
+      detail,
+      `To let assistants read again, run: ${commandFor(session, 'keys unlock')}`,
+    );
   }
   return keys.rotation_unfinished || keys.custody === 'converting'
-    ? noted('keys', detail, 'The old keys still open some rows. Run: holdall keys rotate')
+    ? noted(
+        'keys',
+        detail,
+        `The old keys still open some rows. Run: ${commandFor(session, 'keys rotate')}`,
+      )
     : passed('keys', detail);
 }

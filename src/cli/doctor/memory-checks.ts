@@ -2,6 +2,7 @@ import { addPage } from '../../memory/add-page.ts';
 import { purgePage } from '../../memory/delete-page.ts';
 import { searchMemory } from '../../search/find-pages.ts';
 import { memoryStatus } from '../../search/memory-status.ts';
+import { commandFor } from '../advice.ts';
 import { explain } from '../failure.ts';
 import type { Session } from '../session.ts';
 import { describeDatabase } from '../storage.ts';
@@ -55,7 +56,9 @@ async function writeAndSearch(session: Session): Promise<Finding[]> {
   try {
     await run(purgePage, { path });
   } catch (error) {
-    findings.push(failed('clean-up', explain(error), `Run: holdall delete ${path} --purge`));
+    findings.push(
+      failed('clean-up', explain(error), `Run: ${commandFor(session, `delete ${path} --purge`)}`),
+    );
   }
   return findings;
 }

@@ -7,6 +7,7 @@ import { listKeys, removeSlot } from '../../custody/slots.ts';
 import { rotateMasterKey } from '../../host/master-key.ts';
 import { ageIdentityOf } from '../../keys/age-identity.ts';
 import { MasterKey } from '../../keys/master-key.ts';
+import { commandFor } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
@@ -43,9 +44,9 @@ export function addKeysCommand(program: Command): void {
       say('Deleted that copy.');
     },
   );
-  add('lock', 'stop every assistant from reading, until you unlock', async ({ run }) => {
-    await run(lockContext);
-    say('Locked. To let assistants read again, run: holdall keys unlock');
+  add('lock', 'stop every assistant from reading, until you unlock', async (session) => {
+    await session.run(lockContext);
+    say(`Locked. To let assistants read again, run: ${commandFor(session, 'keys unlock')}`);
   });
   add('unlock', 'let assistants read again', async ({ run }) => {
     await run(unlockContext);
@@ -76,8 +77,8 @@ async function printAgeIdentity(): Promise<void> {
   say('Keep it as secret as the recovery key. It opens held exports: age -d -i FILE ARCHIVE');
 }
 
-async function list({ run }: Session, command: Command): Promise<void> {
-  const json = await run(listKeys);
+async function list(session: Session, command: Command): Promise<void> {
+  const json = await session.run(listKeys);
   say(describeCustody(json));
   await printListing(command.opts<JsonOption>(), {
     json,
@@ -92,7 +93,7 @@ async function list({ run }: Session, command: Command): Promise<void> {
       localTime(slot.created),
       slot.last_used ? localTime(slot.last_used) : 'never',
     ]),
-    whenEmpty: 'To hold the keys yourself, run: holdall keys convert',
+    whenEmpty: `To hold the keys yourself, run: ${commandFor(session, 'keys convert')}`,
   });
 }
 
@@ -105,7 +106,7 @@ async function convert(session: Session, command: Command): Promise<void> {
     const secrets = await chooseSecrets(command);
     const { members_without_keys } = await session.run(convertToUserCustody, secrets);
     for (const id of members_without_keys) {
-      say(`To give ${id} their keys, run: holdall member invite ${id}`);
+      say(`To give ${id} their keys, run: ${commandFor(session, `member invite ${id}`)}`);
     }
     await session.caller(secrets.passphrase);
   }

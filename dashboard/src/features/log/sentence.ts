@@ -56,7 +56,7 @@ export function sentenceOf(entry: LogEntry, titles: ReadonlyMap<string, string>)
     return [`${did} and found `, ...(returned === 0 ? ['nothing'] : pages)];
   }
   if (toDo === 'save' && entry.categories.includes('review')) {
-    return ['suggested ', ...object];
+    return ['suggested a change to ', ...object];
   }
   const verdict = entry.review_verb && (entry.review_verb === 'reject' ? 'rejected' : 'approved');
   return [`${verdict ?? did} `, ...object];
