@@ -21,7 +21,7 @@ const UNROUTED = {
   'A signed link leads to it, with no sign-in': 'followExportLink',
   'It takes a secret that opens the keys, which is typed only on its own page':
     'convertToUserCustody setSecrets addPasskeySlot recordUnlock',
-  'The server runs it by itself': 'sweep',
+  'The server runs it by itself': 'sweep pruneLog',
   'It reads the files of this machine, and another operation takes an upload': 'importPages',
   'It keeps a folder of this machine in step': 'syncFolder',
   'It is for the operator, at the command line': 'recordCreation findNamedPages',

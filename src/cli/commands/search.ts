@@ -62,5 +62,5 @@ function search(words: string[], options: Options, command: Command): Promise<vo
 
 function describe({ path, title, snippet }: SearchResult): string {
   const [heading, excerpt] = [`${path}  ${oneLine(title)}`, excerptOf(snippet)];
-  return excerpt === '' || excerpt === oneLine(title) ? heading : `${heading}\n    ${excerpt}`;
+  return excerpt === '' || excerpt === excerptOf(title) ? heading : `${heading}\n    ${excerpt}`;
 }
