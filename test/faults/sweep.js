@@ -48,6 +48,9 @@ export async function sweep(
 
 export const isCommit = (text) => /^commit/i.test(text);
 
+/** A backup's name holds its schema's, and the time. */
+const formOf = (text) => text.replace(/[0-9a-f]{13,}/g, '');
+
 function allTrials(statements) {
   return statements.flatMap((text, index) => {
     const faults = isCommit(text) ? ['once', 'lasting', 'abrupt'] : ['once', 'lasting'];
@@ -71,7 +74,7 @@ async function check(change, scene, trial) {
   const { error, hit } = await withFault(trial, scene.act);
   const about = (promise) => `${promise}, after fault "${trial.fault}" at ${trial.nth}: ${hit}`;
   expect(hit, about('the fault was reached')).toBeDefined();
-  expect(hit, about('the fault hit the statement it was meant for')).toBe(trial.meant);
+  expect(formOf(hit), about('the fault hit what it was meant for')).toBe(formOf(trial.meant));
   const state = await scene.observe();
   const isWhole = isDeepStrictEqual(state, after);
   const isAbsent = isDeepStrictEqual(state, before);

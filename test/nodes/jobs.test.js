@@ -9,6 +9,7 @@ import { exportWithoutKeys } from '../../src/portability/export/without-keys.ts'
 import { migrate } from '../../src/store/database/migrate.ts';
 import { openPostgres } from '../../src/store/database/postgres.ts';
 import { MIGRATIONS } from '../../src/store/migrations/index.ts';
+import { intercepting } from '../faults/driver.js';
 import { convert } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';
 import { startModelServer } from '../support/model-server.js';
@@ -84,6 +85,15 @@ describe.skipIf(!postgresUrl)('background jobs', () => {
     });
 
     expect(await holdall.asOwner(finishRotation)).toMatchObject({ damaged: 0 });
+  });
+
+  it('get a sound connection after the last job could not give its lease back', async () => {
+    const { store } = (await startHoldall({ place: await sharedSettings() })).host;
+    const job = () => store.underLease('job', async () => 'done');
+
+    await intercepting((text) => (text === 'ROLLBACK' ? 'once' : undefined), job);
+
+    expect(await job()).toBe('done');
   });
 
   it('open no context that has nothing to sweep', async () => {

@@ -24,7 +24,7 @@ export function underLease<T>(sql: Sql, name: string, work: LeasedWork<T>): Prom
       `.execute(own);
       return rows[0]?.taken ? await withHeartbeat(own, work) : undefined;
     } finally {
-      // Only a lost connection fails here, which has freed the lock and undoes none of the work.
+      // A failure here ends the connection, which frees the lock and undoes none of the work.
       await raw`ROLLBACK`.execute(own).catch(() => {});
     }
   });

@@ -51,11 +51,9 @@ async function borrow(pool: pg.Pool, watch: QueryWatch): Promise<PostgresPoolCli
     try {
       return await watch.over(client, client.query(text, values));
     } catch (cause) {
-      if (!isOutage(cause)) {
-        throw cause;
-      }
-      isLost = true;
-      throw new Unavailable(cause);
+      // After a failed rollback, its next borrower would find itself in this transaction.
+      isLost ||= isOutage(cause) || /^rollback$/i.test(text);
+      throw isOutage(cause) ? new Unavailable(cause) : cause;
     }
   }
 

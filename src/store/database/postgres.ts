@@ -96,7 +96,7 @@ class PostgresDatabase implements Database {
   async backUp(sql: Sql, label: string): Promise<string> {
     const schema = (await backupPrefix(sql)) + label.replaceAll('-', '_');
     const { rows } = await raw<{ name: string }>`
-      SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()
+      SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema() ORDER BY name
     `.execute(sql);
     await sql.schema.createSchema(schema).execute();
     for (const { name } of rows) {
