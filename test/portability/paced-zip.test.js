@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { manifestText } from '../../src/portability/export/manifest-text.ts';
 import { PacedZip } from '../../src/portability/export/paced-zip.ts';
 import { pack } from '../../src/portability/export/pack.ts';
 
@@ -45,3 +46,15 @@ it("lets other work run while it writes a zip's list of entries", async () => {
 
   expect(turns).toBeGreaterThan(10);
 });
+
+it.for([1, 1000, 2000])(
+  'spells a manifest of %i files in pieces as it would whole',
+  async (count) => {
+    const files = FILES.slice(0, count).map(({ path }) => ({ path, bytes: 0 }));
+    const manifest = { note: '\n  "files": []', inner: { files: [] }, files, omitted: [] };
+
+    const text = String(Buffer.concat(await manifestText(manifest)));
+
+    expect(text).toBe(`${JSON.stringify(manifest, null, 2)}\n`);
+  },
+);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Call } from '../../access/operation.ts';
 import { stopIfCancelled } from '../../access/progress.ts';
@@ -17,10 +18,11 @@ import type { ContextRecords } from '../../store/context/context-records.ts';
 import { connectionEntries } from './connections.ts';
 import { coversEverything } from './coverage.ts';
 import { describeContext, descriptorEntry } from './descriptor.ts';
-import { Draft, type Entry, type ExportRequest, jsonEntry } from './draft.ts';
+import { Draft, type Entry, type ExportRequest } from './draft.ts';
 import { filesExtensionEntries } from './files-extension.ts';
 import { foreignEntries } from './kept.ts';
 import { logEntries } from './logs.ts';
+import { manifestText } from './manifest-text.ts';
 import { memoryEntries } from './memory.ts';
 import { lockedAway, withheld } from './omissions.ts';
 import { profileEntries } from './profiles.ts';
@@ -55,10 +57,9 @@ export async function* archiveFiles(
   }
 
   const manifest = await manifestOf(draft, live, files);
-  // Sorting a long list of files and spelling it out each take a moment.
-  await nextTurn();
-  const entry = jsonEntry(MANIFEST_PATH, manifest);
-  yield { ...entry, bytes: entry.content.length };
+  const pieces = await manifestText(manifest);
+  const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
+  yield { path: MANIFEST_PATH, content: () => Readable.from(pieces), bytes };
   return manifest;
 }
 
