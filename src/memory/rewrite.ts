@@ -71,7 +71,8 @@ export async function rewrite(
 
 function checkTarget(page: Page, { path, expected_updated }: Write): void {
   if (page.path !== path) {
-    const message = 'that path is taken by a page that differs only in case; list pages to see it';
+    // A page that the caller cannot read never gets this far.
+    const message = `that path is taken by ${page.path}, which differs only in case; write to that`;
     throw new PcpError('conflict', message);
   }
   if (expected_updated && Date.parse(expected_updated) !== Date.parse(page.frontmatter.updated)) {

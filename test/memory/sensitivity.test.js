@@ -56,6 +56,10 @@ onEachDatabase('a sensitive page', (database) => {
       expect(await ordinary.fail('memory_write', args)).toEqual(taken);
     }
     expect(await writeOnly.fail('memory_write', { path: 'open', body: 'Text' })).toEqual(taken);
+
+    const inOtherCase = { path: 'OPEN', body: 'More', mode: 'append' };
+    expect(await writeOnly.fail('memory_write', inOtherCase)).toEqual(taken);
+    expect((await ordinary.fail('memory_write', inOtherCase)).message).toContain('taken by open,');
   });
 
   it('takes its own scope to change, and so does changing sensitivity either way', async () => {
