@@ -1,5 +1,6 @@
 import { findNamedPages, withoutHash } from '../graph/named.ts';
 import type { WriteReceipt } from '../graph/similarity/on-write.ts';
+import { listDeletedPages, MOST_DELETED } from '../memory/delete-page.ts';
 import type { PageAddress } from '../memory/locate.ts';
 import { readPage } from '../memory/read-page.ts';
 import { REPLACED_NOTE } from '../memory/rewrite.ts';
@@ -12,7 +13,7 @@ import type { Session } from './session.ts';
 
 /**
  * Acts on the page with this path or id, or else on the only one that goes by this name.
- * `checkGuess` can stop the second.
+ * A command that changes the page gives `checkGuess`, which can stop the second.
  */
 export async function atPage<T>(
   session: Session,
@@ -37,6 +38,10 @@ export async function atPage<T>(
   if (path === undefined) {
     throw failure;
   }
+  // Or a command that is run twice, with --yes, would go on to a namesake.
+  if (checkGuess && (await isInBin(session, reference))) {
+    throw failure;
+  }
   await checkGuess?.(path);
   return act({ path });
 }
@@ -49,6 +54,11 @@ export async function pathMeant(session: Session, reference: string): Promise<st
   }
   const isPath = pathSchema.safeParse(reference).success;
   return onlyOne(paths.filter((path) => !isPath || withoutHash(path) === reference)) ?? reference;
+}
+
+async function isInBin({ run }: Session, reference: string): Promise<boolean> {
+  const { pages } = await run(listDeletedPages, { limit: MOST_DELETED });
+  return pages.some(({ path, id }) => path === reference || id === reference);
 }
 
 async function pathsNamed({ run }: Session, name: string): Promise<string[]> {

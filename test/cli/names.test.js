@@ -4,6 +4,7 @@ import { excerptOf } from '../../src/cli/excerpt.ts';
 import { memberId } from '../../src/cli/member-reference.ts';
 import { atPage, pathMeant } from '../../src/cli/page-reference.ts';
 import { checkTimeZone } from '../../src/cli/time-zone.ts';
+import { deletePage } from '../../src/memory/delete-page.ts';
 import { movePage } from '../../src/memory/move-page.ts';
 import { readPage } from '../../src/memory/read-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
@@ -16,7 +17,8 @@ const MARTA = 'People/marta-olsen-20cbfa4d3c';
 
 async function start() {
   const holdall = await startHoldall();
-  const session = { run: holdall.asOwner };
+  const { host, asOwner } = holdall;
+  const session = { run: asOwner, host, context: { id: host.firstContextId } };
   const save = (path, title) =>
     session.run(writePage, { path, body: 'Text', frontmatter: { title } });
   const find = async (name, more) =>
@@ -56,6 +58,35 @@ test('a page that is found by name is deleted only when confirmed, and never pur
   );
 });
 
+test('a page that is found by name is moved, reverted or replaced only when confirmed', async () => {
+  const { fails, save } = await start();
+  await save('log/backup-1735689600', 'Old');
+  expect(await fails('move', 'marta-olsen', 'elsewhere')).toContain(`This moves ${MARTA}.`);
+  expect(await fails('revert', 'marta-olsen', '1')).toContain(`This reverts ${MARTA}.`);
+  expect(await fails('add', 'New', '--path', 'log/backup', '--replace')).toContain(
+    'This replaces log/backup-1735689600.',
+  );
+});
+
+test('a deletion that is repeated does not go on to a namesake', async () => {
+  const { session, save, find } = await start();
+  const remove = (name) =>
+    atPage(
+      session,
+      name,
+      (page) => session.run(deletePage, page),
+      async () => {},
+    );
+  await save('plan', 'Mine');
+  await save('work/plan', 'Ours');
+
+  await remove('plan');
+
+  await expect(remove('plan')).rejects.toThrow('no page has');
+  expect(await find('work/plan')).toBe('work/plan');
+  expect((await remove('Ours')).path).toBe('work/plan');
+});
+
 test('a bucket goes by what the dashboard calls it, unless another does too', async () => {
   const { session } = await start();
   const nameOf = async (typed) => (await requireBucket(session, typed)).name;
@@ -85,6 +116,10 @@ test('a command that is suggested in another context names that context', async 
   expect((await runCommand(place, args)).stderr).toContain(
     'holdall add TEXT --bucket to-read --context book-club',
   );
+  for (const words of [['list'], ['connection', 'list'], ['consolidate', 'show']]) {
+    const { stderr } = await runCommand(place, [...words, '--context', 'book-club']);
+    expect(stderr).toMatch(/holdall .* --context book-club/);
+  }
 });
 
 test('a city is not taken for a time zone', async () => {

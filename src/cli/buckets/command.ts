@@ -139,7 +139,7 @@ async function share(
     await requireBucket(session, name);
     throw new UsageError(
       'a personal context has only you in it. Copy the bucket into a team context, and share it ' +
-        `there: holdall bucket copy ${name} --to HANDLE`,
+        `there: ${commandFor(session, `bucket copy ${name} --to HANDLE`)}`,
     );
   }
   await session.run(shareBucket, { name, principal, role });

@@ -14,8 +14,8 @@ export async function findBucket({ run }: Session, name: string): Promise<Bucket
 }
 
 /** By its name, or as the dashboard shows it: by its label, and with capitals and spaces. */
-export async function requireBucket({ run }: Session, typed: string): Promise<Bucket> {
-  const { buckets } = await run(listBuckets);
+export async function requireBucket(session: Session, typed: string): Promise<Bucket> {
+  const { buckets } = await session.run(listBuckets);
   const alike = buckets.filter(({ name, label }) =>
     [name, label ?? name].map(nameKey).includes(nameKey(typed)),
   );
@@ -24,7 +24,7 @@ export async function requireBucket({ run }: Session, typed: string): Promise<Bu
     : alike;
   if (!bucket || other) {
     const problem = bucket ? 'several buckets go by that' : 'no bucket has that name';
-    throw new UsageError(`${problem}. See: holdall bucket list`);
+    throw new UsageError(`${problem}. See: ${commandFor(session, 'bucket list')}`);
   }
   return bucket;
 }
@@ -46,8 +46,8 @@ export async function bucketName<Typed extends string | undefined>(
   return isName ? typed : (await requireBucket(session, typed)).name;
 }
 
-export async function printBuckets({ run }: Session, options: JsonOption): Promise<void> {
-  const { buckets } = await run(listBuckets);
+export async function printBuckets(session: Session, options: JsonOption): Promise<void> {
+  const { buckets } = await session.run(listBuckets);
   await printListing(options, {
     json: { buckets },
     heading: ['NAME', 'LABEL', 'PAGES', 'PEOPLE', 'DESCRIPTION'],
@@ -58,7 +58,7 @@ export async function printBuckets({ run }: Session, options: JsonOption): Promi
       describeMembers(bucket),
       bucket.description,
     ]),
-    whenEmpty: 'You have no buckets. Make one with: holdall bucket create NAME',
+    whenEmpty: `You have no buckets. Make one with: ${commandFor(session, 'bucket create NAME')}`,
   });
 }
 

@@ -6,6 +6,7 @@ import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
 import { existingBucketName } from '../buckets/views.ts';
+import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, commaList, type JsonOption, jsonOption } from '../options.ts';
 import { pathMeant, printReceipt } from '../page-reference.ts';
@@ -52,6 +53,9 @@ async function add(words: string[], options: Options, command: Command): Promise
     const bucket = await existingBucketName(session, options.bucket);
     const page = withOptions(text, { ...options, bucket });
     const path = typed && mode !== 'create' ? await pathMeant(session, typed) : typed;
+    if (mode === 'replace' && path !== typed) {
+      await confirm(command, `This replaces ${path}.`);
+    }
     const saving =
       path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
     const receipt = await saving.catch((error: unknown) => {

@@ -6,6 +6,7 @@ import {
   showConsolidation,
   stopConsolidation,
 } from '../../consolidation/settings.ts';
+import { commandFor } from '../advice.ts';
 import { existingBucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
@@ -13,8 +14,6 @@ import { bucketOption, type JsonOption, jsonOption, wholeNumber } from '../optio
 import { print, printJson, say, table } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
 import { readText } from '../text-input.ts';
-
-const IS_OFF = 'Turn it on with: holdall consolidate set URL --model NAME';
 
 interface SetOptions {
   model: string;
@@ -42,10 +41,10 @@ export function addConsolidateCommand(program: Command): void {
     .option('--key-file <file>', 'read its key from this file, or with - from standard input')
     .option('--private', 'allow it to be on this machine or a private network, and without TLS')
     .action((url: string, { keyFile, ...options }: SetOptions, command: Command) =>
-      withSession(command, async ({ run }) => {
+      withSession(command, async (session) => {
         const key = keyFile === undefined ? undefined : (await readText(keyFile)).trim();
-        await show(await run(setConsolidation, { url, key, ...options }));
-        say('Pages are sent there only when you ask: holdall consolidate run');
+        await show(session, await session.run(setConsolidation, { url, key, ...options }));
+        say(`Pages are sent there only when you ask: ${commandFor(session, 'consolidate run')}`);
       }),
     );
 
@@ -54,9 +53,10 @@ export function addConsolidateCommand(program: Command): void {
     .description('show the endpoint')
     .addOption(jsonOption())
     .action((options: JsonOption, command: Command) =>
-      withSession(command, async ({ run }) =>
-        (options.json ? printJson : show)(await run(showConsolidation)),
-      ),
+      withSession(command, async (session) => {
+        const view = await session.run(showConsolidation);
+        await (options.json ? printJson(view) : show(session, view));
+      }),
     );
 
   group
@@ -78,13 +78,17 @@ export function addConsolidateCommand(program: Command): void {
     .command('off')
     .description('forget the endpoint, its key, and which pages it has read')
     .action((_options, command: Command) =>
-      withSession(command, async ({ run }) => show(await run(stopConsolidation))),
+      withSession(command, async (session) => show(session, await session.run(stopConsolidation))),
     );
 }
 
-async function show({ endpoint }: ConsolidationView): Promise<void> {
+function howToTurnOn(session: Session): string {
+  return `Turn it on with: ${commandFor(session, 'consolidate set URL --model NAME')}`;
+}
+
+async function show(session: Session, { endpoint }: ConsolidationView): Promise<void> {
   if (!endpoint) {
-    return say(`Consolidation is off. ${IS_OFF}`);
+    return say(`Consolidation is off. ${howToTurnOn(session)}`);
   }
   await print(
     table([
@@ -106,7 +110,7 @@ async function runBatches(session: Session, options: RunOptions, command: Comman
   const { sensitive } = options;
   const { endpoint } = await session.run(showConsolidation);
   if (!endpoint) {
-    throw new UsageError(`consolidation is off. ${IS_OFF}`);
+    throw new UsageError(`consolidation is off. ${howToTurnOn(session)}`);
   }
   const partition = await existingBucketName(session, options.bucket);
   const mode = modeOf(options);
@@ -139,9 +143,8 @@ async function runBatches(session: Session, options: RunOptions, command: Comman
     return printJson(all);
   }
   if (mode === 'send') {
-    say(
-      `Pages sent: ${all.pages.length}. Proposals: ${all.proposals.length}. See them with: holdall review list`,
-    );
+    const counts = `Pages sent: ${all.pages.length}. Proposals: ${all.proposals.length}.`;
+    say(`${counts} See them with: ${commandFor(session, 'review list')}`);
   }
   if (all.has_more) {
     say('More pages wait for a further run.');

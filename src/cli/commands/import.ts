@@ -5,6 +5,7 @@ import { importPages } from '../../portability/import/import-pages.ts';
 import { describeTarget, warningsFor } from '../../portability/import/notices.ts';
 import { CONFLICT_MODES, type ImportOptions } from '../../portability/import/terms.ts';
 import { updateProfile } from '../../profile/update-profile.ts';
+import { commandFor } from '../advice.ts';
 import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
 import { bucketName } from '../buckets/views.ts';
 import { explain, UsageError } from '../failure.ts';
@@ -93,7 +94,8 @@ async function importFrom(session: Session, request: Request): Promise<void> {
       adviseEmbedding(session);
     }
     if (hasProposals && session.context.features.includes('review') && !options.approve) {
-      say('New pages wait for review, so no assistant sees them yet: see "holdall review".');
+      const review = commandFor(session, 'review');
+      say(`New pages wait for review, so no assistant sees them yet: see "${review}".`);
     }
   } finally {
     await contents.close();

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
 import { listMemory } from '../../search/list-pages.ts';
+import { commandFor } from '../advice.ts';
 import { existingBucketName } from '../buckets/views.ts';
 import {
   asOfOption,
@@ -50,7 +51,7 @@ export function addListCommand(program: Command): void {
     );
 }
 
-async function listCurrent({ run }: Session, options: Options): Promise<void> {
+async function listCurrent(session: Session, options: Options): Promise<void> {
   const {
     prefix,
     bucket: partition,
@@ -62,14 +63,17 @@ async function listCurrent({ run }: Session, options: Options): Promise<void> {
   const order = recent ? 'recent' : 'path';
   const filter = { prefix, partition, tags, include_archived: all, order, as_of: options.asOf };
   const { items: pages, hasMore } = await collect(limit, async (position) => {
-    const found = await run(listMemory, { ...filter, ...position });
+    const found = await session.run(listMemory, { ...filter, ...position });
     return { items: found.pages, cursor: found.next_cursor };
   });
+  const advice = prefix
+    ? 'Capitals count in a prefix.'
+    : `Save one with: ${commandFor(session, 'add TEXT')}`;
   await printListing(options, {
     json: { pages },
     heading: ['PATH', 'UPDATED', 'TITLE'],
     rows: pages.map((page) => [page.path, localTime(page.updated), page.title]),
-    whenEmpty: `There are no such pages. ${prefix ? 'Capitals count in a prefix.' : 'Save one with: holdall add TEXT'}`,
+    whenEmpty: `There are no such pages. ${advice}`,
   });
   if (hasMore) {
     say('There are more. Raise --limit to see them.');

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Command } from 'commander';
 import { movePagesUnder } from '../../memory/bulk/move-pages.ts';
+import type { PageAddress } from '../../memory/locate.ts';
 import { movePage } from '../../memory/move-page.ts';
 import { readPage } from '../../memory/read-page.ts';
 import { bucketName } from '../buckets/views.ts';
@@ -44,10 +45,13 @@ function move(
     if (isPrefix) {
       return moveAll(session, reference, { ...options, bucket: partition }, command);
     }
-    const receipt = await atPage(session, reference, async (address) => {
+    async function moveOne(address: PageAddress) {
       const name = to?.endsWith('/') && posix.basename((await session.run(readPage, address)).path);
       return session.run(movePage, { ...address, to: name ? to + name : to, partition });
-    });
+    }
+    const receipt = await atPage(session, reference, moveOne, (path) =>
+      confirm(command, `This moves ${path}.`),
+    );
     await printReceipt(receipt, options);
   });
 }

@@ -4,6 +4,7 @@ import { listDeletedPages, MOST_DELETED } from '../../memory/delete-page.ts';
 import type { PageAddress } from '../../memory/locate.ts';
 import { restorePage } from '../../memory/restore-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
+import { commandFor } from '../advice.ts';
 import { bucketName } from '../buckets/views.ts';
 import { pageCount, runToEnd } from '../bulk.ts';
 import { UsageError } from '../failure.ts';
@@ -90,7 +91,7 @@ async function undeleteAll(session: Session, options: Options): Promise<void> {
   if (tally.skipped > 0) {
     say(
       `Still deleted, as the path is taken or you may not write there: ${pageCount(tally.skipped)}. ` +
-        'See: holdall list --deleted',
+        `See: ${commandFor(session, 'list --deleted')}`,
     );
   }
 }

@@ -4,6 +4,7 @@ import { refreshTools } from '../../connections/approvals.ts';
 import { changeConnection } from '../../connections/change.ts';
 import { listConnections } from '../../connections/list.ts';
 import { removeConnection } from '../../connections/remove.ts';
+import { commandFor } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { explain, UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
@@ -30,13 +31,14 @@ export function addConnectionCommand(program: Command): void {
     .description('list the connections')
     .addOption(jsonOption())
     .action((options: JsonOption, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const listing = await run(listConnections);
+      withSession(command, async (session) => {
+        const listing = await session.run(listConnections);
+        const addOne = commandFor(session, 'connection add notes --folder DIR');
         await printListing(options, {
           json: listing,
           heading: ['ID', 'TYPE', 'STATE', 'TOOLS', 'SOURCE', 'LABEL'],
           rows: rowsOf(listing),
-          whenEmpty: 'There are no connections. Add one: holdall connection add notes --folder DIR',
+          whenEmpty: `There are no connections. Add one: ${addOne}`,
         });
       }),
     );
@@ -103,16 +105,17 @@ async function add(id: string, words: string[], options: AddOptions, command: Co
     ...(program && { command: program, args }),
   };
   const settings = await readSettingOptions(options);
-  await withSession(command, async ({ run }) => {
+  await withSession(command, async (session) => {
+    const { run } = session;
     let added = await run(addConnection, { id, ...source, ...settings });
     if (added.type !== 'folder') {
       added = await run(refreshTools, { id }).catch((error) => {
+        const retry = commandFor(session, `connection tools ${id}`);
         throw new UsageError(
-          `${explain(error)}. It was added all the same: try again with "holdall connection ` +
-            `tools ${id}", or remove it.`,
+          `${explain(error)}. It was added all the same: try again with "${retry}", or remove it.`,
         );
       });
     }
-    say(`Added ${id}. ${nextStep(added)}`);
+    say(`Added ${id}. ${nextStep(session, added)}`);
   });
 }

@@ -28,12 +28,12 @@ export function addLoginCommand(connection: Command): void {
     .option('--secret-file <file>', "a file with that client's secret")
     .option('--port <number>', 'come back to http://127.0.0.1:PORT/callback', wholeNumber(1, 65535))
     .action((id: string, options: LoginOptions, command: Command) =>
-      withSession(command, async ({ run }) => {
+      withSession(command, async (session) => {
         const server = createServer().listen(options.port ?? 0, '127.0.0.1');
         await once(server, 'listening');
         try {
           const { port } = server.address() as AddressInfo;
-          const { authorization_url } = await run(beginSignIn, {
+          const { authorization_url } = await session.run(beginSignIn, {
             id,
             redirect_uri: `http://127.0.0.1:${port}/callback`,
             scope: options.scope,
@@ -49,11 +49,11 @@ export function addLoginCommand(connection: Command): void {
           if (!code) {
             throw new UsageError(`the server did not sign you in (${error}). Nothing was changed.`);
           }
-          await run(finishSignIn, { id, code, state, iss });
+          await session.run(finishSignIn, { id, code, state, iss });
         } finally {
           server.close().closeAllConnections();
         }
-        say(`Signed in to ${id}. ${nextStep(await run(refreshTools, { id }))}`);
+        say(`Signed in to ${id}. ${nextStep(session, await session.run(refreshTools, { id }))}`);
       }),
     );
 }

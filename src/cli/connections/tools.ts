@@ -3,11 +3,12 @@ import { decideTools, refreshTools } from '../../connections/approvals.ts';
 import { showConnection } from '../../connections/list.ts';
 import type { ConnectionView, ToolView } from '../../connections/views.ts';
 import { type Access, accessSchema } from '../../pcp/connections.ts';
+import { commandFor } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { printListing, say } from '../output.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
 import { describeTool, isWaiting, nextStep } from './views.ts';
 
 export function addToolCommands(connection: Command): void {
@@ -17,8 +18,8 @@ export function addToolCommands(connection: Command): void {
     .option('--stored', 'list them as they were last seen, without asking')
     .addOption(jsonOption())
     .action((id: string, options: JsonOption & { stored?: boolean }, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const view = await run(options.stored ? showConnection : refreshTools, { id });
+      withSession(command, async (session) => {
+        const view = await session.run(options.stored ? showConnection : refreshTools, { id });
         await printListing(options, {
           json: view,
           heading: ['TOOL', 'STATE', 'COUNTS AS', 'TITLE'],
@@ -26,7 +27,7 @@ export function addToolCommands(connection: Command): void {
           whenEmpty: 'No tools are known.',
         });
         if (view.sign_in === 'needed' || view.tools.some(isWaiting)) {
-          say(nextStep(view));
+          say(nextStep(session, view));
         }
       }),
     );
@@ -40,11 +41,13 @@ export function addToolCommands(connection: Command): void {
       ),
     )
     .action((id: string, names: string[], options: { as?: Access }, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const view = await run(showConnection, { id });
-        const chosen = names.length > 0 ? named(view, names) : view.tools.filter(isWaiting);
+      withSession(command, async (session) => {
+        const view = await session.run(showConnection, { id });
+        const chosen =
+          names.length > 0 ? named(session, view, names) : view.tools.filter(isWaiting);
         if (chosen.length === 0) {
-          say(`No tool of ${id} is waiting. To ask its server: holdall connection tools ${id}`);
+          const ask = commandFor(session, `connection tools ${id}`);
+          say(`No tool of ${id} is waiting. To ask its server: ${ask}`);
           return;
         }
         const tools = chosen.map((tool) => ({ ...tool, access: options.as ?? tool.access }));
@@ -53,7 +56,7 @@ export function addToolCommands(connection: Command): void {
           command,
           'Assistants will read these descriptions, and read-only ones can call what "only reads".',
         );
-        say(nextStep(await run(decideTools, { id, tools })));
+        say(nextStep(session, await session.run(decideTools, { id, tools })));
       }),
     );
 
@@ -61,23 +64,27 @@ export function addToolCommands(connection: Command): void {
     .command('withdraw <id> <tools...>')
     .description('turn tools off')
     .action((id: string, names: string[], _options, command: Command) =>
-      withSession(command, async ({ run }) => {
-        const chosen = named(await run(showConnection, { id }), names);
-        await run(decideTools, { id, tools: chosen.map((tool) => ({ ...tool, access: 'off' })) });
+      withSession(command, async (session) => {
+        const chosen = named(session, await session.run(showConnection, { id }), names);
+        await session.run(decideTools, {
+          id,
+          tools: chosen.map((tool) => ({ ...tool, access: 'off' })),
+        });
         say(`Turned off ${chosen.map(({ name }) => name).join(', ')}.`);
       }),
     );
 }
 
 /** With or without the connection's id in front. */
-function named({ id, type, tools }: ConnectionView, names: string[]): ToolView[] {
+function named(session: Session, { id, type, tools }: ConnectionView, names: string[]): ToolView[] {
   if (type === 'folder') {
     throw new UsageError(`a folder's tools need no approval. See holdall connection set --help.`);
   }
   return names.map((given) => {
     const tool = tools.find(({ name }) => name === given || name === `${id}_${given}`);
     if (!tool) {
-      throw new UsageError(`${id} has no tool ${given}. See holdall connection tools ${id}.`);
+      const listing = commandFor(session, `connection tools ${id}`);
+      throw new UsageError(`${id} has no tool ${given}. See ${listing}.`);
     }
     return tool;
   });

@@ -2,7 +2,9 @@ import type { z } from 'zod';
 import type { listConnections } from '../../connections/list.ts';
 import type { ConnectionView, ToolView } from '../../connections/views.ts';
 import { connectionScope } from '../../pcp/connections.ts';
+import { commandFor } from '../advice.ts';
 import { oneLine, type Row } from '../output.ts';
+import type { Session } from '../session.ts';
 
 export function isWaiting({ state }: ToolView): boolean {
   return state === 'new' || state === 'changed';
@@ -32,16 +34,17 @@ function stateOf({ enabled, sign_in }: ConnectionView): string {
   return sign_in === 'needed' ? 'needs a sign-in' : 'enabled';
 }
 
-export function nextStep({ id, sign_in, tools }: ConnectionView): string {
+export function nextStep(session: Session, { id, sign_in, tools }: ConnectionView): string {
   if (sign_in === 'needed') {
     return (
-      `Its server wants a sign-in: holdall connection login ${id}\n` +
-      `Or give it a key: holdall connection set ${id} --header Authorization`
+      `Its server wants a sign-in: ${commandFor(session, `connection login ${id}`)}\n` +
+      `Or give it a key: ${commandFor(session, `connection set ${id} --header Authorization`)}`
     );
   }
   const waiting = tools.filter(isWaiting).length;
   if (waiting > 0) {
-    return `Tools that stay off until you approve them: ${waiting}. See: holdall connection approve ${id}`;
+    const approve = commandFor(session, `connection approve ${id}`);
+    return `Tools that stay off until you approve them: ${waiting}. See: ${approve}`;
   }
   const on = tools.filter(({ state }) => state === 'on');
   const scopes = [...new Set(on.map(({ access }) => connectionScope(id, access)))].sort();
@@ -49,7 +52,7 @@ export function nextStep({ id, sign_in, tools }: ConnectionView): string {
     ? 'It has no tool that is on.'
     : `It offers ${on.map(({ name }) => name).join(', ')}.\n` +
         `No client has them until you allow ${scopes.join(' or ')}: at its consent screen, or ` +
-        'with holdall grants edit NAME --add SCOPE.';
+        `with ${commandFor(session, 'grants edit NAME --add SCOPE')}.`;
 }
 
 /** Every word of the tool that a model will read. */

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { archiveFaded, listFaded, setAutoArchive } from '../../graph/retention/faded.ts';
 import { listPairs } from '../../graph/similarity/tidy.ts';
 import { DEFAULT_PARTITION } from '../../pcp/names.ts';
+import { commandFor } from '../advice.ts';
 import { existingBucketName } from '../buckets/views.ts';
 import { pageCount } from '../bulk.ts';
 import { confirm } from '../confirm.ts';
@@ -48,11 +49,11 @@ export function addTidyingCommands(program: Command): void {
     .action(inBucket(faded));
 }
 
-async function tidy({ run }: Session, options: Options): Promise<void> {
+async function tidy(session: Session, options: Options): Promise<void> {
   const pairs = [];
   let cursor: string | undefined;
   do {
-    const found = await run(listPairs, { partition: options.bucket, cursor });
+    const found = await session.run(listPairs, { partition: options.bucket, cursor });
     pairs.push(...found.pairs);
     cursor = found.next_cursor;
   } while (cursor && pairs.length < options.limit);
@@ -67,7 +68,8 @@ async function tidy({ run }: Session, options: Options): Promise<void> {
     whenEmpty: 'No pages look alike.',
   });
   if (pairs.length > 0) {
-    say('Settle a pair with `holdall link NEWER supersedes OLDER`, or keep both with `related`.');
+    const link = commandFor(session, 'link NEWER supersedes OLDER');
+    say(`Settle a pair with \`${link}\`, or keep both with \`related\`.`);
   }
 }
 
