@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { build } from 'vite';
+import { recordStart } from './record-start.js';
 
 const THREADS = ['search/embedder/worker', 'portability/formats/documents/worker'];
 
@@ -49,15 +50,23 @@ export async function bundleCommand(root) {
     },
   });
 
+  await recordStart(outDir);
+  await compileTheRest(outDir);
+  return result;
+}
+
+/** Other commands' bundles get the bytecode of all their functions. */
+async function compileTheRest(outDir) {
   const { compileBundle, saveBytecode } = await import('#dist/cli/bundle-loader.js');
-  for (const file of readdirSync(outDir).map((name) => join(outDir, name))) {
+  const names = readdirSync(outDir);
+  const rest = names.filter((name) => name.endsWith('.cjs') && !names.includes(`${name}.bytecode`));
+  for (const file of rest.map((name) => join(outDir, name))) {
     // V8 would leave each function until its first call. The flag must be back before saving.
     setFlagsFromString('--no-lazy');
     const script = compileBundle(file);
     setFlagsFromString('--lazy');
     saveBytecode(file, script);
   }
-  return result;
 }
 
 /** Each takes the place of the file that tsc made of it. */

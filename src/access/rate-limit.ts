@@ -1,4 +1,6 @@
-import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
+// Not the package's index, which loads a limiter for each of a dozen databases.
+import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js';
+import RateLimiterRes from 'rate-limiter-flexible/lib/RateLimiterRes.js';
 import { SECOND } from '../pcp/time.ts';
 
 /** Counts uses of `key`, by default one. Gives the seconds to wait when they are too many. */

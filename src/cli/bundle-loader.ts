@@ -6,7 +6,8 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 
-const loaded = new Map<string, { exports: unknown }>();
+/** By file. */
+export const loaded = new Map<string, { exports: unknown; script: Script }>();
 
 const RUNTIME = JSON.stringify([process.platform, process.arch, process.versions]);
 const CHECKSUM_BYTES = 4;
@@ -48,12 +49,12 @@ export function compileBundle(file: string): Script {
 export function loadBundle(file: string): unknown {
   let module = loaded.get(file);
   if (!module) {
-    module = { exports: {} };
+    module = { exports: {}, script: compileBundle(file) };
     loaded.set(file, module);
     const requireOther = createRequire(file);
     const require = (name: string) =>
       name.startsWith('./') ? loadBundle(join(dirname(file), name)) : requireOther(name);
-    compileBundle(file).runInThisContext()(module.exports, require, module, file);
+    module.script.runInThisContext()(module.exports, require, module, file);
   }
   return module.exports;
 }

@@ -22,7 +22,8 @@ export interface NetworkSettings {
 export const DEFAULT_PORT = 7420;
 
 const LOOPBACK_RANGES = ['127.0.0.0/8', '::1'];
-const LOOPBACK = toAddressRanges(LOOPBACK_RANGES, 'loopback');
+/** Made on first use: Node takes 5 ms over its first IPv6 address, and `stdio` needs none. */
+let loopback: BlockList | undefined;
 
 /** Every origin at which this host is said to be reached, the main one first (PCP §9.8). */
 export function publicOrigins({ publicUrl, alternateUrls }: NetworkSettings): string[] {
@@ -36,7 +37,8 @@ export function isWithin(ranges: BlockList, address: string): boolean {
 
 /** Takes an address, or a URL's host name. */
 export function isLoopback(name: string): boolean {
-  return name === 'localhost' || isWithin(LOOPBACK, withoutBrackets(name));
+  loopback ??= toAddressRanges(LOOPBACK_RANGES, 'loopback');
+  return name === 'localhost' || isWithin(loopback, withoutBrackets(name));
 }
 
 export function isLoopbackOrigin(origin: string): boolean {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { askModel, type ModelEndpoint } from './model-endpoint.ts';
+import { askModel } from './ask-model.ts';
+import type { ModelEndpoint } from './model-endpoint.ts';
 
 const choiceSchema = z.object({ message: z.object({ content: z.string() }) });
 const answerSchema = z.object({ choices: z.tuple([choiceSchema], choiceSchema) });

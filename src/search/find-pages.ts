@@ -90,6 +90,8 @@ export async function findPages(
   const text = readQuery(request.query, selection.validAt);
   const { terms } = text;
 
+  // The model has a thread of its own, so it loads while the index does.
+  search.embedderFor(call.caller.context).wake?.();
   const open = await search.indexFor(call, { mayLagImport: true });
   const { vector, notes } = await waitFor(
     call,

@@ -41,6 +41,8 @@ export interface Embedder {
    * failure becomes the state, and a call made after a pause tries again.
    */
   download(onProgress?: (progress: DownloadProgress) => void): Promise<void>;
+  /** Starts loading a model that is on disk, for a query that is about to come. */
+  wake?(): void;
   /** Goes ahead of any passages that are waiting. */
   embedQuery(text: string): Promise<Float32Array>;
   embedPassages(texts: readonly string[]): Promise<Float32Array[]>;

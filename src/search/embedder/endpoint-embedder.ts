@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { sha256Of } from '../../keys/sha256.ts';
 import { SetupError } from '../../pcp/errors.ts';
 import { type Clock, SECOND } from '../../pcp/time.ts';
-import { askModel, EndpointFailure, type ModelEndpoint } from '../../remote/model-endpoint.ts';
+import { EndpointFailure, type ModelEndpoint } from '../../remote/model-endpoint.ts';
 import { type Embedder, type EmbedderState, type ModelInfo, NO_NOISE_FLOOR } from './embedder.ts';
 import { toUnitLength } from './unit-length.ts';
 
@@ -112,6 +112,8 @@ export class EndpointEmbedder implements Embedder {
 
   async #ask(input: readonly string[], milliseconds: number): Promise<Float32Array[]> {
     const { signal } = this.#closing;
+    // Loaded here, so that a start without an endpoint does not wait for Node's HTTP client.
+    const { askModel } = await import('../../remote/ask-model.ts');
     const { data } = await askModel(
       { ...this.endpoint, isPrivate: true },
       { path: 'embeddings', body: { input }, answer: answerSchema, milliseconds, signal },

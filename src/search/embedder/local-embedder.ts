@@ -66,6 +66,13 @@ export class LocalEmbedder implements Embedder {
     await this.#download;
   }
 
+  wake(): void {
+    if (!this.#thread) {
+      // Whatever fails here fails again for the query, or has become the state.
+      this.embedQuery('wake').catch(() => {});
+    }
+  }
+
   embedQuery(text: string): Promise<Float32Array> {
     return this.#embed(text, 'query');
   }

@@ -1,5 +1,5 @@
 import { uint } from './columns.ts';
-import { firstFrom, type StringTable, stringAt } from './string-table.ts';
+import { equals, firstFrom, type StringTable, stringAt } from './string-table.ts';
 
 /** An entry is one number: a row in the high bits, and how often it holds the term in the low. */
 export const COUNT_BITS = 8;
@@ -29,7 +29,7 @@ let unpacked = new Uint32Array(1024);
 export function entriesOf(postings: Postings, term: string, limit = Infinity): Uint32Array {
   const position = firstFrom(postings.terms, term);
   const isKnown = position < postings.offsets.length - 1;
-  return isKnown && stringAt(postings.terms, position) === term
+  return isKnown && equals(postings.terms, position, term)
     ? entriesAt(postings, position, limit)
     : NO_ENTRIES;
 }

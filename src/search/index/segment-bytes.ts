@@ -4,11 +4,19 @@ import type { SegmentData } from './segment.ts';
 
 const LENGTH_BYTES = 4;
 const ALIGNMENT = 8;
-const ARRAYS = { Float64Array, Uint32Array, Uint8Array };
+
+type Part = [buffer: ArrayBuffer, offset: number, length: number];
+
+const VIEWS = {
+  Buffer: (...part: Part) => Buffer.from(...part),
+  Float64Array: (...part: Part) => new Float64Array(...part),
+  Uint32Array: (...part: Part) => new Uint32Array(...part),
+  Uint8Array: (...part: Part) => new Uint8Array(...part),
+};
 
 /** Stands for an array in the outline. */
 interface Place {
-  array: keyof typeof ARRAYS;
+  array: keyof typeof VIEWS;
   offset: number;
   length: number;
 }
@@ -18,14 +26,23 @@ const aligned = (offset: number): number => Math.ceil(offset / ALIGNMENT) * ALIG
 export function toBytes(data: SegmentData): Buffer {
   const places = new Map<Uint8Array, Place>();
   let size = 0;
-  const outline = JSON.stringify(data, (_name, value) => {
-    if (ArrayBuffer.isView(value) && !places.has(value as Uint8Array)) {
-      const { length, byteLength, constructor: kind } = value as Uint8Array;
-      places.set(value as Uint8Array, { array: kind.name as Place['array'], offset: size, length });
-      size += aligned(byteLength);
+  // Not `JSON.stringify`'s replacer, which would be given a buffer's every byte as a number.
+  const outlineOf = (part: unknown): unknown => {
+    if (!ArrayBuffer.isView(part)) {
+      const entries = typeof part === 'object' && part && Object.entries(part);
+      return entries
+        ? Object.fromEntries(entries.map(([name, inner]) => [name, outlineOf(inner)]))
+        : part;
     }
-    return places.get(value) ?? value;
-  });
+    const view = part as Uint8Array;
+    if (!places.has(view)) {
+      const array = view.constructor.name as Place['array'];
+      places.set(view, { array, offset: size, length: view.length });
+      size += aligned(view.byteLength);
+    }
+    return places.get(view);
+  };
+  const outline = JSON.stringify(outlineOf(data));
 
   const outlineBytes = Buffer.byteLength(outline);
   const start = aligned(LENGTH_BYTES + outlineBytes);
@@ -37,10 +54,10 @@ export function toBytes(data: SegmentData): Buffer {
   return bytes;
 }
 
-/** Keeps nothing of `bytes`, a third of which is text that would then be held twice. */
+/** The arrays are views of `bytes`, which must start at a multiple of eight in their own buffer. */
 export function fromBytes(bytes: Buffer): SegmentData {
   const end = LENGTH_BYTES + bytes.readUInt32LE();
-  const { buffer } = new Uint8Array(bytes.subarray(aligned(end)));
+  const start = bytes.byteOffset + aligned(end);
   const made = new Map<string, ArrayBufferView>();
   return JSON.parse(bytes.toString('utf8', LENGTH_BYTES, end), (_name, value) => {
     if (value?.array === undefined) {
@@ -48,7 +65,8 @@ export function fromBytes(bytes: Buffer): SegmentData {
     }
     const { array, offset, length }: Place = value;
     const name = `${array} ${offset} ${length}`;
-    const view = made.get(name) ?? new ARRAYS[array](buffer, offset, length);
+    const view =
+      made.get(name) ?? VIEWS[array](bytes.buffer as ArrayBuffer, start + offset, length);
     made.set(name, view);
     return view;
   });

@@ -8,7 +8,7 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 9;
+export const SEGMENT_FORMAT = 10;
 
 /** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
 export const MAX_SEGMENT_SIZE = 16_384;
@@ -124,6 +124,11 @@ export class Segment {
     if (high < 0 || key > cell(pages.key, uint(byKey, high))) {
       return undefined;
     }
+    // Pages that were written one after another have keys to match.
+    const guess = key - cell(pages.key, 0);
+    if (guess >= 0 && guess <= high && pages.key[guess] === key) {
+      return guess;
+    }
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (cell(pages.key, uint(byKey, middle)) < key) {
@@ -138,10 +143,7 @@ export class Segment {
 }
 
 /** Counts an array once, however many columns share it. */
-function bytesIn(part: object | string, counted = new Set<object>()): number {
-  if (typeof part === 'string') {
-    return part.length;
-  }
+function bytesIn(part: object, counted = new Set<object>()): number {
   if (ArrayBuffer.isView(part)) {
     const isNew = !counted.has(part);
     counted.add(part);

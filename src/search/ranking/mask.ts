@@ -3,7 +3,7 @@ import type { ContextIndex } from '../index/context-index.ts';
 import { FLAGS } from '../index/page-facts.ts';
 import { entriesOf, rowOf } from '../index/postings.ts';
 import type { Segment } from '../index/segment.ts';
-import { stringAt } from '../index/string-table.ts';
+import { startsWith } from '../index/string-table.ts';
 
 /** Which pages a query is about. Times are in milliseconds. */
 export interface Selection {
@@ -169,7 +169,7 @@ function selectRows(segment: Segment, selection: Selection, workspace: Workspace
       cell(pages.eventEnd, row) >= since &&
       cell(pages.eventStart, row) <= until &&
       (!onlyValid || isValid(segment, row, validAt)) &&
-      (!prefix || stringAt(paths, row).startsWith(prefix))
+      (!prefix || startsWith(paths, row, prefix))
     ) {
       rows[count++] = row;
     }
