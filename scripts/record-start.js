@@ -22,7 +22,7 @@ export async function recordStart(bundles) {
       }),
     );
     await client.listTools();
-    await client.callTool({ name: 'memory_write', arguments: { body: 'Likes tea.' } });
+    await client.callTool({ name: 'memory_write', arguments: { path: 'tea', body: 'Green tea.' } });
     await client.callTool({ name: 'memory_search', arguments: { query: 'tea' } });
   } catch (error) {
     // As where SQLite did not install. The command then says so itself.

@@ -128,7 +128,7 @@ export async function findPages(
     notes.push('No current page matches. These are stale or outside their dates of validity.');
   }
   if (isWeak && found.length > 0) {
-    notes.push('Even the best match is weak. Perhaps nothing is stored about this.');
+    notes.push('Even the best match is weak. Go by its text: it may answer, or be here by chance.');
   }
   if (past?.unembedded) {
     notes.push(`Passages of earlier versions that only keywords could find: ${past.unembedded}.`);

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { compileBundle, loadBundle, saveBytecode } from '../../src/cli/bundle-loader.ts';
 import { tempFolder } from '../support/places.js';
@@ -17,6 +18,14 @@ const reachesV8 = (file) => compileBundle(file).cachedDataRejected !== undefined
 describe("a bundle's bytecode", () => {
   it('is used while it is whole', () => {
     expect(compileBundle(bundleWithBytecode().file).cachedDataRejected).toBe(false);
+  });
+
+  it('is taken by V8 for every bundle of this build', () => {
+    const folder = fileURLToPath(new URL('../../dist/cli/bundles', import.meta.url));
+    const bundles = readdirSync(folder).filter((name) => name.endsWith('.cjs'));
+    const isTaken = (name) => compileBundle(join(folder, name)).cachedDataRejected === false;
+    expect(bundles).toContain('start.cjs');
+    expect(bundles.filter((name) => !isTaken(name))).toEqual([]);
   });
 
   it('never reaches V8 once it is cut short or altered, wherever', () => {

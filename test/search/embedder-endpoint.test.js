@@ -4,7 +4,7 @@ import { stdioEntry } from '../../src/cli/stdio-entry.ts';
 import { sweepContexts } from '../../src/host/retention.ts';
 import { readSettings } from '../../src/host/settings.ts';
 import { DAY, MINUTE } from '../../src/pcp/time.ts';
-import { askModel } from '../../src/remote/model-endpoint.ts';
+import { askModel } from '../../src/remote/ask-model.ts';
 import { memoryStatus } from '../../src/search/memory-status.ts';
 import { convert } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';

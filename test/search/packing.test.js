@@ -8,6 +8,7 @@ import { PostingsBuilder } from '../../src/search/index/postings-builder.ts';
 import { factOf } from '../../src/search/index/segment.ts';
 import { SegmentBuilder } from '../../src/search/index/segment-builder.ts';
 import { fromBytes, toBytes } from '../../src/search/index/segment-bytes.ts';
+import * as strings from '../../src/search/index/string-table.ts';
 import { contentOf } from './search-support.js';
 
 const TERMS = ['', 'a', 'ab', 'b', '杭', '😀', '\uffff'];
@@ -37,6 +38,25 @@ test('postings give back every row and count, however far apart or large', async
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('a table of strings answers as the strings would, whether they are narrow or wide', () => {
+  const narrow = ['a', 'b', '\xff'];
+  for (const units of [narrow, [...narrow, '\u0100', '\ud83d', '\ude00', '\uffff']]) {
+    const text = fc.string({ unit: fc.constantFrom(...units), maxLength: 3 });
+    const property = fc.property(fc.array(text), text, (list, last) => {
+      const table = strings.packStrings(list.sort());
+      // U+0161 ends in the same byte as "a".
+      for (const other of [...list, last, '\u0161']) {
+        const ask = (question) => list.map((_, at) => question(table, at, other));
+        expect(ask(strings.stringAt)).toEqual(list);
+        expect(ask(strings.equals)).toEqual(list.map((one) => one === other));
+        expect(ask(strings.startsWith)).toEqual(list.map((one) => one.startsWith(other)));
+        expect(strings.firstFrom(table, other)).toBe(list.filter((one) => one < other).length);
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  }
 });
 
 async function appendPages(index, count) {

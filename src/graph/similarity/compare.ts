@@ -13,12 +13,13 @@ const NEGATIONS = new Set(
 export interface Wording {
   opening: string;
   terms: readonly string[];
+  /** Kept by `mayConflict`, since one text is compared with several. */
+  sentences?: Map<string, Sentence>;
 }
 
 interface Sentence {
+  text: string;
   words: ReadonlySet<string>;
-  /** Its words without "the", "is" and their like. */
-  telling: readonly string[];
   denies: boolean;
 }
 
@@ -44,14 +45,15 @@ export function mayConflict(a: Wording, b: Wording): boolean {
   return onlyIn(ours, theirs).some((one) => others.some((other) => differsInDetail(one, other)));
 }
 
-function sentencesOf({ opening }: Wording): Map<string, Sentence> {
-  return new Map(
-    opening.split(SENTENCE_END).map((text) => {
+function sentencesOf(wording: Wording): Map<string, Sentence> {
+  wording.sentences ??= new Map(
+    wording.opening.split(SENTENCE_END).map((text) => {
       const words = termsOf(text);
       const denies = words.some((word) => NEGATIONS.has(word));
-      return [words.join(' '), { words: new Set(words), telling: queryTermsOf(text), denies }];
+      return [words.join(' '), { text, words: new Set(words), denies }];
     }),
   );
+  return wording.sentences;
 }
 
 function differsInDetail(a: Sentence, b: Sentence): boolean {
@@ -59,8 +61,13 @@ function differsInDetail(a: Sentence, b: Sentence): boolean {
   const shared = [...short.words].filter((word) => long.words.has(word)).length;
   const isAlike =
     shared >= Math.max(2, short.words.size * MIN_SHARE_OF_SHORTER) &&
-    shared >= long.words.size * MIN_SHARE_OF_LONGER &&
-    short.telling.some((word) => long.words.has(word));
-  const swapsDetail = short.telling.some((word) => !long.words.has(word));
-  return isAlike && (swapsDetail || a.denies !== b.denies);
+    shared >= long.words.size * MIN_SHARE_OF_LONGER;
+  if (!isAlike) {
+    return false;
+  }
+  // Its words without "the", "is" and their like.
+  const telling = queryTermsOf(short.text);
+  const sharesSubject = telling.some((word) => long.words.has(word));
+  const swapsDetail = telling.some((word) => !long.words.has(word));
+  return sharesSubject && (swapsDetail || a.denies !== b.denies);
 }
