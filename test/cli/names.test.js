@@ -66,6 +66,9 @@ test('a page that is found by name is moved, reverted or replaced only when conf
   expect(await fails('add', 'New', '--path', 'log/backup', '--replace')).toContain(
     'This replaces log/backup-1735689600.',
   );
+  expect(await fails('add', 'New', '--path', 'log/backup', '--append')).toContain(
+    'This appends to log/backup-1735689600.',
+  );
 });
 
 test('a deletion that is repeated does not go on to a namesake', async () => {

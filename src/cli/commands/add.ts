@@ -4,6 +4,7 @@ import { titleFrom } from '../../memory/titles.ts';
 import { writePage } from '../../memory/write-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
+import { pathSchema } from '../../pcp/names.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
 import { existingBucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
@@ -53,8 +54,9 @@ async function add(words: string[], options: Options, command: Command): Promise
     const bucket = await existingBucketName(session, options.bucket);
     const page = withOptions(text, { ...options, bucket });
     const path = typed && mode !== 'create' ? await pathMeant(session, typed) : typed;
-    if (mode === 'replace' && path !== typed) {
-      await confirm(command, `This replaces ${path}.`);
+    // Appending to a path where no page is would make one, so a namesake is only a guess.
+    if (path !== typed && (mode === 'replace' || pathSchema.safeParse(typed).success)) {
+      await confirm(command, `This ${mode === 'replace' ? 'replaces' : 'appends to'} ${path}.`);
     }
     const saving =
       path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
