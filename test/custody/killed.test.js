@@ -1,3 +1,4 @@
+import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readRecoveryKey } from '../../src/keys/recovery-key.ts';
@@ -35,7 +36,7 @@ it.skipIf(process.platform === 'win32')(
       let manifest;
       async function files(all) {
         for await (const file of all) {
-          manifest = file.path === 'manifest.json' ? JSON.parse(file.content) : manifest;
+          manifest = file.path === 'manifest.json' ? await json(file.content()) : manifest;
         }
       }
       await host.runner.run(caller, exportTo({ files }), {});
