@@ -18,12 +18,14 @@ async function start(args, folder, settings) {
   const peakFile = join(folder, 'peak');
   // Or a server that is killed would be given the peak of the one before it.
   rmSync(peakFile, { force: true });
+  // Assistants do not pass this on, and reading its certificates would delay both sides' starts.
+  const { NODE_EXTRA_CA_CERTS: _, ...env } = environmentWith({ ...settings, PEAK_FILE: peakFile });
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
       args: ['--import', REPORT_PEAK, ...args],
-      env: environmentWith({ ...settings, PEAK_FILE: peakFile }),
+      env,
       stderr: 'ignore',
     }),
   );
