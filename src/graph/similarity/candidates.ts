@@ -50,8 +50,9 @@ function holdersOf(mask: Mask, term: string): { segment: Segment; passage: numbe
   for (const { segment, passages, passageCount } of mask.parts) {
     // Even if every hidden passage holds the word, this many entries show whether it is common.
     const enough = segment.passageCount - passageCount + MAX_FREQUENCY + 1;
-    for (const entry of entriesOf(segment.data.terms, term, enough)) {
-      const passage = rowOf(entry);
+    const entries = entriesOf(segment.data.terms, term, enough);
+    for (let index = 0; index < entries.length; index++) {
+      const passage = rowOf(uint(entries, index));
       if (passages[passage] === 1 && found.push({ segment, passage }) > MAX_FREQUENCY) {
         return [];
       }

@@ -2,6 +2,7 @@ import {
   type DatabaseConnection,
   type Driver,
   Kysely,
+  type LimitNode,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
@@ -13,6 +14,14 @@ async function nothing(): Promise<void> {}
 
 function unused(): never {
   throw new Error('Transactions begin in Database.write, and long reads go in batches');
+}
+
+class QueryCompiler extends SqliteQueryCompiler {
+  /** SQLite plans a statement anew at every run if its limit is a bare parameter. */
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append('limit +');
+    this.visitNode(limit);
+  }
 }
 
 /** Kysely on whichever connection `choose` gives at the very moment that a statement runs. */
@@ -35,7 +44,7 @@ export function queriesOn(choose: () => SqliteConnection): Sql {
       createDriver: () => driver,
       createAdapter: () => new SqliteAdapter(),
       createIntrospector: (db) => new SqliteIntrospector(db),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createQueryCompiler: () => new QueryCompiler(),
     },
   });
 }
