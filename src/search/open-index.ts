@@ -71,8 +71,11 @@ function storageOf(parts: IndexParts, context: Context, keys: Keyring): IndexSto
     log,
     records: store.context(binding()).index,
     write: (work) =>
-      store.writeContext(binding(), async ({ index }) =>
-        (await index.isAtEpoch(context.epoch)) ? work(index) : undefined,
+      store.writeContext(
+        binding(),
+        async ({ index }) => ((await index.isAtEpoch(context.epoch)) ? work(index) : undefined),
+        // What a power cut takes from the index is made again from the pages.
+        { syncLater: true },
       ),
   };
 }

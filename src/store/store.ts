@@ -2,7 +2,7 @@ import { keysChanged } from '../keys/keyring.ts';
 import type { Propagation } from '../pcp/erasure-receipt.ts';
 import type { ContextBinding } from './context/binding.ts';
 import { ContextRecords } from './context/context-records.ts';
-import type { Database, LeasedWork } from './database/database.ts';
+import type { Database, LeasedWork, Sql, WriteOptions } from './database/database.ts';
 import { checkFormat } from './database/format.ts';
 import { migrate } from './database/migrate.ts';
 import { precompiled } from './database/precompiled.ts';
@@ -116,8 +116,9 @@ export class Store {
   writeContext<T>(
     binding: ContextBinding,
     work: (records: ContextRecords) => Promise<T>,
+    options?: WriteOptions,
   ): Promise<T> {
-    return this.database.write(MIGRATIONS.length, async (sql) => {
+    const underLock = async (sql: Sql) => {
       // SQLite has one writer at a time anyway.
       const needsLock = this.database.dialect === 'postgres';
       const [context] = await enterContext(sql, { id: binding.contextId, needsLock });
@@ -125,7 +126,8 @@ export class Store {
         throw keysChanged();
       }
       return work(new ContextRecords(sql, binding));
-    });
+    };
+    return this.database.write(MIGRATIONS.length, underLock, options);
   }
 
   /** For the audit entry of a call that changed nothing. It waits for no lock and no disk. */

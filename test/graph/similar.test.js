@@ -79,6 +79,19 @@ it('counts only readable pages when it judges a word too common', async () => {
   expect(likeness(await write('second', PLAN))).toEqual([['first', 'similar_words', false]]);
 });
 
+it('finds the twin of a long text by two rare words, where all the others are common', async () => {
+  const { write, holdall } = await start();
+  const common = `${PLAN} Water them early, weed weekly, mulch thickly and harvest often.`;
+  await storePages(
+    holdall,
+    numbered(60, (n) => ({ path: `h${n}`, body: common })),
+  );
+  await write('trip', 'Ghent');
+  await write('first', `${common} Noor Khan gardens in Porto.`);
+  const twin = await write('second', `${common} Noor Khan gardens in Ghent.`);
+  expect(likeness(twin)).toEqual([['first', 'similar_words', true]]);
+});
+
 it('lists each pair once, until a link settles it', async () => {
   const { write, asOwner, holdall } = await start();
   const bodies = {

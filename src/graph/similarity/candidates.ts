@@ -12,6 +12,8 @@ const MAX_TERMS = 24;
 /** A word in more of the caller's passages than this singles none out. */
 const MAX_FREQUENCY = 48;
 const MIN_SHARE_OF_TERMS = 0.3;
+/** In a large store few of a long text's words are rare, and to share just one of them is chance. */
+const TERMS_OF_A_LONG_TEXT = 12;
 /** Of the way from the model's noise floor to a perfect match. */
 const MIN_CLOSENESS = 0.6;
 
@@ -40,7 +42,8 @@ export function byWords(mask: Mask, terms: readonly string[], isWanted: IsWanted
       }
     }
   }
-  const least = telling * MIN_SHARE_OF_TERMS;
+  const needsTwo = terms.length >= TERMS_OF_A_LONG_TEXT && telling > 2;
+  const least = Math.max(telling * MIN_SHARE_OF_TERMS, needsTwo ? 2 : 1);
   return best([...candidates.values()].filter((one) => one.score >= least && isWanted(one)));
 }
 
