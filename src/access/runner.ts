@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 import { type Audited, AuditedCall } from './audited-call.ts';
 import type { Caller } from './caller.ts';
 import { hasUserKeys } from './custody.ts';
-import { forgetLastMatch } from './last-match.ts';
+import { forgetLeftovers } from './leftovers.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
 import { Cancelled, type Oversight } from './progress.ts';
@@ -87,7 +87,7 @@ export class Runner<Services> {
       await this.parts.endCall(call, hasSucceeded);
       if (hasUserKeys(caller.context)) {
         // By then the door has worded its answer.
-        setImmediate(forgetLastMatch);
+        setImmediate(forgetLeftovers);
       }
     }
   }

@@ -93,7 +93,8 @@ it.skipIf(!modelsFolder || process.platform === 'win32')(
   "leaves no text and no token in the server's heap or the model's",
   async () => {
     const HEAP_FOLDER = tempFolder();
-    const NODE_OPTIONS = `--import=${new URL('heap-probe.js', import.meta.url)}`;
+    // Or a new buffer could show memory that was freed, which nobody promises to wipe.
+    const NODE_OPTIONS = `--zero-fill-buffers --import=${new URL('heap-probe.js', import.meta.url)}`;
     const { server, token } = await serveBoth('sqlite', { HEAP_FOLDER, NODE_OPTIONS });
     server.child.kill('SIGUSR2');
     await server.printed(/Heaps written/, 'stderr');

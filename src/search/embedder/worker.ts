@@ -1,6 +1,6 @@
 // The embedding thread. It is sent one text at a time, and answers each.
 import { parentPort, workerData } from 'node:worker_threads';
-import { forgetLastMatch } from '../../access/last-match.ts';
+import { forgetLeftovers } from '../../access/leftovers.ts';
 import { type Encode, loadEncoder } from './encoder.ts';
 import { ExitGate } from './exit-gate.ts';
 import type { Model } from './models.ts';
@@ -29,6 +29,6 @@ async function answer(text: string): Promise<Reply> {
 
 parentPort?.on('message', async (text: string) => {
   const reply = await answer(text);
-  forgetLastMatch();
+  forgetLeftovers();
   parentPort?.postMessage(reply);
 });
