@@ -9,12 +9,19 @@ import { recordStart } from './record-start.js';
 
 const THREADS = ['search/embedder/worker', 'portability/formats/documents/worker'];
 
+/** The SDK's shims for Node load a large validator, for forms that Holdall checks itself. */
+function lighterShims(root) {
+  const sdk = '@modelcontextprotocol/server';
+  return { [`${sdk}/_shims`]: join(root, 'node_modules', sdk, 'dist', 'shimsBrowser.mjs') };
+}
+
 function bundle(root, { input, outDir, output }) {
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   return build({
     root,
     configFile: false,
     logLevel: 'warn',
+    resolve: { alias: lighterShims(root) },
     ssr: { noExternal: true, external: Object.keys(dependencies) },
     build: {
       ssr: true,
@@ -41,6 +48,8 @@ export async function bundleCommand(root) {
     outDir,
     output: {
       format: 'cjs',
+      // One other character would double the memory of a bundle's text, and the time to read it.
+      charset: 'ascii',
       dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',

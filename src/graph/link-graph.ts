@@ -1,6 +1,7 @@
 import { type Link, linksOf, namesOf, WIKILINK_TYPE } from '../pcp/links.ts';
 import { uint } from '../search/index/columns.ts';
 import { linkFrom, linkLabel } from '../search/index/link-labels.ts';
+import { nameCode, rowsNamed } from '../search/index/name-table.ts';
 import { entriesOf, rowOf, termsFrom } from '../search/index/postings.ts';
 import { factOf, type PageRef, pathOf } from '../search/index/segment.ts';
 import { compareText } from '../search/index/string-table.ts';
@@ -42,7 +43,12 @@ export class LinkGraph {
   }
 
   named(name: string): PageRef[] {
-    return this.#labelled(linkLabel.name(name));
+    const code = nameCode(name);
+    return this.mask.parts.flatMap((part) =>
+      rowsNamed(part.segment.data.names, code)
+        .filter((row) => isSelected(part, row))
+        .map((row) => ({ segment: part.segment, row })),
+    );
   }
 
   /** To and from a page, in an order that depends on nothing but paths and types. */

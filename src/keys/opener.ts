@@ -6,7 +6,6 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
-import { hashRaw } from '@node-rs/argon2';
 import {
   KEY_BYTES,
   newKeyMaterial,
@@ -54,6 +53,8 @@ export class Opener {
     passphrase: string,
     { salt, ...cost }: Stretching,
   ): Promise<Opener> {
+    // Native code, which a start without a passphrase need not load.
+    const { hashRaw } = await import('@node-rs/argon2');
     const options = { ...cost, salt: Buffer.from(salt, 'base64url') };
     return Opener.of(contextId, await hashRaw(passphrase.normalize('NFKC'), options));
   }

@@ -48,8 +48,9 @@ export class OpenIndex {
     if (!this.vectors) {
       return { pages: 0, passages: 0, next: [] };
     }
-    const known = look();
-    if (known.passages === 0) {
+    // Until vectors are first loaded, every passage would be counted for nothing.
+    const known = this.vectors.isInUse ? look() : undefined;
+    if (known?.passages === 0) {
       return known;
     }
     await this.vectors.catchUp();

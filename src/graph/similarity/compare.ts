@@ -6,8 +6,9 @@ const OPENING_LENGTH = 1200;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/;
 const MIN_SHARE_OF_SHORTER = 0.65;
 const MIN_SHARE_OF_LONGER = 0.5;
+/** As terms: stemmed, and without accents. */
 const NEGATIONS = new Set(
-  termsOf('not no never t cannot nicht kein keine nie ne pas jamais nunca não non niet geen 不 没'),
+  'not no never t cannot nicht kein nie ne pas jamai nunca nao non niet geen 不 没'.split(' '),
 );
 
 export interface Wording {

@@ -1,9 +1,8 @@
-import { formerPathsOf, type Link, linksOf, nameKey, namesOf } from '../../pcp/links.ts';
+import { formerPathsOf, type Link, linksOf, nameKey } from '../../pcp/links.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
 
 /** What the graph looks up. A link's label starts with its target, so one range holds all to it. */
 export const linkLabel = {
-  name: (name: string): string => `name:${nameKey(name)}`,
   formerPath: (path: string): string => `former:${path.toLowerCase()}`,
   anyLink: 'link:',
   linksTo: (name: string): string => `link:${nameKey(name)}\n`,
@@ -11,7 +10,6 @@ export const linkLabel = {
 
 export function linkLabelsOf(page: Page): string[] {
   const labels = [
-    ...namesOf(page).map(linkLabel.name),
     ...formerPathsOf(page.frontmatter).map(linkLabel.formerPath),
     ...linksOf(page).map(labelOf),
   ];

@@ -1,3 +1,4 @@
+import { namesOf } from '../../pcp/links.ts';
 import type { PageChange } from '../../store/context/index-records.ts';
 import type { ChangeRange } from '../../store/context/index-segments.ts';
 import type { Page } from '../../store/context/page-sealing.ts';
@@ -8,6 +9,7 @@ import { traitsOf } from '../text/traits.ts';
 import { type Turn, turnsOf } from '../text/turns.ts';
 import { cell, Table } from './columns.ts';
 import { linkLabelsOf } from './link-labels.ts';
+import { NameTableBuilder } from './name-table.ts';
 import type { Pace } from './pace.ts';
 import { FLAGS, factsOf, labelsOf, sessionOf } from './page-facts.ts';
 import { PostingsBuilder } from './postings-builder.ts';
@@ -42,6 +44,7 @@ export class SegmentBuilder {
   readonly #firstPassage = [0];
   readonly #terms = new PostingsBuilder();
   readonly #labels = new PostingsBuilder();
+  readonly #names = new NameTableBuilder();
   readonly #termsOf = termsOfMany();
 
   constructor(private readonly pace: Pace) {}
@@ -63,11 +66,12 @@ export class SegmentBuilder {
     const cells = { key, change, version, length, conversation, ...factsOf(frontmatter) };
     const row = this.#addPage(path, cells);
     this.#labels.add(row, [...labelsOf(frontmatter), ...linkLabelsOf(state)]);
+    this.#names.add(row, namesOf(state));
   }
 
   /** Takes over a segment's current pages without analysing their text again. */
   async copy(segment: Segment): Promise<void> {
-    const { pages, passages, terms, labels } = segment.data;
+    const { pages, passages, terms, labels, names } = segment.data;
     const newPages = new Int32Array(segment.pageCount).fill(-1);
     const newPassages = new Int32Array(segment.passageCount).fill(-1);
     for (let row = 0; row < segment.pageCount; row++) {
@@ -85,6 +89,7 @@ export class SegmentBuilder {
     }
     await this.#terms.copy(terms, newPassages, this.pace);
     await this.#labels.copy(labels, newPages, this.pace);
+    this.#names.copy(names, newPages);
   }
 
   async finish(range: ChangeRange): Promise<Segment> {
@@ -103,6 +108,7 @@ export class SegmentBuilder {
       passages: this.#passages.finish(distinct),
       terms,
       labels,
+      names: this.#names.finish(),
     });
   }
 

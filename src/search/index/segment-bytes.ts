@@ -1,5 +1,6 @@
 // A stored segment is: the length of its outline (4 bytes), the outline as JSON, then its arrays,
 // each at a multiple of eight bytes. So loading parses nothing for each page.
+import { type CommonName, commonColumn, commonNameOf } from './common-columns.ts';
 import type { SegmentData } from './segment.ts';
 
 const LENGTH_BYTES = 4;
@@ -8,6 +9,7 @@ const ALIGNMENT = 8;
 type Part = [buffer: ArrayBuffer, offset: number, length: number];
 
 const VIEWS = {
+  BigUint64Array: (...part: Part) => new BigUint64Array(...part),
   Buffer: (...part: Part) => Buffer.from(...part),
   Float64Array: (...part: Part) => new Float64Array(...part),
   Uint32Array: (...part: Part) => new Uint32Array(...part),
@@ -18,6 +20,12 @@ const VIEWS = {
 interface Place {
   array: keyof typeof VIEWS;
   offset: number;
+  length: number;
+}
+
+/** Stands for one that is not stored. */
+interface Common {
+  common: CommonName;
   length: number;
 }
 
@@ -35,6 +43,10 @@ export function toBytes(data: SegmentData): Buffer {
         : part;
     }
     const view = part as Uint8Array;
+    const common = commonNameOf(view);
+    if (common) {
+      return { common, length: view.length } satisfies Common;
+    }
     if (!places.has(view)) {
       const array = view.constructor.name as Place['array'];
       places.set(view, { array, offset: size, length: view.length });
@@ -58,15 +70,17 @@ export function toBytes(data: SegmentData): Buffer {
 export function fromBytes(bytes: Buffer): SegmentData {
   const end = LENGTH_BYTES + bytes.readUInt32LE();
   const start = bytes.byteOffset + aligned(end);
+  const viewOf = (place: Place | Common) =>
+    'common' in place
+      ? commonColumn(place.common, place.length)
+      : VIEWS[place.array](bytes.buffer as ArrayBuffer, start + place.offset, place.length);
   const made = new Map<string, ArrayBufferView>();
   return JSON.parse(bytes.toString('utf8', LENGTH_BYTES, end), (_name, value) => {
-    if (value?.array === undefined) {
+    if (value?.array === undefined && value?.common === undefined) {
       return value;
     }
-    const { array, offset, length }: Place = value;
-    const name = `${array} ${offset} ${length}`;
-    const view =
-      made.get(name) ?? VIEWS[array](bytes.buffer as ArrayBuffer, start + offset, length);
+    const name = JSON.stringify(value);
+    const view = made.get(name) ?? viewOf(value);
     made.set(name, view);
     return view;
   });

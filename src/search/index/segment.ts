@@ -1,5 +1,6 @@
 import type { ChangeRange } from '../../store/context/index-segments.ts';
 import { cell, uint } from './columns.ts';
+import type { NameTable } from './name-table.ts';
 import { FACT_NAMES } from './page-facts.ts';
 import type { Postings } from './postings.ts';
 import { type StringTable, stringAt } from './string-table.ts';
@@ -8,9 +9,12 @@ import { type StringTable, stringAt } from './string-table.ts';
  * Raise this with any change to `SegmentData`, to page-facts.ts, or to how text becomes passages
  * and terms. Stored segments of another format are ignored, and rebuilt from pages.
  */
-export const SEGMENT_FORMAT = 10;
+export const SEGMENT_FORMAT = 11;
 
-/** A bound on what one merge, one transaction or one rebuild after a purge has to handle. */
+/**
+ * A bound on what one merge, one transaction or one rebuild after a purge has to handle. A page's
+ * row must fit the sixteen bits that a `NameTable` gives it.
+ */
 export const MAX_SEGMENT_SIZE = 16_384;
 
 /** What queries keep beside a segment, for each of its rows. */
@@ -52,6 +56,7 @@ export interface SegmentData {
   terms: Postings;
   /** Over pages. */
   labels: Postings;
+  names: NameTable;
 }
 
 /** A page, as the index knows it. */
