@@ -10,6 +10,7 @@ import type { HostRecords } from '../store/host/host-records.ts';
 import type { HostValues } from '../store/host/host-values.ts';
 import type { NewContext } from '../store/host/new-context.ts';
 import type { NewSlot, SlotKind } from '../store/keys/slots.ts';
+import { forgetLeftovers } from './leftovers.ts';
 
 const NOT_UNLOCKED = 'this context is locked; unlock it with your passphrase or recovery key';
 const LOCKED_BY_CONTROLLER = 'this context is locked until its controller unlocks it';
@@ -26,6 +27,13 @@ interface HeldByHost {
 
 export function hasUserKeys({ custody }: Pick<Context, 'custody'>): boolean {
   return custody !== 'host';
+}
+
+/** After any use of people's own keys. It waits a turn, in which the door words its answer. */
+export function forgetSoon({ context }: { context: Context }): void {
+  if (hasUserKeys(context)) {
+    setImmediate(forgetLeftovers);
+  }
 }
 
 /** Decides who can unwrap a context's keys (PCP §9.1): the master key, or people's own secrets. */

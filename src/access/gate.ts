@@ -9,7 +9,7 @@ import type { LinkedMember, Provider } from '../store/host/providers.ts';
 import type { SlotKind } from '../store/keys/slots.ts';
 import { type Caller, COMMAND_LINE } from './caller.ts';
 import { Callers } from './callers.ts';
-import { type Custody, hasUserKeys } from './custody.ts';
+import { type Custody, forgetSoon, hasUserKeys } from './custody.ts';
 
 export const SIGN_IN_SERVICE = 'service:sign-in';
 
@@ -49,7 +49,10 @@ export class Gate {
       return caller;
     }
     const opener = typeof secret === 'string' ? Opener.of(context.id, secret) : secret;
-    const keys = await this.custody.unlock(context, principal, opener, kind);
+    // Here too, since a request such as a ping runs no operation.
+    const keys = await this.custody
+      .unlock(context, principal, opener, kind)
+      .finally(() => forgetSoon(caller));
     return keys && { ...caller, keys };
   }
 

@@ -6,8 +6,7 @@ import { validate } from '../pcp/validation.ts';
 import type { Store } from '../store/store.ts';
 import { type Audited, AuditedCall } from './audited-call.ts';
 import type { Caller } from './caller.ts';
-import { hasUserKeys } from './custody.ts';
-import { forgetLeftovers } from './leftovers.ts';
+import { forgetSoon, hasUserKeys } from './custody.ts';
 import type { Log } from './log.ts';
 import type { Call, Operation } from './operation.ts';
 import { Cancelled, type Oversight } from './progress.ts';
@@ -85,10 +84,7 @@ export class Runner<Services> {
       throw error;
     } finally {
       await this.parts.endCall(call, hasSucceeded);
-      if (hasUserKeys(caller.context)) {
-        // By then the door has worded its answer.
-        setImmediate(forgetLeftovers);
-      }
+      forgetSoon(caller);
     }
   }
 
@@ -98,10 +94,8 @@ export class Runner<Services> {
    */
   glance<T>(caller: Caller, look: (call: Call, services: Services) => Promise<T>): Promise<T> {
     const { store, clock, services } = this.parts;
-    return look(
-      new AuditedCall(store, caller, { action: 'glance', categories: [] }, clock()),
-      services,
-    );
+    const call = new AuditedCall(store, caller, { action: 'glance', categories: [] }, clock());
+    return look(call, services).finally(() => forgetSoon(caller));
   }
 
   /** Audits a call that a door turns away before it can run. */

@@ -1,6 +1,7 @@
 // PCP §9.1.3 U2 to U4, against a real server with the real model.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { profileScope } from '../../src/pcp/scopes.ts';
 import { registerExtension } from '../../src/profile/extensions.ts';
@@ -106,3 +107,18 @@ it.skipIf(!modelsFolder || process.platform === 'win32')(
     expect(found(worker, 'thunder', CONTROL, CANARY)).toEqual(['thunder']);
   },
 );
+
+it('leaves no token after a request that runs no operation, and no text after a glance', async () => {
+  const { host, newToken } = await startHoldall({ custody: 'user' });
+  const token = await newToken();
+  async function leftovers() {
+    await nextTurn();
+    return RegExp.input + Buffer.from(Buffer.allocUnsafe(1).buffer);
+  }
+
+  const caller = await host.gate.byToken(token);
+  expect(await leftovers()).not.toContain(token);
+
+  await host.runner.glance(caller, async () => /./.test(Buffer.from(CANARY)));
+  expect(await leftovers()).not.toContain(CANARY);
+});
