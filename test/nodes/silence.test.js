@@ -51,6 +51,12 @@ async function open(url) {
 
 const emptyDatabase = async () => (await emptyPlace('postgres')).HOLDALL_DATABASE_URL;
 
+/** Whatever limit is in force, at a hundredth of its length. */
+function shorten(limit, sql) {
+  return raw`SELECT set_config(name, (setting::int / 100)::text, true)
+    FROM pg_settings WHERE name = ${limit}`.execute(sql);
+}
+
 describe.skipIf(!postgresUrl)('silence', () => {
   it("of the database's machine makes a node unready, until it is back", async () => {
     const place = await sharedSettings();
@@ -95,17 +101,28 @@ describe.skipIf(!postgresUrl)('silence', () => {
   it('of a node in mid-migration ends its transaction, and lets writers go on', async () => {
     const url = await emptyDatabase();
     const [frozen, other] = [await open(url), await open(url)];
-    const limit = 'idle_in_transaction_session_timeout';
 
     const migration = frozen.exclusively(async (sql) => {
       await raw`CREATE TABLE half_done (a TEXT)`.execute(sql);
-      // Whatever limit is in force, at a hundredth of its length.
-      await raw`SELECT set_config(name, (setting::int / 100)::text, true)
-        FROM pg_settings WHERE name = ${limit}`.execute(sql);
+      await shorten('idle_in_transaction_session_timeout', sql);
       await other.exclusively((own) => raw`CREATE TABLE half_done (a TEXT)`.execute(own));
     });
 
     await expect(migration).rejects.toThrow('cannot reach its database');
     expect((await raw`SELECT * FROM half_done`.execute(other.sql)).rows).toEqual([]);
+  });
+
+  it('of a node in mid-export ends its snapshot, and lets a migration go on', async () => {
+    const url = await emptyDatabase();
+    const [frozen, other] = [await open(url), await open(url)];
+    await raw`CREATE TABLE notes (a TEXT)`.execute(other.sql);
+    const { sql, close } = await frozen.snapshot();
+    await raw`SELECT * FROM notes`.execute(sql);
+    await shorten('idle_in_transaction_session_timeout', sql);
+
+    await other.exclusively((own) => raw`ALTER TABLE notes ADD b TEXT`.execute(own));
+
+    await expect(raw`SELECT * FROM notes`.execute(sql)).rejects.toThrow('cannot reach');
+    await close();
   });
 });

@@ -1,12 +1,6 @@
 import { sql as raw } from 'kysely';
-import { SECOND } from '../../pcp/time.ts';
 import type { LeasedWork, Sql } from './database.ts';
-import { rest } from './rest.ts';
-
-const HEARTBEAT = 5 * SECOND;
-
-/** Has PostgreSQL end this transaction, and free its locks, if our machine freezes or is cut off. */
-export const endIfSilent = raw`set_config('idle_in_transaction_session_timeout', '30s', true)`;
+import { endIfSilent, startHeartbeat } from './postgres-heartbeat.ts';
 
 /**
  * The lease is an advisory lock, in a transaction that stays open and writes nothing. So it needs
@@ -31,19 +25,10 @@ export function underLease<T>(sql: Sql, name: string, work: LeasedWork<T>): Prom
 }
 
 async function withHeartbeat<T>(own: Sql, work: LeasedWork<T>): Promise<T> {
-  const lease = new AbortController();
-
-  async function beat(): Promise<void> {
-    while (await rest(HEARTBEAT, lease.signal)) {
-      await raw`SELECT 1`.execute(own);
-    }
-  }
-
-  const beating = beat().catch(() => lease.abort());
+  const heartbeat = startHeartbeat(own);
   try {
-    return await work(lease.signal);
+    return await work(heartbeat.ended);
   } finally {
-    lease.abort();
-    await beating;
+    await heartbeat.stop();
   }
 }

@@ -4,7 +4,8 @@ import { PcpError, SetupError } from '../../pcp/errors.ts';
 import type { Database, LeasedWork, Snapshot, Sql, Work } from './database.ts';
 import { checkFormat } from './format.ts';
 import { dumpPostgres } from './postgres-dump.ts';
-import { endIfSilent, underLease } from './postgres-lease.ts';
+import { endIfSilent, startHeartbeat } from './postgres-heartbeat.ts';
+import { underLease } from './postgres-lease.ts';
 import { poolFor, queriesOn } from './postgres-pool.ts';
 
 /** Writers share this advisory lock and a migration takes it alone. It spells "Hold". */
@@ -76,15 +77,23 @@ class PostgresDatabase implements Database {
       .setIsolationLevel('repeatable read')
       .setAccessMode('read only')
       .execute();
-    return {
-      sql,
-      async close() {
-        await sql
-          .rollback()
-          .execute()
-          .finally(() => own.destroy());
-      },
-    };
+    const heartbeat = startHeartbeat(sql);
+    async function close(): Promise<void> {
+      await heartbeat.stop();
+      // It has written nothing, so a connection that is lost by now is no failure.
+      await sql
+        .rollback()
+        .execute()
+        .catch(() => {});
+      await own.destroy();
+    }
+
+    // Its locks would hold up a migration, and every writer behind that.
+    await raw`SELECT ${endIfSilent}`.execute(sql).catch(async (error: unknown) => {
+      await close();
+      throw error;
+    });
+    return { sql, close };
   }
 
   async copyInto(folder: string): Promise<void> {
