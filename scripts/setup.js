@@ -51,16 +51,19 @@ function endsFullInstall() {
   return ['ci', 'install'].includes(npm_command) && isHere && hasTools;
 }
 
-/** Before version 12, npm would link its temporary clone into the global folder, and fail minutes later. */
-function refuseGlobalLinkToClone() {
-  const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global, npm_config_install_links } = process.env;
-  if (gitUrl && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+/**
+ * npm 11 would link its temporary clone into the global folder, and fail minutes later. With
+ * `--install-links` it fills that folder twice at once, and fails now and then.
+ */
+function refuseGlobalInstallFromGit() {
+  const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global } = process.env;
+  if (gitUrl && npm_config_global === 'true') {
     console.error('To install Holdall globally from a git URL, run npm pack URL and install that.');
     process.exit(1);
   }
 }
 
-refuseGlobalLinkToClone();
+refuseGlobalInstallFromGit();
 
 runIfStale({
   stamp: 'node_modules/.holdall-installed',
