@@ -18,5 +18,8 @@ it.for(['false', 'true'])('refuses a global install from git, with install-links
 
   const { status, stderr } = spawnSync(process.execPath, ['scripts/setup.js'], { cwd: clone, env });
 
-  expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/^To install .* npm pack URL/)]);
+  expect([status, String(stderr)]).toEqual([
+    1,
+    expect.stringMatching(/^To install .* npm pack URL/),
+  ]);
 });

@@ -4,7 +4,7 @@ import ZipStream from 'zip-stream';
 
 const HEADERS_PER_TURN = 100;
 
-/** What zip-stream's `finalize` uses, and its types leave out. */
+/** What zip-stream's `finalize` uses. It has no public way, so a test compares the bytes of both. */
 interface Internals {
   _entries: object[];
   _archive: { centralOffset: number; centralLength: number };
