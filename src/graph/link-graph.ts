@@ -7,7 +7,7 @@ import { factOf, type PageRef, pathOf } from '../search/index/segment.ts';
 import { compareText } from '../search/index/string-table.ts';
 import type { Mask, MaskPart } from '../search/ranking/mask.ts';
 import type { Page } from '../store/context/page-sealing.ts';
-import { compareEdges, type Edge, keyOf, uniqueNodes } from './edges.ts';
+import { compareEdges, type Edge, keyOf } from './edges.ts';
 
 /** The pages that a link could mean. */
 interface Claims {
@@ -49,20 +49,6 @@ export class LinkGraph {
         .filter((row) => isSelected(part, row))
         .map((row) => ({ segment: part.segment, row })),
     );
-  }
-
-  /** The pages with a name that begins as this one does, and goes on with an ending that fits. */
-  namedWithEnding(name: string, fits: (ending: string) => boolean): PageRef[] {
-    const prefix = linkLabel.name(name);
-    const found: PageRef[][] = [];
-    for (const part of this.mask.parts) {
-      for (const [label, entries] of termsFrom(part.segment.data.labels, prefix)) {
-        if (fits(label.slice(prefix.length))) {
-          found.push(selected(part, entries));
-        }
-      }
-    }
-    return uniqueNodes(found.flat());
   }
 
   /** To and from a page, in an order that depends on nothing but paths and types. */

@@ -4,7 +4,6 @@ import type { MemoryServices } from '../memory/commit.ts';
 import { nameKey } from '../pcp/links.ts';
 import { pageSummarySchema, summarize } from '../pcp/page-summary.ts';
 import { pathOf } from '../search/index/segment.ts';
-import { compareText } from '../search/index/string-table.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { type OpenGraph, openGraph } from './open-graph.ts';
 
@@ -32,15 +31,14 @@ export const findNamedPages = defineOperation({
 
 async function pagesNamed(graph: OpenGraph, name: string): Promise<Page[]> {
   const key = nameKey(name);
+  // The index knows no path without its hash, so all are tried. This spares most of them the rest.
+  const lastWord = key.slice(key.lastIndexOf('-') + 1);
   const endsInName = (path: string) =>
+    path.toLowerCase().includes(lastWord) &&
     [path, withoutHash(path)].some((one) => `/${nameKey(one)}`.endsWith(`/${key}`));
 
   const links = graph.look();
-  const lastPart = key.slice(key.lastIndexOf('/') + 1);
-  const byPath = links
-    .namedWithEnding(lastPart, (ending) => withoutHash(ending) === '')
-    .filter((node) => endsInName(pathOf(node)))
-    .sort((a, b) => compareText(pathOf(a), pathOf(b)));
+  const byPath = links.nodes().filter((node) => endsInName(pathOf(node)));
   const others = links.named(key).filter((node) => !endsInName(pathOf(node)));
   const found = await graph.read([...byPath, ...others].slice(0, MOST_PAGES));
   // A link also finds a page by a path that it has left, where a command must not act on it.
