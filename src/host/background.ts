@@ -1,5 +1,6 @@
 import { backlogDuty } from './backlog.ts';
-import { keepDuty } from './duty.ts';
+import { abortedAfter, keepDuty, repeat } from './duty.ts';
+import { followingDuty } from './following.ts';
 import { keepForgetting } from './forgetting.ts';
 import type { Host } from './host.ts';
 import { keepSweeping } from './retention.ts';
@@ -9,7 +10,7 @@ export async function workInBackground(host: Host, ended: Promise<unknown>): Pro
   const jobs = [keepSweeping(host, ended), keepForgetting(host, ended)];
   const { model } = host.embedder;
   if (!host.store.isShared) {
-    host.search.keepUp();
+    jobs.push(repeat(host, followingDuty(host), abortedAfter(ended)));
   } else if (model) {
     // One node of many loads only the contexts that it is asked about, and follows no others.
     jobs.push(keepDuty(host, backlogDuty(host, model.id), ended));

@@ -2,9 +2,7 @@ import type { Custody } from '../access/custody.ts';
 import type { Call } from '../access/operation.ts';
 import { waitFor } from '../access/progress.ts';
 import type { Keyring } from '../keys/keyring.ts';
-import { SECOND } from '../pcp/time.ts';
 import type { Context } from '../store/host/contexts.ts';
-import { Chore } from './chore.ts';
 import type { Embedder } from './embedder/embedder.ts';
 import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
@@ -12,10 +10,6 @@ import { IndexCache, MAX_INDEXES } from './index-cache.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
 import { Visit } from './visit.ts';
-
-const WATCH_INTERVAL_MS = 2 * SECOND;
-/** Each loads an index, so a start with thousands of contexts must not take them all at once. */
-const CONTEXTS_PER_LOOK = 16;
 
 export interface SearchParts extends IndexParts {
   custody: Custody;
@@ -29,14 +23,10 @@ export class SearchService {
   readonly #upkeeps = new Map<string, Upkeep>();
   /** By a call's trail, which its narrowed forms share, and which ends with it. */
   readonly #visits = new WeakMap<Call['trail'], Visit>();
-  readonly #watch: Chore;
-  /** Per context: how things stood when `keepUp` last looked. */
-  readonly #lastSeen = new Map<string, string>();
   #isClosed = false;
 
   constructor(private readonly parts: SearchParts) {
     this.#indexes = new IndexCache(parts.budgetBytes);
-    this.#watch = new Chore((err) => parts.log.warn({ err }, 'cannot look for changed pages'));
   }
 
   /** What is in memory now. */
@@ -110,11 +100,6 @@ export class SearchService {
     this.#indexes.delete(context.id);
   }
 
-  /** For a process that stays: works off backlogs, and notices other processes' writes. */
-  keepUp(): void {
-    this.#watch.schedule(0, () => this.#lookForWork());
-  }
-
   /** How many of the pages that the caller can read lack a vector. 0 when the embedder is off. */
   async pendingEmbeddings(call: Call): Promise<number> {
     if (!this.embedderFor(call.caller.context).model) {
@@ -134,8 +119,8 @@ export class SearchService {
   /** Also closes the embedder, and stores what has been indexed, for the next process. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    const chores = [this.#watch, ...this.#upkeeps.values()];
-    await Promise.all([...chores.map((chore) => chore.stop()), this.parts.embedder.close()]);
+    const stopping = [...this.#upkeeps.values()].map((upkeep) => upkeep.stop());
+    await Promise.all([...stopping, this.parts.embedder.close()]);
     for (const { keeper } of this.#indexes.takeAll()) {
       await keeper.fold().catch((err: unknown) => {
         this.parts.log.warn({ err }, 'cannot store the search index');
@@ -204,21 +189,5 @@ export class SearchService {
     await open.keeper.catchUp(context.lastChange);
     this.#indexes.weigh(contextId);
     return open;
-  }
-
-  async #lookForWork(): Promise<void> {
-    if (this.#isClosed) {
-      return;
-    }
-    this.#watch.schedule(WATCH_INTERVAL_MS, () => this.#lookForWork());
-    const model = this.parts.embedder.state().kind;
-    let room = CONTEXTS_PER_LOOK;
-    for (const context of await this.parts.store.host.contexts.all()) {
-      const state = `${context.epoch}/${context.lastChange}/${model}`;
-      if (this.#lastSeen.get(context.id) !== state && room-- > 0) {
-        this.#lastSeen.set(context.id, state);
-        this.pagesChanged(context);
-      }
-    }
   }
 }

@@ -1,4 +1,4 @@
-// No test here calls `keepUp`, as a stdio process does not, and none asks for the embedding.
+// No test here runs background jobs, as a stdio process runs none, and none asks for the embedding.
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { MINUTE } from '../../src/pcp/time.ts';
 import { memoryStatus } from '../../src/search/memory-status.ts';

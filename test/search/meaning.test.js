@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { anyone } from '../../src/access/operation.ts';
+import { followingDuty } from '../../src/host/following.ts';
 import { checkIntegrity } from '../../src/integrity/check.ts';
 import { startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
@@ -144,9 +145,7 @@ describe.skipIf(!modelsFolder)('with the model', () => {
         ...NOTES,
         ...numbered(60, (n) => ({ path: `p${n}`, body: 'plum' })),
       ]);
-      for (const { host } of hosts) {
-        host.search.keepUp();
-      }
+      await Promise.all(hosts.map(({ host }) => followingDuty(host).run()));
       const pending = () => first.asOwner(countPending);
       await expect.poll(pending, { timeout: 60_000, interval: 200 }).toBe(0);
       for (const holdall of hosts) {
