@@ -126,6 +126,44 @@ describe.skipIf(!postgresUrl)('two nodes', () => {
     expect(await statusWith(there.url, token)).toBe(401);
   });
 
+  it("count a grant's streams together, and not for long those of a node that has died", async () => {
+    const { here, there } = await twoNodesOutOfTime();
+    const token = await here.newToken();
+    const [near, far] = [
+      await connectOverHttp(here.url, token),
+      await connectOverHttp(there.url, token),
+    ];
+    const listen = ({ client }) => client.listen({ toolsListChanged: true });
+    const listenOften = (count, by) => Array.from({ length: count }, () => listen(by));
+    const opened = async (tries) =>
+      (await Promise.allSettled(tries)).filter(({ status }) => status === 'fulfilled').length;
+
+    const first = await listen(far);
+    expect(await opened([...listenOften(20, near), ...listenOften(20, far)])).toBe(31);
+    await expect(listen(near)).rejects.toThrow('at most 32 subscriptions');
+    await listen(await here.connect());
+    await first.close();
+    await expect.poll(() => listen(near), PATIENTLY).toBeDefined();
+
+    await there.stop('SIGKILL');
+    await expect(listen(near)).rejects.toThrow('at most 32 subscriptions');
+    here.clock.advance(30_000);
+    await listen(near);
+  });
+
+  it('keep a place while they renew it, and cannot touch one that they have lost', async () => {
+    const { heldPlaces } = (await startHoldall({ place: await sharedSettings() })).host.store.host;
+    const takeAt = (now) => heldPlaces.take('only', 1, now, now + 30);
+
+    const renewed = await heldPlaces.prolong(await takeAt(0), 50);
+    expect(await takeAt(49)).toBeUndefined();
+    expect(await takeAt(50)).toBeDefined();
+
+    expect(await heldPlaces.prolong(renewed, 90)).toBeUndefined();
+    await heldPlaces.giveBack(renewed);
+    expect(await takeAt(79)).toBeUndefined();
+  });
+
   it('count guesses together and exactly, and calls to within a hundredth each', async () => {
     const { here, there, place } = await twoNodesOutOfTime({ HOLDALL_RATE_LIMIT: 'on' });
     const stranger = new Wanderer([here, there]);

@@ -3,11 +3,9 @@ import { isJSONRPCRequest } from '@modelcontextprotocol/server';
 import type { Host } from '../../host/host.ts';
 import { isJsonObject } from '../../pcp/json.ts';
 import { type Authenticate, toProtocolError } from '../requests.ts';
-import { Quota } from './quota.ts';
+import { StreamPlace } from './stream-place.ts';
 import { subscribe } from './topics.ts';
 import { Watch } from './watch.ts';
-
-const streams = new Quota(32, 'subscriptions');
 
 export function isListenRequest(message: unknown): message is JSONRPCRequest {
   return (
@@ -28,16 +26,16 @@ export async function openSubscription(
   { id, params }: JSONRPCRequest,
 ): Promise<Subscription | JSONRPCErrorResponse> {
   const watch = new Watch(host, authenticate);
-  function close(): Promise<void> {
-    streams.release(watch);
-    return watch.stop();
+  const place = new StreamPlace(host);
+  async function close(): Promise<void> {
+    await Promise.all([place.release(), watch.stop()]);
   }
 
   try {
     const caller = await authenticate();
     const topics = await host.runner.run(caller, subscribe, params?.notifications);
     // First, so that a stream too many costs no look at the data.
-    streams.hold(watch, caller.grant?.id, 1);
+    await place.take(caller.grant?.id);
     await watch.add(caller, topics);
     return { watch, close };
   } catch (cause) {

@@ -20,10 +20,14 @@ export class Quota {
       }
     }
     if (total > this.most) {
-      const limit = `a grant holds at most ${this.most} ${this.what}; give one up first`;
-      throw new PcpError('rate_limited', limit);
+      throw this.refusal();
     }
     this.#shares.set(holder, { grantId, count });
+  }
+
+  refusal(): PcpError {
+    const limit = `a grant holds at most ${this.most} ${this.what}; give one up first`;
+    return new PcpError('rate_limited', limit);
   }
 
   release(holder: object): void {

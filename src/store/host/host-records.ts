@@ -7,6 +7,7 @@ import { ContextRemoval } from './context-removal.ts';
 import { ContextDirectory } from './contexts.ts';
 import { DueContexts } from './due-contexts.ts';
 import { EnrolmentLinks } from './enrolment-links.ts';
+import { HeldPlaces } from './held-places.ts';
 import { HostValues } from './host-values.ts';
 import { OAuthClients } from './oauth-clients.ts';
 import { CredentialDirectory } from './oauth-credentials.ts';
@@ -38,6 +39,10 @@ export class HostRecords {
 
   get rateCounts(): RateCounts {
     return new RateCounts(this.sql);
+  }
+
+  get heldPlaces(): HeldPlaces {
+    return new HeldPlaces(this.sql);
   }
 
   get hostKeys(): HostKeys {
