@@ -115,7 +115,9 @@ export async function findPages(
 
   const room = new ResultRoom();
   const described = found.map((hit) => ({ hit, result: describe(hit, terms, isWeak) }));
-  const shown = room.takeLeading(described, ({ result }) => result);
+  const shown = room
+    .takeLeading(described, ({ result }) => result)
+    .sort((a, b) => b.hit.score - a.hit.score);
   const { chosen, leftOut } = choosePassages(
     shown.map(({ hit: { page, passages } }) =>
       passages.map(({ start, end, score }) => ({ text: page.body.slice(start, end), score })),

@@ -88,6 +88,26 @@ test('archived pages come after current ones, however well they match', async ()
   expect(found.results[0].score).toBeGreaterThan(found.results[1].score);
 });
 
+test('a stale or archived page that is asked for is not crowded out by fainter matches', async () => {
+  const { search } = await holding([
+    ...numbered(7, (n) => ({ path: `current${n}` })),
+    { path: 'stale', lifecycle: 'stale', body: 'plum quince' },
+    { path: 'archived', lifecycle: 'archived', body: 'plum quince medlar' },
+  ]);
+  const asked = { include_stale: true, include_archived: true, limit: 4 };
+  const first = await search('plum quince', asked);
+  expect(first.results.map(({ lifecycle }) => lifecycle)).toEqual([
+    undefined,
+    undefined,
+    'stale',
+    'archived',
+  ]);
+
+  const rest = await search('plum quince', { ...asked, limit: 10, cursor: first.next_cursor });
+  expect(pathsOf(rest)).toHaveLength(5);
+  expect(new Set([...pathsOf(first), ...pathsOf(rest)]).size).toBe(9);
+});
+
 test('as_of gives what was recorded and valid then, and is not exact without history', async () => {
   const recorded_at = '2020-01-01T00:00:00Z';
   const { search } = await holding([

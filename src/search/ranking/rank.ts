@@ -43,6 +43,7 @@ interface Candidate extends PageRef {
 }
 
 export interface Ranking {
+  /** In the order that a cursor counts. Sorted by score, current pages come first. */
   hits: Hit[];
   hasMore: boolean;
   /** Whether even the best hit could be there by chance. */
@@ -63,16 +64,19 @@ export function rank(index: ContextIndex, query: Query): Ranking {
   const end = offset + limit;
   const { current, archived, stale } = bestPages(mask, selection.validAt, end + 1);
   const showsStale = query.includeStale || current.length + archived.length === 0;
-  // Current pages come first (PCP §5.5), and the others get scores that say so.
-  const behind = [...archived, ...(showsStale ? stale : [])].sort(byScore);
-  const behindFactor = (current.at(-1)?.score ?? unit) / unit / 2;
-  const ordered = [...current, ...behind];
-  const hits = ordered.slice(offset, end).map((candidate, position) => {
-    const factor = offset + position < current.length ? 1 : behindFactor;
-    return toHit(candidate, factor / unit);
-  });
+  const others = [...archived, ...(showsStale ? stale : [])].sort(byScore);
+  // They compete for a place, or enough faint matches would hide the page that was asked for.
+  const ordered = [...current, ...others].sort((a, b) => b.score - a.score);
+  const chosen = ordered.slice(offset, end);
+  // Their scores then put them below every current page of this result (PCP §5.5).
+  const otherFactor = (chosen.findLast(isCurrent)?.score ?? unit) / unit / 2;
+  const hits = chosen.map((candidate) =>
+    toHit(candidate, (isCurrent(candidate) ? 1 : otherFactor) / unit),
+  );
   return { hits, hasMore: ordered.length > end, isWeak };
 }
+
+const isCurrent = ({ standing }: Candidate): boolean => standing === 'current';
 
 const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || newestFirst(a, b);
 
@@ -93,7 +97,7 @@ function bestPages(mask: Mask, validAt: number, count: number): Record<Standing,
   // Backwards, since newer pages win ties: the cutoff then spares most comparisons.
   for (const { segment, scores } of mask.parts.toReversed()) {
     const { firstPassage } = segment.data;
-    // Once there are enough current pages, no other will be shown either.
+    // What scores less than enough current pages do gets no place, whatever its standing.
     const nextBefore = (end: number) =>
       lastReaching(scores, end, current.cutoff?.score ?? Number.MIN_VALUE);
     for (let passage = nextBefore(segment.passageCount); passage >= 0; ) {
