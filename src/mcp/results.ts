@@ -8,16 +8,18 @@ function text(content: string): TextContent {
   return { type: 'text', text: content };
 }
 
-/** An output as a model reads it, with its stored text framed. */
+/** An output as a model reads it: its JSON, except that stored text is framed (PCP §6.2). */
 export function textOf(
   tool: Tool,
   output: object,
   extra: object,
 ): { text: string; isFramed: boolean } {
-  const { facts, stored } = tool.present?.(output) ?? { facts: output, stored: [] };
-  const json = JSON.stringify({ ...facts, ...extra });
-  const isFramed = stored.length > 0;
-  return { text: isFramed ? `${frame(stored)}\n\n${json}` : json, isFramed };
+  const presented = tool.present?.(output);
+  if (!presented?.stored.length) {
+    return { text: JSON.stringify({ ...output, ...extra }), isFramed: false };
+  }
+  const json = JSON.stringify({ ...presented.facts, ...extra });
+  return { text: `${frame(presented.stored)}\n\n${json}`, isFramed: true };
 }
 
 /** Each of the two forms is complete, because some clients show the model only one. */

@@ -32,7 +32,7 @@ export interface Tool<Input = unknown, Output extends object = object> {
   operation: Operation<Input, Output, Services>;
   /** Another server's input schema. Arguments then go on as they were sent, for it to check. */
   upstreamSchema?: JsonObject;
-  /** Frames stored text. Without it the text block is plain JSON, and any notice is the output's. */
+  /** Frames stored text. Without any, the text block is plain JSON, and any notice is the output's. */
   present?(output: Output): Presentation;
   /** A file to fetch, which goes beside the text as a `resource_link`. */
   link?(output: Output): { uri: string; name: string; size: number };

@@ -58,6 +58,7 @@ export const readPage = defineOperation({
     next_offset: z.int().optional(),
     total_characters: z.int().optional(),
     version: z.int().optional(),
+    revision: z.string().optional(),
     as_of_exact: z.boolean().optional(),
     pending_revisions: z.int().optional(),
     versions: z.array(versionSchema).optional(),
@@ -82,7 +83,8 @@ export const readPage = defineOperation({
       const { page, revision } = await requireProposal(call, records, input, input.revision);
       const { frontmatter, body } = revision?.content ?? page;
       call.trail.count({ returned: 1 });
-      return { path: page.path, frontmatter, ...partOf(body, input.offset) };
+      const part = partOf(body, input.offset);
+      return { path: page.path, frontmatter, ...part, revision: input.revision };
     }
 
     const current = await requirePage(call, records, input);

@@ -77,13 +77,19 @@ export function pageItem(
 export function wholePageItem(
   page: { path: string; frontmatter: Frontmatter },
   body: string,
+  more?: StoredItem['attributes'],
 ): StoredItem {
-  const { attributes } = pageItem(summarize(page), body);
+  const { attributes } = pageItem(summarize(page), body, more);
   const { source, x_edited_by: _, ...keys } = page.frontmatter;
   const others = Object.entries({ ...keys, basis: source?.basis, session: source?.session })
     .filter(([name]) => !Object.hasOwn(attributes, name))
     .map(([name, value]) => [name, typeof value === 'object' ? JSON.stringify(value) : value]);
   return { attributes: { ...attributes, ...Object.fromEntries(others) }, text: body };
+}
+
+/** Only a label or a description is stored text. Partitions without any need no frames. */
+export function isDescribed(partition: { label?: string; description?: string }): boolean {
+  return Boolean(partition.label || partition.description);
 }
 
 export function partitionItem(partition: {

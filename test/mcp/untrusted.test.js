@@ -47,11 +47,34 @@ it('marks a proposal as proposed, and then as rejected, wherever a reviewer sees
       await owner.raw('memory_read', revision),
       await owner.raw('review_list', { state }),
     ];
-    return results.map(({ content }) => / review="(\w+)"/.exec(content[0].text)?.[1]);
+    return results.map(
+      ({ content }) => / kind="revision".* review="(\w+)"/.exec(content[0].text)?.[1],
+    );
   };
   expect(await marks('proposed')).toEqual(['proposed', 'proposed']);
   await owner.call('review_resolve', { ...revision, verb: 'reject' });
   expect(await marks('rejected')).toEqual(['rejected', 'rejected']);
+});
+
+it('repeats a result that has no stored text as plain JSON, and frames only kinds of PCP', async () => {
+  const holdall = await startHoldall();
+  await holdall.asOwner(createBucket, { name: 'work' });
+  const owner = await holdall.connect(EVERY_SCOPE);
+  for (const [tool, args] of [
+    ['memory_search', { query: 'nothing' }],
+    ['memory_list'],
+    ['context_brief'],
+    ['profile_get'],
+    ['partition_list'],
+  ]) {
+    const { content, structuredContent } = await owner.raw(tool, args);
+    expect(JSON.parse(content[0].text), tool).toEqual(structuredContent);
+  }
+
+  await owner.call('memory_write', { path: 'page', body: 'Text' });
+  const [{ text }] = (await owner.raw('context_brief')).content;
+  expect(text.match(/ kind="\w+"/g)).toEqual([' kind="page"']);
+  expect(JSON.parse(text.split('\n').at(-1)).partitions).toHaveLength(2);
 });
 
 it('puts no stored text in instructions, descriptions, prompts or errors', async () => {

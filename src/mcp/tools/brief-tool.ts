@@ -1,5 +1,5 @@
 import { contextBrief } from '../../memory/brief.ts';
-import { pageItem, partitionItem, profileItem } from '../../pcp/framing.ts';
+import { isDescribed, pageItem, partitionItem, profileItem } from '../../pcp/framing.ts';
 import { defineTool, READS } from '../tool.ts';
 
 export const contextBriefTool = defineTool({
@@ -11,14 +11,17 @@ export const contextBriefTool = defineTool({
     'as focus.',
   hints: READS,
   operation: contextBrief,
-  present: ({ profile, partitions = [], memory, ...facts }) => ({
-    facts: profile === null ? { profile, ...facts } : facts,
-    stored: [
-      ...(profile ? [profileItem(facts.profile_type, profile)] : []),
-      ...partitions.map(partitionItem),
-      ...memory.map((page) =>
-        pageItem(page, `${page.title}\n\n${page.excerpt}`, { reason: page.reason }),
-      ),
-    ],
-  }),
+  present({ profile, partitions, memory, ...facts }) {
+    const described = partitions?.some(isDescribed) ? partitions : undefined;
+    return {
+      facts: { ...(!profile && { profile }), ...(!described && { partitions }), ...facts },
+      stored: [
+        ...(profile ? [profileItem(facts.profile_type, profile)] : []),
+        ...(described ?? []).map(partitionItem),
+        ...memory.map((page) =>
+          pageItem(page, `${page.title}\n\n${page.excerpt}`, { reason: page.reason }),
+        ),
+      ],
+    };
+  },
 });

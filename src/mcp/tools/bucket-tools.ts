@@ -1,4 +1,4 @@
-import { partitionItem } from '../../pcp/framing.ts';
+import { isDescribed, partitionItem } from '../../pcp/framing.ts';
 import { createBucket } from '../../people/buckets/create.ts';
 import { listPartitions } from '../../people/buckets/list.ts';
 import { CHANGES, defineTool, READS } from '../tool.ts';
@@ -13,7 +13,7 @@ export const partitionListTool = defineTool({
   operation: listPartitions,
   present: ({ partitions }) => ({
     facts: { returned: partitions.length },
-    stored: partitions.map(partitionItem),
+    stored: partitions.some(isDescribed) ? partitions.map(partitionItem) : [],
   }),
 });
 

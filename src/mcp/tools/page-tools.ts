@@ -19,7 +19,7 @@ export const memoryReadTool = defineTool({
   present: ({ path, frontmatter, body, graph, ...facts }) => ({
     facts: { ...facts, graph: graph && { edges: graph.edges, truncated: graph.truncated } },
     stored: [
-      wholePageItem({ path, frontmatter }, body),
+      wholePageItem({ path, frontmatter }, body, { kind: facts.revision ? 'revision' : 'page' }),
       ...(graph?.nodes ?? [])
         .slice(1)
         .map((node) => pageItem(node, node.title, { depth: node.depth, pinned: node.pinned })),
