@@ -1,5 +1,6 @@
 import type { Call } from '../access/operation.ts';
 import type { Receipt } from '../memory/receipt.ts';
+import { withoutBlanks } from '../memory/supplied-frontmatter.ts';
 import { PcpError } from '../pcp/errors.ts';
 import { frontmatterKeys } from '../pcp/frontmatter.ts';
 import { type JsonObject, withoutAbsent } from '../pcp/json.ts';
@@ -21,7 +22,7 @@ export function successorOf(old: Page, supplied: JsonObject = {}): JsonObject {
     partition: partitionOf(old.frontmatter),
     // "normal" is not handed on: it would turn off the check for passwords in the new text.
     ...(sensitivity === 'sensitive' && { sensitivity }),
-    ...withoutAbsent(supplied),
+    ...withoutBlanks(supplied),
     ...withLink({ relations }, 'supersedes', old.path),
   };
 }

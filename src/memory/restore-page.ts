@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type Call, defineOperation } from '../access/operation.ts';
 import { PcpError } from '../pcp/errors.ts';
-import { withoutAbsent } from '../pcp/json.ts';
 import { UNDO_DAYS } from '../pcp/limits.ts';
 import { pathSchema } from '../pcp/names.ts';
 import { isSensitive } from '../pcp/page-summary.ts';
@@ -14,6 +13,7 @@ import { mayManagePages } from './permissions.ts';
 import { type Receipt, receiptFor, receiptSchema } from './receipt.ts';
 import { renamed } from './renamed.ts';
 import { isUnchanged, updatePage } from './save.ts';
+import { withoutBlanks } from './supplied-frontmatter.ts';
 
 export const restorePage = defineOperation({
   action: 'page_restore',
@@ -70,7 +70,7 @@ async function revert(
 ): Promise<Receipt> {
   const version = await requireVersion(call, records, page, number);
   const { updated, partition, expires, sensitivity, x_former_paths } = page.frontmatter;
-  const frontmatter = withoutAbsent({
+  const frontmatter = withoutBlanks({
     ...version.frontmatter,
     updated,
     partition,

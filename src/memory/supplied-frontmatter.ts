@@ -85,7 +85,7 @@ export function isClearable(key: string): boolean {
 }
 
 /** `null` is a value of its own only under a key that PCP does not define. */
-function withoutBlanks(object: JsonObject): JsonObject {
+export function withoutBlanks(object: JsonObject): JsonObject {
   const isSet = ([name, value]: [string, unknown]): boolean =>
     value !== undefined && (value !== null || isExtensionKey(name));
   return Object.fromEntries(Object.entries(object).filter(isSet));

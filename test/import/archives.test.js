@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { readPage } from '../../src/memory/read-page.ts';
+import { restorePage } from '../../src/memory/restore-page.ts';
 import { writePage } from '../../src/memory/write-page.ts';
 import { MAX_PAGE_BYTES } from '../../src/pcp/limits.ts';
 import { DAY } from '../../src/pcp/time.ts';
@@ -10,7 +11,7 @@ import { createErasure } from '../../src/portability/erasure/operations.ts';
 import { exportForLeaverTo } from '../../src/portability/export/direct.ts';
 import { openSource } from '../../src/portability/source/open-source.ts';
 import { bearer, scriptAt } from '../api/client.js';
-import { foreignArchive } from '../restore/archives.js';
+import { asFolder, foreignArchive, page as pageFile } from '../restore/archives.js';
 import { startHoldall } from '../support/holdall.js';
 import { expectValidPcp } from '../support/pcp-schemas.js';
 import { onEachDatabase } from '../support/places.js';
@@ -63,6 +64,20 @@ it("keeps an archive's bytes, dates and originals, and maps its buckets and auth
     },
   });
   expect(String(await target.original('documents/lease.txt'))).toBe('Rent is due\r\n');
+});
+
+it('keeps null under an x_ key through an import, a replacement and a revert', async () => {
+  const { holdall, from, page } = await start();
+  const saying = (body) => asFolder(foreignArchive({ 'memory/a.md': pageFile(body, 'x_due:\n') }));
+  const expectKept = async (body) =>
+    expect(await page('a')).toMatchObject({ body, frontmatter: { x_due: null } });
+
+  await from(saying('First'));
+  await expectKept('First');
+  await from(saying('Second'), { on_conflict: 'replace' });
+  await expectKept('Second');
+  await holdall.asOwner(restorePage, { path: 'a', version: 1 });
+  await expectKept('First');
 });
 
 it('writes nothing of an archive that fails a check, nor takes it for a folder of notes', async () => {

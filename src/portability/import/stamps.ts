@@ -4,6 +4,7 @@ import { authorOf } from '../../memory/authors.ts';
 import { reasonToHide } from '../../memory/new-page.ts';
 import { usesReview } from '../../memory/permissions.ts';
 import { compose } from '../../memory/save.ts';
+import { withoutBlanks } from '../../memory/supplied-frontmatter.ts';
 import { titleFrom } from '../../memory/titles.ts';
 import type { Frontmatter } from '../../pcp/frontmatter.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
@@ -22,7 +23,7 @@ export function stamp(
   page: IncomingPage & { format: string },
 ): PageContent {
   // `compose` checks whatever of this is kept.
-  const given = withoutAbsent(page.frontmatter) as Partial<Frontmatter>;
+  const given = withoutBlanks(page.frontmatter) as Partial<Frontmatter>;
   const { id, source, review, partition, recorded_at, x_import, x_edited_by, ...kept } = given;
   const now = toUtc(call.now);
   const target = targetPartition(terms, partitionOf(given));
@@ -30,7 +31,7 @@ export function stamp(
   // Its editors are the source's word, and in place would pass for this server's stamp.
   const fields = withoutAbsent({ x_import, x_edited_by, ...page.fields });
 
-  const frontmatter = withoutAbsent({
+  const frontmatter = withoutBlanks({
     ...kept,
     title: kept.title || (titleFrom(page.body) ?? page.path),
     updated: kept.updated ?? now,

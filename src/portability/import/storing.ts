@@ -4,7 +4,7 @@ import { pathOfPart, pathsContinuedBy } from '../../memory/long-text.ts';
 import { checkMayChange } from '../../memory/permissions.ts';
 import { recordProposal } from '../../memory/review/proposing.ts';
 import { claimPath, compose, composeUpdate, type Draft } from '../../memory/save.ts';
-import { withoutAbsent } from '../../pcp/json.ts';
+import { withoutBlanks } from '../../memory/supplied-frontmatter.ts';
 import { isApproved, isSensitive, partitionOf } from '../../pcp/page-summary.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Page, PageContent } from '../../store/context/page-sealing.ts';
@@ -28,7 +28,7 @@ export function fitted(call: Call, page: PageContent, placement: Write): PageCon
   const { updated, review } = page.frontmatter;
   const over = (changes: Draft['frontmatter']): Draft => ({
     ...draft,
-    frontmatter: withoutAbsent({
+    frontmatter: withoutBlanks({
       ...draft.frontmatter,
       id: holder.frontmatter.id,
       ...(isSensitive(holder.frontmatter) && { sensitivity: 'sensitive' }),
