@@ -110,6 +110,13 @@ const CASES = [
     /id of another/,
     () => folderWith({ 'memory/b.md': page('', 'id: x\n'), 'memory/c.md': page('', 'id: x\n') }),
   ],
+  [
+    /pcp.legal.json.*reserves/,
+    () =>
+      folderWith({ 'profile/pcp.legal.json': '{}' }, ({ profile }) => {
+        profile.extensions = [{ namespace: 'pcp.legal', path: 'profile/pcp.legal.json' }];
+      }),
+  ],
   [/log.jsonl, entry 1/, () => folderWith({ 'audit/log.jsonl': '{"id":"1"}\n' })],
   [/context.json.*"default"/, () => folderWith({ 'context.json': descriptor({ partitions: [] }) })],
   [
@@ -145,9 +152,8 @@ it('reads an archive that was unpacked and packed again, in a folder and with li
     asFile(tar),
     asFile(gzipSync(tar)),
   ]) {
-    const pages = await withArchive(path, {}, (archive) =>
-      archive.pages.map((found) => found.path),
-    );
-    expect(pages).toEqual(['a']);
+    const { pages, notes } = await withArchive(path, {}, (archive) => archive);
+    expect(pages.map((found) => found.path)).toEqual(['a']);
+    expect(notes.join()).toContain('other servers need them at the top');
   }
 });

@@ -147,6 +147,10 @@ async function drain(content: AsyncIterable<unknown>): Promise<void> {
 
 function notesOn(source: Source, { profile, omitted = [] }: Manifest): string[] {
   const notes = omitted.map(({ what, reason }) => `It leaves out ${quoted(what)} (${reason}).`);
+  const wrapper = source.files[0]?.wrapper;
+  if (wrapper) {
+    notes.push(`Its files lie in ${quoted(wrapper)}, and other servers need them at the top.`);
+  }
   if (source.files.some(({ name }) => name === SIGNATURE_PATH)) {
     notes.push(`${SIGNATURE_PATH} was passed over: only its exporter can check it.`);
   }

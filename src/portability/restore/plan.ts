@@ -8,6 +8,7 @@ import {
 import { MANIFEST_PATH, type Manifest } from '../../pcp/manifest.ts';
 import { profileOf } from '../../pcp/scopes.ts';
 import { compileSchema } from '../../profile/json-schema.ts';
+import { isReserved } from '../../profile/namespaces.ts';
 import type { ArchiveFile } from '../archive/archive-file.ts';
 import { parseJsonAs } from '../archive/documents.ts';
 import { Findings } from '../archive/findings.ts';
@@ -50,6 +51,12 @@ export async function planRestore(archive: Archive, becomes?: string): Promise<P
   const findings = new Findings();
   if (profile.path && profile.type !== profileOf(context.kind)) {
     findings.add(profile.path, `is not the profile of a ${context.kind} context`);
+  }
+  for (const { namespace, path } of profile.extensions ?? []) {
+    if (isReserved(namespace)) {
+      const advice = 'holdall import adds the pages';
+      findings.add(path, `is in a namespace that PCP reserves, so it may not be stored; ${advice}`);
+    }
   }
   const index = await findings.about(FILES_INDEX_PATH, () => readIndex(archive));
   findings.throwIfAny();
