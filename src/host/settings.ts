@@ -24,6 +24,8 @@ export interface Settings extends NetworkSettings {
   auditDays?: number;
   /** Whether OAuth metadata says that authorization responses carry `iss`. */
   advertiseIss: boolean;
+  /** Whether a client may name itself by a URL, which Holdall then fetches. */
+  clientDocuments: boolean;
   logLevel: string;
   /** Without it there are no metrics. */
   metricsToken?: string;
@@ -67,6 +69,7 @@ export function readSettings(environment: Environment): Settings {
     auditDays: setting('HOLDALL_AUDIT_DAYS', toAuditDays),
     rateLimit: setting('HOLDALL_RATE_LIMIT', oneOf(['on', 'off'])) !== 'off',
     advertiseIss: setting('HOLDALL_ADVERTISE_ISS', oneOf(['on', 'off'])) !== 'off',
+    clientDocuments: setting('HOLDALL_CLIENT_DOCUMENTS', oneOf(['on', 'off'])) !== 'off',
     logLevel: setting('HOLDALL_LOG', oneOf(LOG_LEVELS)) ?? 'warn',
     metricsToken: setting('HOLDALL_METRICS_TOKEN', toToken),
     drainSeconds: setting('HOLDALL_DRAIN_SECONDS', wholeNumberOf('seconds')) ?? 0,

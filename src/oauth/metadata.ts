@@ -22,7 +22,10 @@ export const ASSERTION_ALGORITHMS = ['RS256', 'PS256', 'ES256', 'ES384', 'EdDSA'
 export type AuthMethod = (typeof AUTH_METHODS)[number];
 
 /** RFC 8414. Some clients ask for every scope listed here, so it lists the default grant. */
-export function serverMetadata(issuer: string, { advertiseIss }: Settings): object {
+export function serverMetadata(
+  issuer: string,
+  { advertiseIss, clientDocuments }: Settings,
+): object {
   return {
     issuer,
     authorization_endpoint: issuer + PATHS.authorize,
@@ -38,7 +41,7 @@ export function serverMetadata(issuer: string, { advertiseIss }: Settings): obje
     token_endpoint_auth_signing_alg_values_supported: ASSERTION_ALGORITHMS,
     revocation_endpoint_auth_methods_supported: AUTH_METHODS,
     revocation_endpoint_auth_signing_alg_values_supported: ASSERTION_ALGORITHMS,
-    client_id_metadata_document_supported: true,
+    client_id_metadata_document_supported: clientDocuments,
     code_challenge_methods_supported: ['S256'],
     // `iss` is sent either way. Some clients lose it, and then demand it if it is advertised.
     authorization_response_iss_parameter_supported: advertiseIss,

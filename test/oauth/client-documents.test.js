@@ -37,6 +37,18 @@ async function start(options) {
 }
 
 describe.skipIf(!opensslPath)('a client whose id is the URL of its document', () => {
+  test('is neither invited nor looked up where the host has turned that off', async () => {
+    const settings = { HOLDALL_CLIENT_DOCUMENTS: 'off' };
+    const { site, holdall, publish } = await start({ settings });
+    const metadata = await fetch(`${holdall.origin}/.well-known/oauth-authorization-server`);
+    expect(await metadata.json()).toMatchObject({ client_id_metadata_document_supported: false });
+
+    const page = await publish('/client.json').ask();
+    expect([page.status, page.location]).toEqual([400, null]);
+    expect(page.text).toContain('This host takes no URL as client_id');
+    expect(site.connections).toBe(0);
+  });
+
   test('A3: connects without registering, and the screen says whose name it is', async () => {
     const { site, holdall, publish } = await start();
     const client = publish('/client.json', {

@@ -21,6 +21,9 @@ export class ClientDirectory {
   }
 
   async #described(url: string, address: string): Promise<OAuthClient> {
+    if (!this.host.settings.clientDocuments) {
+      throw new OAuthError('invalid_client', 'This host takes no URL as client_id. Register.');
+    }
     if (!isDocumentUrl(url)) {
       throw new OAuthError(
         'invalid_client',
