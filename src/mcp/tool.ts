@@ -29,6 +29,8 @@ export interface Tool<Input = unknown, Output extends object = object> {
   /** Starts with when to call it, since some clients show no server instructions. Under 2 KB. */
   description: string;
   hints: Hints;
+  /** Claude Code shows a model only the names of other tools, until it searches for them. */
+  isAlwaysLoaded?: boolean;
   operation: Operation<Input, Output, Services>;
   /** Another server's input schema. Arguments then go on as they were sent, for it to check. */
   upstreamSchema?: JsonObject;

@@ -41,6 +41,7 @@ function publish(tool: Tool): PublishedTool {
         inputSchema: this.inputSchema,
         outputSchema: publishOutput(operation.output),
         annotations: { title, openWorldHint: false, ...hints },
+        ...(tool.isAlwaysLoaded && { _meta: { 'anthropic/alwaysLoad': true } }),
       };
       return listing;
     },

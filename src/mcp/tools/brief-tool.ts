@@ -10,6 +10,7 @@ export const contextBriefTool = defineTool({
     'relevant and recent memory pages, within a small token budget. Pass what they asked about ' +
     'as focus.',
   hints: READS,
+  isAlwaysLoaded: true,
   operation: contextBrief,
   present({ profile, partitions, memory, ...facts }) {
     const described = partitions?.some(isDescribed) ? partitions : undefined;

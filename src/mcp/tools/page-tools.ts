@@ -45,6 +45,7 @@ export const memoryWriteTool = defineTool({
     'When a fact has changed and gets a new page, name the old one in supersedes. The result ' +
     'lists similar pages: read any that may conflict. [[Title]] in a body links to that page.',
   hints: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
+  isAlwaysLoaded: true,
   operation: writePage,
 });
 

@@ -13,6 +13,7 @@ export const memorySearchTool = defineTool({
     'memory_read gives a whole page. The best result may still be beside the point, so judge it ' +
     'by its text. A date in the query favours pages from then; since and until exclude all others.',
   hints: READS,
+  isAlwaysLoaded: true,
   operation: searchMemory,
   present: ({ results, ...facts }) => ({
     facts: { returned: results.length, ...facts },
