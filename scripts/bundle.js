@@ -9,7 +9,10 @@ import { recordStart } from './record-start.js';
 
 const THREADS = ['search/embedder/worker', 'portability/formats/documents/worker'];
 
-/** The SDK's shims for Node load a large validator, for forms that Holdall checks itself. */
+/**
+ * The SDK's shims for Node load a large validator, which Holdall never uses. These hold a small
+ * one, `@cfworker/json-schema`, which we depend on only for its licence.
+ */
 function lighterShims(root) {
   const sdk = '@modelcontextprotocol/server';
   return { [`${sdk}/_shims`]: join(root, 'node_modules', sdk, 'dist', 'shimsBrowser.mjs') };

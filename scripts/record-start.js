@@ -9,6 +9,13 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
 const RECORDER = fileURLToPath(new URL('record-bytecode.js', import.meta.url));
 
+async function call(client, name, input) {
+  const { isError, content } = await client.callTool({ name, arguments: input });
+  if (isError) {
+    throw new Error(`${name}: ${content[0].text}`);
+  }
+}
+
 export async function recordStart(bundles) {
   const data = mkdtempSync(join(tmpdir(), 'holdall-build-'));
   const client = new Client({ name: 'build', version: '1' });
@@ -22,11 +29,11 @@ export async function recordStart(bundles) {
       }),
     );
     await client.listTools();
-    await client.callTool({ name: 'memory_write', arguments: { path: 'tea', body: 'Green tea.' } });
-    await client.callTool({ name: 'memory_search', arguments: { query: 'tea' } });
+    await call(client, 'memory_write', { path: 'tea', body: 'Green tea.' });
+    await call(client, 'memory_search', { query: 'tea' });
   } catch (error) {
     // As where SQLite did not install. The command then says so itself.
-    console.error(`The command did not start, so all its code is compiled: ${error.message}`);
+    console.error(`The command did not run, so its starts will be slower: ${error.message}`);
   } finally {
     await client.close();
     rmSync(data, { recursive: true, force: true });
