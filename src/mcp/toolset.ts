@@ -5,6 +5,7 @@ import { hasUserKeys } from '../access/custody.ts';
 import { anyone, type Call, defineOperation } from '../access/operation.ts';
 import type { Host } from '../host/host.ts';
 import { DEFAULT_TOOLSET, type ToolsetName } from '../pcp/toolsets.ts';
+import { clientHintsOf } from './client-hints.ts';
 import { type ObjectSchema, publishInput, publishOutput } from './published-schema.ts';
 import type { Tool } from './tool.ts';
 import { CHATGPT_TOOLSET } from './tools/chatgpt-toolset.ts';
@@ -41,7 +42,7 @@ function publish(tool: Tool): PublishedTool {
         inputSchema: this.inputSchema,
         outputSchema: publishOutput(operation.output),
         annotations: { title, openWorldHint: false, ...hints },
-        ...(tool.isAlwaysLoaded && { _meta: { 'anthropic/alwaysLoad': true } }),
+        _meta: clientHintsOf(tool),
       };
       return listing;
     },

@@ -56,3 +56,17 @@ test.for([claudeCode, codex])('$name signs in over HTTP, and recalls', async (as
   const { clients } = await holdall.asOwner(listClientProgress);
   expect(clients).toMatchObject([{ kind: 'oauth', step: 'first_call' }]);
 });
+
+test('Claude Code shows its model the largest result whole', async () => {
+  const input = { query: 'passport', token_budget: 50_000 };
+  const user = await newUser(claudeCode, [{ name: 'memory_search', input }]);
+  const place = await emptyPlace();
+  const options = { env: { ...user.env, ...place }, input: 'My passport is red. '.repeat(10_000) };
+  await commandAt(place, options).ok('add');
+  await commandAt(place, options).ok('connect', claudeCode.name);
+
+  await user.chat();
+  const [found] = user.model.results();
+  expect(found.length).toBeGreaterThan(50_000);
+  expect(JSON.parse(found).results).toHaveLength(1);
+});

@@ -187,3 +187,12 @@ it('keeps every rule of an operation under another name', () => {
   const renamed = translate({ ...requestErasure, ...rules }, { action: 'forget' });
   expect(renamed).toMatchObject({ action: 'forget', categories: ['erasure', 'memory'], ...rules });
 });
+
+it('Claude Code is asked to load just the tools that the instructions name', async () => {
+  const { client } = await (await startHoldall()).connect();
+  const { tools } = await client.listTools();
+  const namesOf = (isWanted) => tools.filter(isWanted).map(({ name }) => name);
+  const named = namesOf(({ name }) => client.getInstructions().includes(name));
+  expect(named).toHaveLength(3);
+  expect(namesOf(({ _meta }) => _meta['anthropic/alwaysLoad'])).toEqual(named);
+});
