@@ -23,7 +23,8 @@ export async function openHoldall() {
       }
     },
     /** Gives `{path, passages: {text, score}[]}[]`, best first. */
-    search: async (query, limit) => (await call('memory_search', { query, limit })).results,
+    search: async (query, limit, filters) =>
+      (await call('memory_search', { query, limit, ...filters })).results,
     close: holdall.stop,
   };
 }

@@ -2,7 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { startHoldall } from '../support/holdall.js';
 import { modelsFolder } from '../support/parts.js';
 import { EVERYDAY_PAGES, UNANSWERABLE } from './everyday-set.js';
-import { connect, pathsOf, storePages } from './search-support.js';
+import { connect, numbered, pathsOf, storePages } from './search-support.js';
+
+const WITH_MODEL = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
 
 async function holdingEverydayPages(settings) {
   const holdall = await startHoldall({ settings });
@@ -47,8 +49,30 @@ describe('everyday notes, documents and code facts', () => {
   });
 
   test.skipIf(!modelsFolder)('are found with the model', async () => {
-    const settings = { HOLDALL_EMBEDDER: '', HOLDALL_MODELS: modelsFolder };
-    const tally = await measure(await holdingEverydayPages(settings));
-    expectAtMost(tally, { notFirst: 5, notInThree: 1, wronglyWeak: 9, wronglySure: 0 });
+    const tally = await measure(await holdingEverydayPages(WITH_MODEL));
+    expectAtMost(tally, { notFirst: 5, notInThree: 1, wronglyWeak: 8, wronglySure: 0 });
+  });
+});
+
+test.skipIf(!modelsFolder)('a loose match is weak only where chance could explain it', async () => {
+  const holdall = await startHoldall({ settings: WITH_MODEL });
+  const { search } = await connect(holdall);
+  const query = 'which ingredients must I avoid?';
+  const others = (more) =>
+    numbered(300, (n) => ({ path: `${more.sensitivity}/${n}`, body: `Invoice ${n}.`, ...more }));
+  async function bestAfterStoring(pages) {
+    await storePages(holdall, pages);
+    await holdall.host.search.drain();
+    const [{ path, weak }] = (await search(query)).results;
+    return { path, weak };
+  }
+
+  const allergy = { path: 'allergy', title: 'Allergy', body: "I'm allergic to peanuts." };
+  const sure = { path: 'allergy', weak: undefined };
+  expect(await bestAfterStoring([allergy])).toEqual(sure);
+  expect(await bestAfterStoring(others({ sensitivity: 'sensitive' }))).toEqual(sure);
+  expect(await bestAfterStoring(others({ sensitivity: 'normal' }))).toEqual({
+    ...sure,
+    weak: true,
   });
 });

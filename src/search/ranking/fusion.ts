@@ -8,10 +8,6 @@ const GOOD_SHARE_OF_TERMS = 0.5;
 /** A passage that shares no term with the query must come this near to the best cosine. */
 const MIN_SHARE_OF_BEST_COSINE = 0.5;
 
-// Below both of these, true matches and chance ones score alike.
-const WEAK_COSINE_ABOVE_NOISE = 0.2;
-const WEAK_SHARE_OF_TERMS = 0.5;
-
 /** The best that the mask holds for a query. */
 export interface Scale {
   bestKeywords: number;
@@ -46,9 +42,4 @@ export function blend(
     const positive = (cosine + Math.abs(cosine)) * 0.5;
     scores[at] = isMatch * (keywords * perKeywords + positive * perCosine);
   }
-}
-
-export function isWeak({ bestKeywords, allKeywords, meaning }: Scale): boolean {
-  const byMeaning = meaning ? meaning.bestCosine - meaning.noiseFloor : 0;
-  return bestKeywords < allKeywords * WEAK_SHARE_OF_TERMS && byMeaning < WEAK_COSINE_ABOVE_NOISE;
 }

@@ -4,12 +4,13 @@ import type { Cosines } from '../vectors/cosines.ts';
 import { scoreKeywords } from './bm25.ts';
 import { type Conversations, conversationsIn, partAt } from './conversations.ts';
 import { weighDates } from './date-factors.ts';
-import { blend, isWeak, type Scale } from './fusion.ts';
+import { blend, type Scale } from './fusion.ts';
 import type { Mask } from './mask.ts';
 import { highestOf } from './top.ts';
 import { weighTurns } from './turn-factors.ts';
 import { scoreTurnKeywords } from './turn-keywords.ts';
 import { spreadMeaning } from './turn-meaning.ts';
+import { isWeak } from './weakness.ts';
 
 export interface Meaning {
   cosines: Cosines;
@@ -50,7 +51,7 @@ export function scorePassages(
   if (query.date) {
     weighDates(mask, query.date, unit);
   }
-  return { unit, isWeak: isWeak(scale) };
+  return { unit, isWeak: isWeak(scale, mask.passageCount) };
 }
 
 /** Returns the highest. */
