@@ -3,6 +3,7 @@ import { hashSecret } from '../keys/random.ts';
 import type { Channel } from '../pcp/audit-entry.ts';
 import { PcpError } from '../pcp/errors.ts';
 import type { Clock } from '../pcp/time.ts';
+import { isScimToken } from '../store/context/grants.ts';
 import type { Context } from '../store/host/contexts.ts';
 import type { HostRecords } from '../store/host/host-records.ts';
 import type { LinkedMember, Provider } from '../store/host/providers.ts';
@@ -92,7 +93,7 @@ export class Gate {
   /** A person's script. Its name is prefixed, so that it cannot pass for the command line. */
   async byManagementToken(token: string): Promise<Caller | undefined> {
     const admission = await this.host.admissions.byTokenHash(hashSecret(token), this.clock());
-    if (admission?.grant.kind !== 'management') {
+    if (admission?.grant.kind !== 'management' || isScimToken(admission.grant)) {
       return undefined;
     }
     const { context, grant } = admission;
@@ -102,6 +103,18 @@ export class Gate {
       `api:${grant.clientName}`,
     );
     return this.#withKeysOfToken({ ...person, managementToken: grant }, token);
+  }
+
+  /** An organization's provider, in the name of the admin who gave it the token. It can read no page. */
+  async byScimToken(token: string): Promise<Caller | undefined> {
+    const admission = await this.host.admissions.byTokenHash(hashSecret(token), this.clock());
+    if (!admission || !isScimToken(admission.grant)) {
+      return undefined;
+    }
+    const { context, grant, isAdmin } = admission;
+    const { principal, clientName } = grant;
+    const client = `scim:${clientName}`;
+    return { ...(await this.asHost(context)), principal, isAdmin, client, managementToken: grant };
   }
 
   /** A person who is signed in with a browser. */

@@ -20,6 +20,7 @@ import { downloadRoutes } from './download-routes.ts';
 import { checkHost } from './host-guard.ts';
 import { mcpRoutes } from './mcp-routes.ts';
 import { refuse } from './refuse.ts';
+import { scimRoutes } from './scim-routes.ts';
 
 const PROBES = ['/healthz', '/readyz', '/metrics'];
 
@@ -34,6 +35,7 @@ export function createApp(host: Host, monitoring: Hono<SiteEnv>): Hono<SiteEnv> 
   app.route('/', monitoring);
   app.route('/', mcpRoutes(host));
   app.route('/', apiRoutes(host));
+  app.route('/', scimRoutes(host));
   app.route('/', downloadRoutes(host));
   app.route('/', discoveryRoutes(host));
   app.route('/', oauthRoutes(host));

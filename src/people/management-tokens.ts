@@ -11,7 +11,9 @@ import { checkSubject } from './token-subject.ts';
 import { checkNameIsFree } from './tokens.ts';
 
 const DEFAULT_LIFETIME = 30 * DAY;
-const LONGEST_LIFETIME = 365 * DAY;
+export const LONGEST_LIFETIME = 365 * DAY;
+
+export const lifetimeSchema = z.int().positive().max(LONGEST_LIFETIME, 'must be at most 365 days');
 
 /**
  * Lets a script act as a person does at the management API. It is recorded as a grant with no
@@ -23,11 +25,7 @@ export const createManagementToken = defineOperation({
     name: labelSchema,
     /** Default: the caller. */
     principal: memberIdSchema.optional(),
-    lifetime_ms: z
-      .int()
-      .positive()
-      .max(LONGEST_LIFETIME, 'must be at most 365 days')
-      .default(DEFAULT_LIFETIME),
+    lifetime_ms: lifetimeSchema.default(DEFAULT_LIFETIME),
   }),
   output: z.object({ token: z.string(), grant: grantViewSchema }),
   admit: withoutToken(inPerson),

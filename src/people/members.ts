@@ -8,7 +8,7 @@ import { invalidInput } from '../pcp/validation.ts';
 import type { Principal } from '../store/context/principals.ts';
 import { giveRole } from './buckets/roles.ts';
 import { declareFeature } from './features.ts';
-import { endOpenOffers, offboard } from './members/offboarding.ts';
+import { offboard, stepDown } from './members/offboarding.ts';
 import {
   auditMember,
   memberIdSchema,
@@ -108,10 +108,7 @@ export const updateMember = defineOperation({
       };
       checkAdmin(call, after);
       if (status === 'suspended' || (before.isAdmin && !after.isAdmin)) {
-        await requireReplaceable(call, records, before);
-        if (before.isAdmin) {
-          await endOpenOffers(records);
-        }
+        await stepDown(call, records, before);
       }
       await records.principals.save(after);
       return viewMember(after, await records.principals.delegations());

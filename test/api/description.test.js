@@ -7,6 +7,8 @@ import { startHoldall } from '../support/holdall.js';
 
 /** The operations that have no route, under the reason why. */
 const UNROUTED = {
+  'A provider calls it, at the SCIM endpoint':
+    'listUsers showUser createUser replaceUser patchUser deleteUser',
   'It is made for assistants, and other routes give the same data':
     'contextBrief listPartitions requestErasure requestExport searchMemory',
   'An account spans contexts, and changes only on the pages that ask for its password':

@@ -41,7 +41,8 @@ AUD-05:
     - file: test/store/sealing.test.js
       name: "stores no write whose audit entry cannot be stored, and answers no read"
   reading: >-
-    Messages beyond twice a grant's rate limit get 429 unread, and so have no entry. On SQLite a
+    Messages beyond twice a grant's rate limit get 429 unread, and so have no entry. Nor has one that
+    MCP itself rejects, such as a call whose arguments are no object. On SQLite a
     read's entry is committed before the answer, but only changes wait for the disk.
 
 AUD-06:

@@ -402,4 +402,4 @@ AUTH-45:
     - docs/authorization.md#lifetimes
   reading: >-
     A stdio grant does not end when idle: it has no secret, and §3.1 puts it outside MCP
-    authorization.
+    authorization. Nor does a SCIM token, which can only suspend members and lasts a year at most.

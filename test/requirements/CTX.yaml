@@ -51,11 +51,14 @@ CTX-08:
     - docs/teams.md#contexts
 
 CTX-09:
+  tests:
+    - file: test/provider/scim.test.js
+      name: a member whom the provider deprovisions loses every way in at once
   docs:
-    - docs/single-sign-on.md#when-somebody-leaves
+    - docs/single-sign-on.md#scim
   reading: >-
-    Not met. There is no SCIM, so a member whom the provider disables must be suspended or removed
-    here too.
+    Once an admin has set up SCIM, a deactivation or a deletion at the provider suspends the member.
+    Removing or resuming them stays an admin's step.
 
 CTX-10:
   tests:

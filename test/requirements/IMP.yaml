@@ -11,6 +11,10 @@ IMP-02:
       name: "writes nothing of an archive that fails a check, nor takes it for a folder of notes"
     - file: test/import/archives.test.js
       name: "warns of another controller and of more readers, and reports what it cannot take"
+  reading: >-
+    A wrapper folder, an operating system's litter and an unlisted manifest.signature.json are passed
+    over, so that an archive can be unpacked and packed again. A leap second, or a member named
+    __proto__, fails an archive that PCP's schemas accept.
 
 IMP-03:
   tests:
@@ -49,10 +53,12 @@ IMP-05:
       name: "reads a date that has one meaning, and refuses one that has two"
     - file: test/import/archives.test.js
       name: "brings nothing erased back from an older archive, in any mode"
+    - file: test/import/archives.test.js
+      name: "keeps null under an x_ key through an import, a replacement and a revert"
   reading: >-
     An archive is checked whole first, but an import that is stopped keeps its pages. x_edited_by
     moves into x_import.fields, and so does an updated that is older than the page which it
-    replaces.
+    replaces. A page that still waits for review gets no revision: its path is a skipped conflict.
 
 IMP-06:
   tests:

@@ -149,13 +149,17 @@ MEM-18:
       name: archived pages come only when asked for, and expired ones never
     - file: test/search/filters.test.js
       name: archived pages come after current ones, however well they match
+    - file: test/search/filters.test.js
+      name: a stale or archived page that is asked for is not crowded out by fainter matches
     - file: test/memory/brief.test.js
       name: gives the profile and what bears on the focus, and then what is recent and current
     - file: test/memory/write.test.js
       name: returns nothing of an expired page, and frees its path
   reading: >-
-    A brief whose focus matches only stale pages shows those before recent ones. An existing page
-    cannot be given an expires that has passed, since that would destroy its history.
+    Current pages come first within each result: stale and archived ones that are asked for compete
+    with them for a place in it. A brief whose focus matches only stale pages shows those before
+    recent ones. An existing page cannot be given an expires that has passed, since that would
+    destroy its history.
 
 MEM-19:
   tests:

@@ -58,6 +58,8 @@ PROF-08:
   tests:
     - file: test/profile/profile.test.js
       name: "%s takes no data"
+    - file: test/restore/refusals.test.js
+      name: "refuses unsafe, damaged and invalid archives by their cause, with nothing written"
     - file: test/profile/extensions.test.js
       name: a bad schema or name is refused with the cause, and nothing is fetched
 

@@ -73,7 +73,8 @@ SEC-10:
     - file: test/mcp/tools.test.js
       name: "A25: gives the page in both forms, framed so that its text cannot break out"
   reading: >-
-    A bucket's label and description are framed too, with the kind partition. The genesys and
+    Where a bucket has a label or description, buckets are framed too, with the kind partition.
+    The genesys and
     chatgpt toolsets answer in plain JSON, and are outside the claim.
 
 SEC-11:
@@ -87,7 +88,8 @@ SEC-12:
       name: "puts no stored text in instructions, descriptions, prompts or errors"
   reading: >-
     A failed replace_section lists the page's headings, framed as data, after a message that holds
-    none. A connection's tool has the description that its owner approved.
+    none. A connection's tool has the description that its owner approved. A conflict over case gives
+    the stored spelling of the path that was sent, if the caller can read that page.
 
 SEC-13:
   tests:

@@ -59,6 +59,8 @@ TOOL-07:
       name: answers each in both forms, valid under its own schema and under PCP’s
     - file: test/mcp/tools.test.js
       name: "A25: gives the page in both forms, framed so that its text cannot break out"
+    - file: test/mcp/untrusted.test.js
+      name: "repeats a result that has no stored text as plain JSON, and frames only kinds of PCP"
 
 TOOL-08:
   tests:
@@ -71,7 +73,7 @@ TOOL-08:
   reading: >-
     A blank option, such as "", "null" or limit 0, counts as absent, and a list or number sent as a
     string is decoded. A tool that changes or exports something refuses an argument that it does not
-    have.
+    have. An id or revision that no page could have is invalid_input.
 
 TOOL-09:
   tests:

@@ -4,6 +4,7 @@ import { toUtc } from '../../pcp/time.ts';
 import type { ToolsetName } from '../../pcp/toolsets.ts';
 import type { GrantView } from '../../people/grant-view.ts';
 import { createManagementToken } from '../../people/management-tokens.ts';
+import { createScimToken } from '../../people/scim/token.ts';
 import { createToken, rotateToken } from '../../people/tokens.ts';
 import { addLimitOptions, describeLimits, type LimitOptions, limitsOf } from '../grant-limits.ts';
 import { findGrant, printGrants, revokeByName } from '../grant-views.ts';
@@ -18,6 +19,7 @@ interface CreateOptions extends LimitOptions {
   principal?: string;
   for?: string;
   management?: boolean;
+  scim?: boolean;
 }
 
 export function addTokenCommand(program: Command): void {
@@ -40,11 +42,20 @@ export function addTokenCommand(program: Command): void {
         'for the management API, not for MCP (ends after 30d by default)',
       ).conflicts(['scopes', 'tools', 'for', 'buckets', 'review']),
     )
+    .addOption(
+      new Option(
+        '--scim',
+        "for an organization's provider, to suspend who has left (ends after 365d by default)",
+      ).conflicts(['scopes', 'tools', 'for', 'buckets', 'review', 'principal', 'management']),
+    )
     .action((name: string, options: CreateOptions, command: Command) =>
       withSession(command, async (session) => {
         const { run } = session;
         if (options.management) {
           return printManagementToken(run, name, options);
+        }
+        if (options.scim) {
+          return printScimToken(run, name, options);
         }
         const made = await run(createToken, {
           name,
@@ -106,6 +117,19 @@ async function printManagementToken(
   await print(token);
   const until = endOfToken(grant);
   say(`Copy it now: it is not shown again. It can do what ${grant.principal} can until ${until}.`);
+}
+
+async function printScimToken(
+  run: Session['run'],
+  name: string,
+  { expires }: CreateOptions,
+): Promise<void> {
+  const { token, grant, path } = await run(createScimToken, { name, lifetime_ms: expires });
+  await print(token);
+  say(
+    `Copy it now: it is not shown again. It can list and suspend members until ${endOfToken(grant)}.`,
+  );
+  say(`The provider's base URL is this server's public URL, followed by ${path}`);
 }
 
 function endOfToken({ expires, idle_until }: GrantView): string {

@@ -2,6 +2,7 @@ import type { Call } from '../../access/operation.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { Principal } from '../../store/context/principals.ts';
 import { revokeGrants } from '../grants.ts';
+import { requireReplaceable } from './roll.ts';
 
 /** PCP §9.2.4. Their pages stay, under their name, and their buckets fall to the controller. */
 export async function offboard(
@@ -38,6 +39,18 @@ export async function offboard(
   // Unbinding lets the same person be invited again, under a new id.
   await records.principals.save({ ...member, status: 'removed', isAdmin: false, accountId: null });
   return { revoked_grants, kept_buckets: owned.map(({ name }) => name) };
+}
+
+/** Comes before a member is suspended, or stops being an admin. */
+export async function stepDown(
+  call: Call,
+  records: ContextRecords,
+  member: Principal,
+): Promise<void> {
+  await requireReplaceable(call, records, member);
+  if (member.isAdmin) {
+    await endOpenOffers(records);
+  }
 }
 
 /** Whoever loses a controller's powers could win them back with a link or an offer that they made. */

@@ -84,12 +84,20 @@ function toColumns(terms: GrantTerms) {
   };
 }
 
+/** No client can be given it. It marks a management token that is only for the SCIM endpoint. */
+export const SCIM_SCOPE = 'member:suspend';
+
+export function isScimToken({ kind, scopes }: Grant): boolean {
+  return kind === 'management' && scopes.includes(SCIM_SCOPE);
+}
+
 /**
  * When a grant ends unless it is used (PCP §3.4). An OAuth grant's date moves with each refresh. A
- * stdio grant has no secret that could be left lying about, so it does not end.
+ * stdio grant has no secret that could be left lying about, so it does not end. A provider may have
+ * nothing to say for months, and must be heard when somebody leaves.
  */
 export function endOf(grant: Grant): number | null {
-  if (grant.kind === 'oauth' || grant.kind === 'stdio') {
+  if (grant.kind === 'oauth' || grant.kind === 'stdio' || isScimToken(grant)) {
     return grant.expiresAt;
   }
   const idleUntil = (grant.lastUsedAt ?? grant.createdAt) + IDLE_DAYS * DAY;

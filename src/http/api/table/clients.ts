@@ -5,6 +5,7 @@ import { editGrant } from '../../../people/grant-changes.ts';
 import { listGrants, revokeGrant } from '../../../people/grants.ts';
 import { createManagementToken } from '../../../people/management-tokens.ts';
 import { readmitGrant } from '../../../people/provider/policy.ts';
+import { createScimToken } from '../../../people/scim/token.ts';
 import { allowStdioClient } from '../../../people/stdio-grants.ts';
 import { createToken, rotateToken } from '../../../people/tokens.ts';
 import { CREATES, route } from '../route.ts';
@@ -18,6 +19,7 @@ export const CLIENT_ROUTES = [
   route('POST /grants/{id}/readmit', readmitGrant, 'Let the provider authorize a client again'),
   route('POST /tokens', createToken, 'Make an MCP token', CREATES),
   route('POST /management-tokens', createManagementToken, 'Make a management token', CREATES),
+  route('POST /scim-tokens', createScimToken, 'Make a token for the SCIM endpoint', CREATES),
   route('POST /stdio-clients', allowStdioClient, 'Allow a client that connects over stdio'),
 
   route('GET /client-progress', listClientProgress, 'Show how far each client got in connecting'),
