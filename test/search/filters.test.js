@@ -88,6 +88,14 @@ test('archived pages come after current ones, however well they match', async ()
   expect(found.results[0].score).toBeGreaterThan(found.results[1].score);
 });
 
+test('a stale page that matches a little better does not take the place of a current one', async () => {
+  const { search } = await holding([
+    { path: 'now', body: 'The quince is by the shed, behind the compost heap.' },
+    { path: 'before', lifecycle: 'stale', body: 'The quince is by the gate.' },
+  ]);
+  expect(pathsOf(await search('quince', { include_stale: true, limit: 1 }))).toEqual(['now']);
+});
+
 test('a stale or archived page that is asked for is not crowded out by fainter matches', async () => {
   const { search } = await holding([
     ...numbered(7, (n) => ({ path: `current${n}` })),

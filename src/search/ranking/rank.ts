@@ -65,8 +65,7 @@ export function rank(index: ContextIndex, query: Query): Ranking {
   const { current, archived, stale } = bestPages(mask, selection.validAt, end + 1);
   const showsStale = query.includeStale || current.length + archived.length === 0;
   const others = [...archived, ...(showsStale ? stale : [])].sort(byScore);
-  // They compete for a place, or enough faint matches would hide the page that was asked for.
-  const ordered = [...current, ...others].sort((a, b) => b.score - a.score);
+  const ordered = [...current, ...others].sort((a, b) => claimOf(b) - claimOf(a));
   const chosen = ordered.slice(offset, end);
   // Their scores then put them below every current page of this result (PCP §5.5).
   const otherFactor = (chosen.findLast(isCurrent)?.score ?? unit) / unit / 2;
@@ -77,6 +76,9 @@ export function rank(index: ContextIndex, query: Query): Ranking {
 }
 
 const isCurrent = ({ standing }: Candidate): boolean => standing === 'current';
+
+/** A page that is out of date takes a current one's place only if it matches twice as well. */
+const claimOf = (one: Candidate): number => (isCurrent(one) ? one.score : one.score / 2);
 
 const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || newestFirst(a, b);
 
