@@ -6,6 +6,7 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
+import { ARGON2_COST, loadArgon2 } from './argon2.ts';
 import {
   KEY_BYTES,
   newKeyMaterial,
@@ -14,9 +15,6 @@ import {
   toSealingKey,
   unseal,
 } from './cipher.ts';
-
-/** RFC 9106's choice for machines with little memory, on one lane. The variant is Argon2id. */
-export const ARGON2_COST = { memoryCost: 64 * 1024, timeCost: 3, parallelism: 1 };
 
 /** What precedes the 32 bytes of an X25519 private key in PKCS #8 (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b656e04220420', 'hex');
@@ -53,8 +51,7 @@ export class Opener {
     passphrase: string,
     { salt, ...cost }: Stretching,
   ): Promise<Opener> {
-    // Native code, which a start without a passphrase need not load.
-    const { hashRaw } = await import('@node-rs/argon2');
+    const { hashRaw } = await loadArgon2();
     const options = { ...cost, salt: Buffer.from(salt, 'base64url') };
     return Opener.of(contextId, await hashRaw(passphrase.normalize('NFKC'), options));
   }

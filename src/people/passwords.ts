@@ -1,6 +1,5 @@
-import { hash, verify } from '@node-rs/argon2';
 import { z } from 'zod';
-import { ARGON2_COST } from '../keys/opener.ts';
+import { ARGON2_COST, loadArgon2 } from '../keys/argon2.ts';
 
 export const MIN_PASSWORD_LENGTH = 12;
 const MAX_PASSWORD_LENGTH = 256;
@@ -12,7 +11,8 @@ export const passwordSchema = z
   .max(MAX_PASSWORD_LENGTH, `must have at most ${MAX_PASSWORD_LENGTH} characters`);
 
 /** Slow on purpose, so never call it inside a transaction. */
-export function hashPassword(password: string): Promise<string> {
+export async function hashPassword(password: string): Promise<string> {
+  const { hash } = await loadArgon2();
   return hash(normalized(password), ARGON2_COST);
 }
 
@@ -22,6 +22,7 @@ export async function isPassword(password: string, stored: string | undefined): 
     await hashPassword(password);
     return false;
   }
+  const { verify } = await loadArgon2();
   return verify(stored, normalized(password));
 }
 
