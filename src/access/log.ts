@@ -25,7 +25,7 @@ function stderr(): DestinationStream {
 }
 
 /** Leaves out the message: a parser's or a database's may quote the content that it choked on. */
-function describeError(error: unknown): object {
+export function describeError(error: unknown): object {
   if (!(error instanceof Error)) {
     return { type: typeof error };
   }

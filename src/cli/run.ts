@@ -13,6 +13,10 @@ export async function run(args: readonly string[]): Promise<number> {
     return await dispatch(args, await commandsFor(args));
   } catch (error) {
     fail(explain(error));
+    if (process.env.HOLDALL_LOG === 'debug') {
+      const { describeError } = await import('../access/log.ts');
+      say(JSON.stringify(describeError(error)));
+    }
     return 1;
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeDatabase } from '../../src/cli/storage.ts';
 import { welcome } from '../../src/cli/welcome.ts';
-import { commandAt } from '../support/command.js';
+import { commandAt, runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
 import { emptyPlace, tempFolder } from '../support/places.js';
 
@@ -18,6 +18,15 @@ test.each([
   [['profile', 'set', '{name'], /not JSON/],
 ])('%j fails with one line that says what to do', async (args, advice) => {
   expect(await commandAt(await emptyPlace()).fails(...args)).toMatch(advice);
+});
+
+test('with HOLDALL_LOG=debug a failure also says where it happened', async () => {
+  const place = await emptyPlace('sqlite', { HOLDALL_LOG: 'debug' });
+  const { code, stderr } = await runCommand(place, ['show', 'nothing']);
+  const [advice, where] = stderr.trim().split('\n').slice(-2);
+  expect(code).toBe(1);
+  expect(advice).toMatch(/^holdall: no page/);
+  expect(JSON.parse(where).stack.length).toBeGreaterThan(0);
 });
 
 test('the profile and its extensions are managed, and the log tells of it', async () => {
