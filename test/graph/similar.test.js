@@ -42,6 +42,13 @@ it.each([
   ['Noor likes green tea.', "Noor doesn't like green tea.", true],
   ['Ich vertrage Erdnüsse.', 'Ich vertrage keine Erdnüsse.', true],
   ['Noor likes green tea.', 'Noor likes green tea a lot.', false],
+  ['I take tea with lemon.', 'I take tea with lemon, no sugar.', false],
+  ['Noor eats fish.', 'Noor no longer eats fish.', true],
+  ['Ich mag Kaffee.', 'Ich mag Kaffee nicht.', true],
+  ['[[Noor]] lives in [[Porto]].', '[[Noor]] lives in [[Ghent]].', true],
+  ['Paint for [[Garden shed plan]].', 'Timber for [[Garden shed plan]].', false],
+  ['Read https://example.org/shed/plan', 'Print https://example.org/shed/plan', false],
+  ['Read [it](garden/shed/plan.md)', 'Print [it](garden/shed/plan.md)', false],
   ['Room 1 is blue. Room 2 is blue.', 'Room 1 is blue. Room 2 is blue.', false],
 ])('"%s" and "%s" may conflict: %s', async (first, second, conflicts) => {
   const { write } = await start();

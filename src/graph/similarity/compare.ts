@@ -4,6 +4,7 @@ import { queryTermsOf, termsOf } from '../../search/text/terms.ts';
 /** Only a page's opening is compared, which bounds what a write can cost. */
 const OPENING_LENGTH = 1200;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/;
+const LINK = /\[\[[^[\]]*\]\]|\]\([^()\s]*\)|https?:\/\/\S+/g;
 const MIN_SHARE_OF_SHORTER = 0.65;
 const MIN_SHARE_OF_LONGER = 0.5;
 /** As terms: stemmed, and without accents. */
@@ -21,7 +22,10 @@ export interface Wording {
 interface Sentence {
   text: string;
   words: ReadonlySet<string>;
-  denies: boolean;
+  /** Its words outside links. */
+  prose: ReadonlySet<string>;
+  /** What follows its first negation, if it has one. */
+  denied?: readonly string[];
 }
 
 export function wordingOf(title: string, body: string): Wording {
@@ -50,25 +54,41 @@ function sentencesOf(wording: Wording): Map<string, Sentence> {
   wording.sentences ??= new Map(
     wording.opening.split(SENTENCE_END).map((text) => {
       const words = termsOf(text);
-      const denies = words.some((word) => NEGATIONS.has(word));
-      return [words.join(' '), { text, words: new Set(words), denies }];
+      const negation = words.findIndex((word) => NEGATIONS.has(word));
+      const denied = negation < 0 ? undefined : words.slice(negation + 1);
+      const unlinked = text.replace(LINK, ' ');
+      const prose = new Set(unlinked === text ? words : termsOf(unlinked));
+      return [words.join(' '), { text, words: new Set(words), prose, denied }];
     }),
   );
   return wording.sentences;
 }
 
 function differsInDetail(a: Sentence, b: Sentence): boolean {
-  const [short, long] = a.words.size <= b.words.size ? [a, b] : [b, a];
-  const shared = [...short.words].filter((word) => long.words.has(word)).length;
-  const isAlike =
-    shared >= Math.max(2, short.words.size * MIN_SHARE_OF_SHORTER) &&
-    shared >= long.words.size * MIN_SHARE_OF_LONGER;
-  if (!isAlike) {
+  // A link can be the detail that differs. But to point at the same page is not to say the same.
+  if (!areAlike(a.words, b.words) || !areAlike(a.prose, b.prose)) {
     return false;
   }
+  const [short, long] = a.words.size <= b.words.size ? [a, b] : [b, a];
   // Its words without "the", "is" and their like.
   const telling = queryTermsOf(short.text);
-  const sharesSubject = telling.some((word) => long.words.has(word));
+  const sharesSubject = telling.some((word) => short.prose.has(word) && long.prose.has(word));
   const swapsDetail = telling.some((word) => !long.words.has(word));
-  return sharesSubject && (swapsDetail || a.denies !== b.denies);
+  return sharesSubject && (swapsDetail || denies(a, b) || denies(b, a));
+}
+
+function areAlike(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return (
+    shared >= Math.max(2, Math.min(a.size, b.size) * MIN_SHARE_OF_SHORTER) &&
+    shared >= Math.max(a.size, b.size) * MIN_SHARE_OF_LONGER
+  );
+}
+
+/** "Tea with lemon, no sugar" only adds to "tea with lemon". Some languages put "not" last. */
+function denies({ denied }: Sentence, other: Sentence): boolean {
+  if (!denied || other.denied) {
+    return false;
+  }
+  return denied.length === 0 || denied.some((word) => other.words.has(word));
 }
