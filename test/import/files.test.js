@@ -99,6 +99,23 @@ it('B20, B21: loses nothing of ordinary or invalid frontmatter', async () => {
   expect(pages['ruled.md'].body).toBe('---\nJust prose.\n---\nC');
 });
 
+it('dates a note by the day that opens its name, unless it states one', async () => {
+  const pages = await (await start()).read({
+    'Daily/2025-11-04.md': 'Sleet.',
+    '2025-11-12 Retro.md': 'Went well.',
+    '2025-11-13.md': '---\ndate: 2025-01-02\n---\nStated.',
+    '2025-02-30.md': 'No such day.',
+    '2025-11-1400.md': 'A part number.',
+  });
+  const days = Object.entries(pages).map(([name, page]) => [name, page.frontmatter.source.at]);
+  expect(Object.fromEntries(days.filter(([, day]) => day))).toEqual({
+    'Daily/2025-11-04.md': '2025-11-04',
+    '2025-11-12 Retro.md': '2025-11-12',
+    '2025-11-13.md': '2025-01-02',
+  });
+  expect(days).toHaveLength(5);
+});
+
 it('reads a date that has one meaning, and refuses one that has two', () => {
   const spellings = [
     '2026-03-14 15:30',

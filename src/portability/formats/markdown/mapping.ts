@@ -45,7 +45,7 @@ export function mapFrontmatter(data: JsonObject): Mapped {
   return mapped;
 }
 
-function sourceAt(at: string | undefined): JsonObject | undefined {
+export function sourceAt(at: string | undefined): JsonObject | undefined {
   return at ? { at } : undefined;
 }
 

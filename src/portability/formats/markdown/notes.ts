@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sha256Of } from '../../../keys/sha256.ts';
 import type { JsonObject } from '../../../pcp/json.ts';
-import { toUtcIfSet } from '../../../pcp/time.ts';
+import { dateOrTimeSchema, toUtcIfSet } from '../../../pcp/time.ts';
 import { wikilinksIn } from '../../../pcp/wikilinks.ts';
 import { bytesOf, headOf, isHidden } from '../../import/content.ts';
 import type { Format, Incoming, IncomingPage } from '../../import/format.ts';
@@ -10,7 +10,7 @@ import { decodeText } from '../../import/text.ts';
 import { eachFile } from '../../import/unreadable.ts';
 import type { SourceFile } from '../../source/source.ts';
 import { readFrontmatter } from './loose-frontmatter.ts';
-import { mapFrontmatter } from './mapping.ts';
+import { mapFrontmatter, sourceAt } from './mapping.ts';
 import { NoteNames } from './note-names.ts';
 
 export const NOTE_EXTENSION = /\.(md|markdown)$/i;
@@ -81,6 +81,7 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
   }
   frontmatter.title ??= defaultTitle(file.name, body, path);
   frontmatter.updated ??= toUtcIfSet(file.modified);
+  frontmatter.source ??= sourceAt(dayInName(stem));
   if (isBasicMemory) {
     frontmatter.type ??= 'semantic';
   }
@@ -93,6 +94,12 @@ async function readNote(file: SourceFile, isBasicMemory: boolean): Promise<Incom
     fields: path === stem ? fields : { file: file.name, ...fields },
     note: text.trim() === '' ? 'is empty' : notes.join('. ') || undefined,
   };
+}
+
+/** A daily note or a meeting's minutes tell of the day that opens their name. */
+function dayInName(stem: string): string | undefined {
+  const day = /^\d{4}-\d\d-\d\d(?!\d)/.exec(posix.basename(stem))?.[0];
+  return dateOrTimeSchema.safeParse(day).data;
 }
 
 function stemOf(name: string): string {
