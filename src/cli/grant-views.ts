@@ -49,10 +49,7 @@ export async function findGrant(
   nameOrId: string,
   kind?: Kind,
 ): Promise<GrantView> {
-  const grants = await grantsOf(session, kind);
-  // The id comes first: a client chooses its own name, and could pick another's id.
-  const byId = grants.find((grant) => grant.id === nameOrId);
-  const matches = byId ? [byId] : withName(grants, nameOrId.trim());
+  const matches = withIdOrName(await grantsOf(session, kind), nameOrId);
   const [grant] = matches;
   if (!grant) {
     const listing = kind ? 'holdall token list' : 'holdall grants';
@@ -63,6 +60,21 @@ export async function findGrant(
     throw new UsageError(`several grants have that name. Name one by its id: ${ids}`);
   }
   return grant;
+}
+
+/** Every grant that a client has had: what it did matters most once it has been disconnected. */
+export async function grantsEverOf(session: Session, nameOrId: string): Promise<GrantView[]> {
+  const matches = withIdOrName(await grantsOf(session, undefined, true), nameOrId);
+  if (matches.length === 0) {
+    throw new UsageError('no grant has that name or id. See: holdall grants --all');
+  }
+  return matches;
+}
+
+/** The id comes first: a client chooses its own name, and could pick another's id. */
+function withIdOrName(grants: GrantView[], nameOrId: string): GrantView[] {
+  const byId = grants.find((grant) => grant.id === nameOrId);
+  return byId ? [byId] : withName(grants, nameOrId.trim());
 }
 
 /** The dashboard writes `claude-code` as Claude Code. */

@@ -97,7 +97,7 @@ export async function atAddress<T>(
   });
 }
 
-function isNotFound(error: unknown): boolean {
+export function isNotFound(error: unknown): boolean {
   return error instanceof PcpError && error.code === 'not_found';
 }
 

@@ -7,6 +7,7 @@ import { addConformanceCommand } from './commands/conformance.ts';
 import { addConsolidateCommand } from './commands/consolidate.ts';
 import { addContextCommand } from './commands/context.ts';
 import { addDeleteCommand } from './commands/delete.ts';
+import { addEditCommand } from './commands/edit.ts';
 import { addEmbedCommand } from './commands/embed.ts';
 import { addEraseCommand } from './commands/erase.ts';
 import { addGrantsCommand } from './commands/grants.ts';
@@ -36,6 +37,7 @@ import { addBackupCommand } from './export/backup.ts';
 import { addExportCommand } from './export/command.ts';
 import { addKeepingCommands } from './graph/keeping.ts';
 import { addLinkCommands } from './graph/links.ts';
+import { addMergeCommand } from './graph/merge.ts';
 import { addTidyingCommands } from './graph/tidying.ts';
 import { addKeysCommand } from './keys/command.ts';
 
@@ -60,6 +62,7 @@ export const COMMANDS = [
   addProfileCommand,
 
   heading('Correct and undo'),
+  addEditCommand,
   addMoveCommand,
   addRevertCommand,
   addDeleteCommand,
@@ -70,6 +73,7 @@ export const COMMANDS = [
   addLinkCommands,
   addKeepingCommands,
   addTidyingCommands,
+  addMergeCommand,
   addConsolidateCommand,
 
   heading('Choose who sees what'),

@@ -6,7 +6,9 @@ import type { Oversight } from '../access/progress.ts';
 import type { Host, Services } from '../host/host.ts';
 import { readSettings } from '../host/settings.ts';
 import type { Opener } from '../keys/opener.ts';
+import { PcpError } from '../pcp/errors.ts';
 import type { Context } from '../store/host/contexts.ts';
+import { inContext } from './advice.ts';
 import { UsageError } from './failure.ts';
 import { requirePassphrase } from './passphrase.ts';
 
@@ -35,7 +37,13 @@ export async function withSession(
   const { openHost } = await import('../host/host.ts');
   const host = await openHost(settings);
   try {
-    await work(await sessionAt(host, command.optsWithGlobals().context));
+    const session = await sessionAt(host, command.optsWithGlobals().context);
+    await work(session).catch((error: unknown) => {
+      if (error instanceof UsageError || error instanceof PcpError) {
+        error.message = inContext(session, error.message);
+      }
+      throw error;
+    });
   } finally {
     await host.close();
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createBucket } from '../../src/people/buckets/create.ts';
+import { folderWith } from '../import/samples.js';
 import { commandAt, runCommand } from '../support/command.js';
 import { startHoldall } from '../support/holdall.js';
 import { connectOverHttp } from '../support/mcp-client.js';
@@ -81,4 +82,19 @@ test('sharing a personal bucket leads to a copy, which says who can read it', as
   await ok(...share, '--context', 'team');
   expect(await fails('bucket', 'copy', 'trip', '--to', 'team')).toContain('human:guest (viewer)');
   expect(pathsOf(await (await team.connect('human:guest')).call('memory_list'))).toEqual(['route']);
+});
+
+test('an import that waits for review is approved by the command that it suggests', async () => {
+  const { holdall, said, ok, fails } = await start();
+  const { call } = await connectOverHttp(
+    holdall.url,
+    (await ok('token', 'create', 'noisy', '--review')).trim(),
+  );
+  await call('memory_write', { path: 'idea', body: 'new' });
+
+  const advice = await said('import', await folderWith({ 'a.md': 'One', 'b.md': 'Two' }));
+  const approve = /all: holdall (.*)/.exec(advice)[1].split(' ');
+  expect(await fails(...approve)).toContain('approves every proposal of that client: 2');
+  await ok(...approve, '--yes');
+  expect(pathsOf(await call('memory_list'))).toEqual(['a', 'b']);
 });

@@ -16,4 +16,14 @@ it('finds a conflict, settles it and archives what has faded, at the command lin
   expect(await ok('links', 'porto')).toMatch(/ghent +supersedes +porto/);
   expect(await json('faded', '--archive', '--yes')).toEqual({ archived: 1 });
   expect(await list()).toEqual(['ghent']);
+
+  await ok('edit', 'porto', '--no-archived', '--tags', 'home');
+  await ok('add', 'Since May.', '--path', 'porto', '--append', '--tags', 'past');
+  await ok('merge', 'porto', 'ghent');
+  await ok('edit', 'ghent', '--sensitive');
+  expect(await list()).toEqual([]);
+  expect(await json('show', 'ghent')).toMatchObject({
+    body: 'I live in Ghent.\n\nI live in Porto.\nSince May.',
+    frontmatter: { tags: ['home', 'past'], sensitivity: 'sensitive' },
+  });
 }, 60_000);

@@ -1,17 +1,20 @@
 import { type Command, Option } from 'commander';
 import { addPage } from '../../memory/add-page.ts';
+import { readPage } from '../../memory/read-page.ts';
 import { titleFrom } from '../../memory/titles.ts';
 import { writePage } from '../../memory/write-page.ts';
 import { PcpError } from '../../pcp/errors.ts';
 import { withoutAbsent } from '../../pcp/json.ts';
 import { pathSchema } from '../../pcp/names.ts';
 import { splitFrontmatter } from '../../pcp/page-file.ts';
+import { commandFor } from '../advice.ts';
 import { existingBucketName } from '../buckets/views.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { bucketOption, commaList, type JsonOption, jsonOption } from '../options.ts';
-import { pathMeant, printReceipt } from '../page-reference.ts';
-import { withSession } from '../session.ts';
+import { say } from '../output.ts';
+import { isNotFound, pathMeant, printReceipt } from '../page-reference.ts';
+import { type Session, withSession } from '../session.ts';
 import { readText } from '../text-input.ts';
 
 interface Options extends JsonOption {
@@ -32,7 +35,7 @@ export function addAddCommand(program: Command): void {
     .option('--file <file>', 'a text or Markdown file')
     .option('--title <title>', 'default: the first line')
     .option('--path <path>', 'default: made from the title, under notes/')
-    .option('--tags <tags>', 'separated by commas', commaList)
+    .option('--tags <tags>', 'separated by commas; --append adds them to those it has', commaList)
     .addOption(bucketOption('the bucket to keep it in'))
     .option('--sensitive', 'hide it from clients that lack memory.sensitive:read')
     .option('--append', 'add to the page at --path')
@@ -52,12 +55,14 @@ async function add(words: string[], options: Options, command: Command): Promise
   await withSession(command, async (session) => {
     const { run } = session;
     const bucket = await existingBucketName(session, options.bucket);
-    const page = withOptions(text, { ...options, bucket });
     const path = typed && mode !== 'create' ? await pathMeant(session, typed) : typed;
     // Appending to a path where no page is would make one, so a namesake is only a guess.
     if (path !== typed && (mode === 'replace' || pathSchema.safeParse(typed).success)) {
       await confirm(command, `This ${mode === 'replace' ? 'replaces' : 'appends to'} ${path}.`);
     }
+    const earlierTags = path && options.append && options.tags ? await tagsAt(session, path) : [];
+    const tags = options.tags && [...new Set([...earlierTags, ...options.tags])];
+    const page = withOptions(text, { ...options, bucket, tags });
     const saving =
       path === undefined ? run(addPage, page) : run(writePage, { ...page, path, mode });
     const receipt = await saving.catch((error: unknown) => {
@@ -65,7 +70,21 @@ async function add(words: string[], options: Options, command: Command): Promise
       throw isTaken ? new UsageError('that path is taken. Add --append or --replace.') : error;
     });
     await printReceipt(receipt, options);
+    if (receipt.similar && !options.json) {
+      say(`To do that: ${commandFor(session, `link ${receipt.path} supersedes PATH`)}`);
+    }
   });
+}
+
+async function tagsAt({ run }: Session, path: string): Promise<string[]> {
+  try {
+    return (await run(readPage, { path })).frontmatter.tags ?? [];
+  } catch (error) {
+    if (isNotFound(error)) {
+      return [];
+    }
+    throw error;
+  }
 }
 
 function modeOf({ append, replace }: Options): 'create' | 'append' | 'replace' {

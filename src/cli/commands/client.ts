@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addClient, listClients, removeClient } from '../../oauth/clients/preregistered.ts';
+import { commandFor } from '../advice.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
 import { localTime, print, printJson, printListing, say, table } from '../output.ts';
 import { type Session, withSession } from '../session.ts';
@@ -65,8 +66,8 @@ async function add({ run }: Session, name: string, options: AddOptions): Promise
   }
 }
 
-async function list({ run }: Session, options: JsonOption): Promise<void> {
-  const { clients } = await run(listClients);
+async function list(session: Session, options: JsonOption): Promise<void> {
+  const { clients } = await session.run(listClients);
   await printListing(options, {
     json: { clients },
     heading: ['NAME', 'ID', 'AUTHENTICATION', 'ADDED', 'REDIRECTS'],
@@ -77,7 +78,7 @@ async function list({ run }: Session, options: JsonOption): Promise<void> {
       localTime(client.created),
       client.redirect_uris.join(' '),
     ]),
-    whenEmpty: 'No client was added. Most register themselves: see holdall grants.',
+    whenEmpty: `No client was added. Most register themselves: see ${commandFor(session, 'grants')}.`,
   });
 }
 

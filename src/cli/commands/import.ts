@@ -96,6 +96,7 @@ async function importFrom(session: Session, request: Request): Promise<void> {
     if (hasProposals && session.context.features.includes('review') && !options.approve) {
       const review = commandFor(session, 'review');
       say(`New pages wait for review, so no assistant sees them yet: see "${review}".`);
+      say(`To approve them all: ${commandFor(session, 'review approve --client cli')}`);
     }
   } finally {
     await contents.close();

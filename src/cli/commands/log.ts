@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import { dateOrTimeSchema, startOf, toUtc } from '../../pcp/time.ts';
 import { listAudit } from '../../people/audit.ts';
-import { findGrant } from '../grant-views.ts';
+import { grantsEverOf } from '../grant-views.ts';
 import { duration, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, printListing, type Row } from '../output.ts';
 import { collect } from '../paging.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
 
 interface Options extends JsonOption {
   limit: number;
@@ -23,27 +23,46 @@ export function addLogCommand(program: Command): void {
     .option('--limit <count>', 'how many entries', wholeNumber(1), 50)
     .option('--since <time>', 'how far back, such as 12h or 30d, or a date', instantOrAgo)
     .addOption(
-      new Option('--client <name>', "only this connected assistant's calls").conflicts('grant'),
+      new Option(
+        '--client <name>',
+        "only this assistant's calls, even if it is disconnected",
+      ).conflicts('grant'),
     )
     .option('--grant <id>', "only this grant's calls")
     .option('--category <name>', 'such as memory.sensitive or profile.health')
     .addOption(jsonOption())
     .action((options: Options, command: Command) =>
       withSession(command, async (session) => {
-        const { client, category, since } = options;
-        const grant = client === undefined ? options.grant : (await findGrant(session, client)).id;
-        const { items: entries } = await collect(options.limit, async (position) => {
-          const found = await session.run(listAudit, { since, grant, category, ...position });
-          return { items: found.entries, cursor: found.next_cursor };
-        });
+        const entries = await entriesFor(session, options);
+        const isShared = session.context.kind !== 'personal';
         await printListing(options, {
           json: { entries },
           heading: ['WHEN', 'WHO', 'ACTION', 'RESULT', 'TOUCHED'],
-          rows: entries.map(describe),
+          rows: entries.map((entry) => describe(entry, isShared)),
           whenEmpty: 'The log has no such entries.',
         });
       }),
     );
+}
+
+async function entriesFor(session: Session, options: Options): Promise<AuditEntry[]> {
+  const { client, category, since, limit } = options;
+  const grants =
+    client === undefined
+      ? [options.grant]
+      : (await grantsEverOf(session, client)).map(({ id }) => id);
+  const lists: AuditEntry[][] = [];
+  for (const grant of grants) {
+    const { items } = await collect(limit, async (position) => {
+      const found = await session.run(listAudit, { since, grant, category, ...position });
+      return { items: found.entries, cursor: found.next_cursor };
+    });
+    lists.push(items);
+  }
+  const entries = lists.flat();
+  return lists.length > 1
+    ? entries.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, limit)
+    : entries;
 }
 
 function instantOrAgo(text: string): string {
@@ -51,13 +70,13 @@ function instantOrAgo(text: string): string {
   return toUtc(isInstant ? startOf(text) : Date.now() - duration(text));
 }
 
-function describe(entry: AuditEntry): Row {
+function describe(entry: AuditEntry, isShared: boolean): Row {
   const counts = Object.entries(entry.counts ?? {}).map(([name, count]) => `${count} ${name}`);
   // A client chooses its own name, so the channel tells it from the owner's own commands.
   const who = `${entry.client ?? entry.principal ?? 'unknown'} (${entry.channel})`;
   return [
     localTime(entry.at),
-    who,
+    isShared && entry.client && entry.principal ? `${entry.principal}: ${who}` : who,
     entry.action,
     [entry.outcome, ...counts].join(', '),
     entry.categories.join(', '),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { Cancelled, type Oversight } from '../../access/progress.ts';
+import { inContext } from '../advice.ts';
 import { addKeyOptions, type KeyOptions, readArchiveKeys } from '../archive-keys.ts';
 import { UsageError } from '../failure.ts';
 import { printRejection, printReport, warn } from '../import-report.ts';
@@ -59,7 +60,9 @@ async function restore(
       const report = await run(restoreFrom(plan), { dry_run: options.dryRun }, oversight);
       await printReport(report, options);
       if (!options.dryRun) {
-        nextSteps(plan).forEach(say);
+        for (const step of nextSteps(plan)) {
+          say(inContext(session, step));
+        }
         adviseEmbedding(session);
       }
     });

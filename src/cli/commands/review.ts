@@ -52,14 +52,14 @@ export function addReviewCommand(program: Command): void {
     );
 
   review
-    .command('approve <ids-or-paths...>')
+    .command('approve [ids-or-paths...]')
     .description('apply proposals')
+    .option('--client <name>', 'all those of this client; an import here is `cli`')
     .option('--overwrite', 'even over a page that has changed since; its text stays in history')
     .option('--note <text>', 'for their authors')
     .action((references: string[], options: Decision, command: Command) =>
       withSession(command, async (session) => {
-        const waiting = await proposals(session, {});
-        const chosen = references.map((reference) => pick(waiting, reference));
+        const chosen = await choose(session, references, options, command, 'approves');
         await resolve(session, chosen, options.overwrite ? OVERWRITE : 'approve', options);
       }),
     );
@@ -70,7 +70,10 @@ export function addReviewCommand(program: Command): void {
     .option('--client <name>', 'all those of this client')
     .option('--note <text>', 'for their authors')
     .action((references: string[], options: Decision, command: Command) =>
-      withSession(command, (session) => reject(session, references, options, command)),
+      withSession(command, async (session) => {
+        const chosen = await choose(session, references, options, command, 'rejects');
+        await resolve(session, chosen, 'reject', options);
+      }),
     );
 }
 
@@ -159,22 +162,22 @@ function fileOf({ frontmatter, body }: WholePage): string {
   return `---\n${block}---\n${body.endsWith('\n') ? body : `${body}\n`}`;
 }
 
-async function reject(
+async function choose(
   session: Session,
   references: string[],
   options: Decision,
   command: Command,
-): Promise<void> {
+  deed: 'approves' | 'rejects',
+): Promise<ReviewItem[]> {
   const isByClient = options.client !== undefined;
   if (isByClient === references.length > 0) {
     throw new UsageError('name either the proposals, or a client with --client.');
   }
   const waiting = await proposals(session, options);
   if (isByClient) {
-    await confirm(command, `This rejects every proposal of that client: ${waiting.length}.`);
+    await confirm(command, `This ${deed} every proposal of that client: ${waiting.length}.`);
   }
-  const chosen = isByClient ? waiting : references.map((reference) => pick(waiting, reference));
-  await resolve(session, chosen, 'reject', options);
+  return isByClient ? waiting : references.map((reference) => pick(waiting, reference));
 }
 
 /** One conflict does not hold up the others. */

@@ -3,6 +3,7 @@ import { listKeys } from '../../custody/slots.ts';
 import { VERSION } from '../../host/version.ts';
 import type { EmbedderState } from '../../search/embedder/embedder.ts';
 import { memoryStatus } from '../../search/memory-status.ts';
+import { inContext } from '../advice.ts';
 import { describeCustody } from '../keys/wording.ts';
 import { linkTo } from '../links.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
@@ -47,7 +48,7 @@ async function showStatus({ host, context, run }: Session, options: JsonOption):
   const rows = [
     ['Version', status.version],
     ['Context', status.context],
-    ['Keys', describeCustody(status)],
+    ['Keys', inContext({ host, context }, describeCustody(status))],
     ['Pages', status.pages ?? NOT_UNLOCKED],
     ['Not yet embedded', status.pending_embeddings ?? NOT_UNLOCKED],
     ['Embedder', status.embedder ?? `none, so search runs on keywords. ${whyNoModel(state)}`],

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type ClientProgress, listClientProgress } from '../../people/client-progress.ts';
+import { inContext } from '../advice.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { localTime, print, printJson, type Row, table } from '../output.ts';
@@ -58,7 +59,11 @@ async function examine(session: Session, options: Options, command: Command): Pr
     await checkKeys(session),
     ...(canUnlock(session.context) ? await checkMemory(session) : [NOT_UNLOCKED]),
     ...(await checkAddresses(session, options.port)),
-  ];
+  ].map((finding) => ({
+    ...finding,
+    detail: inContext(session, finding.detail),
+    advice: finding.advice && inContext(session, finding.advice),
+  }));
   const clients = (await session.run(listClientProgress)).clients.map((client) => ({
     ...client,
     advice: adviceForClient(client, host.settings),

@@ -3,6 +3,7 @@ import { linkPages, unlinkPages } from '../../graph/link-pages.ts';
 import { linkTypeSchema } from '../../graph/link-types.ts';
 import { graphOverview } from '../../graph/overview.ts';
 import { MAX_DEPTH, traverse } from '../../graph/traverse.ts';
+import { commandFor } from '../advice.ts';
 import { commaList, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
 import { printListing, say } from '../output.ts';
 import { atPage, pathMeant, printReceipt } from '../page-reference.ts';
@@ -37,6 +38,10 @@ export function addLinkCommands(program: Command): void {
             session.run(linkPages, { ...page, type, target }),
           );
           await printReceipt(receipt, options, 'linked');
+          if (type === 'supersedes') {
+            const undo = commandFor(session, `edit ${target} --no-archived`);
+            say(`The other is archived. To bring it back: ${undo}`);
+          }
         }),
     );
 
@@ -77,7 +82,7 @@ function listLinks(
       json: found,
       heading: ['PAGE', 'LINK', 'TARGET'],
       rows: found.edges.map(({ source, type, target }) => [source, type, target]),
-      whenEmpty: 'No links. Write [[Title]] in a page, or use `holdall link`.',
+      whenEmpty: `No links. Write [[Title]] in a page, or use: ${commandFor(session, 'link')}`,
     });
     if ('truncated' in found ? found.truncated : found.total_edges > found.edges.length) {
       say('There are more links than are shown.');

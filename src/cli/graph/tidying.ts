@@ -68,8 +68,9 @@ async function tidy(session: Session, options: Options): Promise<void> {
     whenEmpty: 'No pages look alike.',
   });
   if (pairs.length > 0) {
-    const link = commandFor(session, 'link NEWER supersedes OLDER');
-    say(`Settle a pair with \`${link}\`, or keep both with \`related\`.`);
+    say(`To make one page of a pair: ${commandFor(session, 'merge NEWER OLDER')}`);
+    say(`To keep only one: ${commandFor(session, 'link NEWER supersedes OLDER')}`);
+    say(`To keep both: ${commandFor(session, 'link NEWER related OLDER')}`);
   }
 }
 

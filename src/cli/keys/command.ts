@@ -7,7 +7,7 @@ import { listKeys, removeSlot } from '../../custody/slots.ts';
 import { rotateMasterKey } from '../../host/master-key.ts';
 import { ageIdentityOf } from '../../keys/age-identity.ts';
 import { MasterKey } from '../../keys/master-key.ts';
-import { commandFor } from '../advice.ts';
+import { commandFor, inContext } from '../advice.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
 import { type JsonOption, jsonOption } from '../options.ts';
@@ -79,7 +79,7 @@ async function printAgeIdentity(): Promise<void> {
 
 async function list(session: Session, command: Command): Promise<void> {
   const json = await session.run(listKeys);
-  say(describeCustody(json));
+  say(inContext(session, describeCustody(json)));
   await printListing(command.opts<JsonOption>(), {
     json,
     heading: ['ID', 'OPENED BY', 'PRINCIPAL', 'HEALTH KEY', 'CREATED', 'LAST USED'],

@@ -146,7 +146,7 @@ export function memoryJourneys() {
     await tab.pick('Links');
     await tab.see('Mentioned in');
     await tab.follow('Map');
-    await tab.see('Pinned ones are solid');
+    await tab.see('Showing 2 of 5 pages');
     await tab.expectAccessible();
     await tab.find('link', 'Azores').locator('circle').click();
     await tab.pick('Score');
@@ -157,6 +157,12 @@ export function memoryJourneys() {
     await tab.expectAccessible();
     await tab.press('The newer replaces the older');
     await tab.see('Nothing looks doubled');
+    holdall.clock.advance(1000);
+    await add('Azores', 'Hire a car.');
+    await tab.page.reload();
+    await tab.press('Merge them');
+    await tab.see('Nothing looks doubled');
+    expect((await api('GET /page?path=notes/azores')).body).toMatch(/May\.\s+Hire a car/);
     await tab.pick('Faded');
     await tab.see('Old parking code');
     await tab.press('Keep');

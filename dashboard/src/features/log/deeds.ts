@@ -30,6 +30,7 @@ const DEEDS: readonly (readonly [RegExp, Deed])[] = [
   [/^(page_move|memory\.move_many)$/, ['move', 'moved', '#']],
   [/^(page_restore|memory\.undelete_many)$/, ['bring back', 'brought back', '#']],
   [/^(memory\.pin|(un)?pin_memory)$/, ['pin or unpin', 'pinned or unpinned', '#']],
+  [/^memory\.merge$/, ['merge', 'merged', '#']],
   [/^memory\.(un)?link$/, [...VERBS.change, 'the links of #']],
   [/^memory\.archive_faded$/, ['archive', 'archived', '#']],
   [/^context_brief$/, [...VERBS.read, 'a briefing of the memory']],

@@ -29,7 +29,8 @@ export default function MapScreen() {
       <Loaded query={query}>
         {(graph) =>
           graph.edges.length > 0 ? (
-            <Graph graph={graph} />
+            // Pages without a link would only crowd the others, and shrink their names.
+            <Graph graph={{ ...graph, nodes: graph.nodes.filter(({ links }) => links > 0) }} />
           ) : (
             <div className="card">
               <Empty icon={Waypoints} title="No page links to another yet">

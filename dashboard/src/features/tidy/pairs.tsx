@@ -68,6 +68,10 @@ function PairCard({ pair: { newer, older, reason, may_conflict } }: { pair: Pair
       type === 'related' ? 'Both are kept, and linked.' : 'The older one is marked as replaced.';
     return change === 'proposed' ? SENT_FOR_REVIEW : done;
   });
+  const merge = useAction(async () => {
+    await api('POST /page/merge', { ...addressOf(newer), into: older.path });
+    return 'The older page has both texts now. The newer one is archived.';
+  });
 
   const side = (page: Pair['newer'], label: string) => (
     <div className="inset stack">
@@ -95,6 +99,9 @@ function PairCard({ pair: { newer, older, reason, may_conflict } }: { pair: Pair
       </div>
       <footer className="cluster end">
         {reason !== 'marked' && <Button onClick={() => link.mutate('related')}>Keep both</Button>}
+        <Button busy={merge.isPending} onClick={() => merge.mutate()}>
+          Merge them
+        </Button>
         <Button look="primary" busy={link.isPending} onClick={() => link.mutate('supersedes')}>
           The newer replaces the older
         </Button>

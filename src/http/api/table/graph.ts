@@ -1,4 +1,5 @@
 import { linkPages, unlinkPages } from '../../../graph/link-pages.ts';
+import { mergePages } from '../../../graph/merge-pages.ts';
 import { graphOverview } from '../../../graph/overview.ts';
 import { listPinned, pinPage } from '../../../graph/pins.ts';
 import { explainPage } from '../../../graph/retention/explain.ts';
@@ -12,6 +13,7 @@ export const GRAPH_ROUTES = [
   route('GET /page/links', traverse, 'Follow the links to and from a page'),
   route('POST /page/links', linkPages, 'Link a page to another, or supersede that one'),
   route('DELETE /page/links', unlinkPages, "Remove a page's typed links to another"),
+  route('POST /page/merge', mergePages, "Add a page's text to another, and archive it"),
   route('POST /page/pin', pinPage, 'Pin or unpin a page'),
   route('GET /page/retention', explainPage, "Explain a page's retention score"),
   route('GET /pinned', listPinned, 'List pinned pages'),
