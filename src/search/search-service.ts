@@ -6,10 +6,14 @@ import type { Context } from '../store/host/contexts.ts';
 import type { Embedder } from './embedder/embedder.ts';
 import { WITHHELD_EMBEDDER } from './embedder/no-embedder.ts';
 import { selectionFor } from './filters.ts';
+import { indexAhead } from './index-ahead.ts';
 import { IndexCache, MAX_INDEXES } from './index-cache.ts';
 import { type IndexParts, OpenIndex } from './open-index.ts';
 import { Upkeep } from './upkeep.ts';
 import { Visit } from './visit.ts';
+
+/** Fewer cost a search less than it takes to start a process. */
+const MIN_PAGES_AHEAD = 256;
 
 export interface SearchParts extends IndexParts {
   custody: Custody;
@@ -72,6 +76,30 @@ export class SearchService {
     this.pagesChanged(call.caller.context);
     setImmediate(() => this.#getAhead(call.caller.context));
     return result;
+  }
+
+  /** Indexes what a call has added, so that the next search need not. It never fails that call. */
+  async indexAdded(call: Call, pages: number): Promise<void> {
+    // A visit does this as it ends.
+    if (pages < MIN_PAGES_AHEAD || this.#visitOf(call)) {
+      return;
+    }
+    const { store, custody, log } = this.parts;
+    const index = async () => {
+      // Not the caller's, since a restore raises the epoch.
+      const context = await store.host.contexts.byId(call.caller.context.id);
+      if (context && this.#indexes.get(context.id)) {
+        await this.#latest(context.id);
+      } else if (context && custody.allowsUnattendedUse(context)) {
+        const { storage } = new OpenIndex(this.parts, context, await custody.keysOf(context));
+        await indexAhead(storage, call.signal);
+      }
+    };
+    await waitFor(call, 'Building the search index', index()).catch((err: unknown) => {
+      if (!call.signal?.aborted) {
+        log.warn({ err }, 'cannot index new pages; the next search will');
+      }
+    });
   }
 
   /** As `pagesChanged`, for a call that has added any number of them. */

@@ -11,10 +11,7 @@ import { rejection } from './rejection.ts';
 import type { Tally } from './tally.ts';
 import { type ImportOptions, objectionTo, optionsSchema, termsOf } from './terms.ts';
 
-/**
- * PCP §8.7.3, for what lies on this machine. It leaves the search index to whichever process next
- * needs it, so an import's memory does not grow with its size.
- */
+/** PCP §8.7.3, for what lies on this machine. */
 export const importPages = defineOperation({
   action: 'import.merge',
   channel: 'import',
@@ -25,16 +22,14 @@ export const importPages = defineOperation({
   output: importReportSchema,
   admit: inPerson,
   categories: ['memory'],
-  async run(call, options, { search }: MemoryServices) {
-    const report = await runImport(call, options.contents(), options);
-    search.pagesImported(call);
-    return report;
-  },
+  run: (call, options, services: MemoryServices) =>
+    runImport(call, services, options.contents(), options),
 });
 
 /** Throws, with nothing written, if the caller may not import on these terms. */
 export async function runImport(
   call: Call,
+  { search }: MemoryServices,
   contents: Contents,
   options: ImportOptions,
 ): Promise<ImportReport> {
@@ -51,13 +46,15 @@ export async function runImport(
     await call.announce('import.start');
   }
 
-  const importer = new Importer(call, terms);
+  const importer = new Importer(call, terms, search);
   const { tally } = importer;
   try {
     await importer.take(contents);
   } finally {
     call.trail.count({ matched: tally.total, written: terms.isDryRun ? 0 : tally.written });
   }
+
+  search.pagesImported(call);
 
   const extensions = contents.archive?.extensions;
   return withoutAbsent({

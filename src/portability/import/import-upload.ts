@@ -49,7 +49,7 @@ export const importUpload = defineOperation({
   output: uploadOutcomeSchema,
   admit,
   categories: ['memory'],
-  async run(call, input, { search }: MemoryServices) {
+  async run(call, input, services: MemoryServices) {
     const { context } = call.caller;
     const { name, passphrase } = input;
     const modified = input.modified === undefined ? undefined : Date.parse(input.modified);
@@ -65,8 +65,7 @@ export const importUpload = defineOperation({
       );
       const warnings = warningsFor(context, contents.archive, input);
       checkAccepted(warnings, input);
-      const report = await runImport(call, contents, input);
-      search.pagesImported(call);
+      const report = await runImport(call, services, contents, input);
       return { target: describeTarget(context), notes: contents.notes, warnings, report };
     } finally {
       freePlace();

@@ -5,6 +5,7 @@ import { stopIfCancelled } from '../../access/progress.ts';
 import { usesReview } from '../../memory/permissions.ts';
 import type { ImportItem } from '../../pcp/import-report.ts';
 import { isApproved, isPastExpiry } from '../../pcp/page-summary.ts';
+import type { SearchService } from '../../search/search-service.ts';
 import type { ContextRecords } from '../../store/context/context-records.ts';
 import type { PageContent } from '../../store/context/page-sealing.ts';
 import { erasedMeanwhile, type Uploaded, upload } from '../stored-files.ts';
@@ -44,6 +45,7 @@ export class Importer {
   constructor(
     private readonly call: Call,
     private readonly terms: Terms,
+    private readonly search: SearchService,
   ) {
     this.#placer = new Placer(call.caller, terms);
   }
@@ -70,6 +72,8 @@ export class Importer {
     }
     await this.#flush();
     if (!this.terms.isDryRun) {
+      // Once the mark is gone, every search waits for these pages.
+      await this.search.indexAdded(this.call, this.tally.written);
       await this.call.step(({ index }) => index.imports.clear());
     }
   }

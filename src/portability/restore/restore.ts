@@ -36,11 +36,12 @@ export function restoreFrom(plan: Plan) {
       const check = (records: ContextRecords) => requireEmpty(records, call.caller.principal);
       await check(call.records);
       const stage = dry_run ? DRY_STAGE : await openStage(call, check);
-      const { counts, items } = await fill(call, plan, stage).catch(async (error) => {
+      const { counts, items, written } = await fill(call, plan, stage).catch(async (error) => {
         // Where even this fails, the context's next write, restore or erasure removes the rest.
         await stage.discard().catch(() => {});
         throw error;
       });
+      await search.indexAdded(call, dry_run ? 0 : written);
       search.pagesImported(call);
 
       const { manifest, manifestSha256 } = plan.archive;

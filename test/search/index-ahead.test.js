@@ -1,0 +1,72 @@
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { SegmentBuilder } from '../../src/search/index/segment-builder.ts';
+import { Upkeep } from '../../src/search/upkeep.ts';
+import { IndexSegments } from '../../src/store/context/index-segments.ts';
+import { folderWith, importerFor, manyNotes } from '../import/samples.js';
+import { asFolder, exported, restore } from '../restore/archives.js';
+import { startHoldall } from '../support/holdall.js';
+import { onEachDatabase } from '../support/places.js';
+import { queryDirectly } from '../support/stored-data.js';
+import { connect } from './search-support.js';
+
+const PAGES = 260;
+
+/** As a command, which ends before any background work begins. */
+function startWithoutUpkeep(options) {
+  vi.spyOn(Upkeep.prototype, 'scheduleFolding').mockReturnValue();
+  onTestFinished(() => vi.restoreAllMocks());
+  return startHoldall(options);
+}
+
+const importNotes = ({ asOwner }) => importerFor(asOwner).from(folderWith(manyNotes(PAGES)));
+
+async function expectNothingToIndex(holdall) {
+  const indexed = vi.spyOn(SegmentBuilder.prototype, 'add').mockClear();
+  const { find } = await connect(holdall);
+  for (const number of [0, 99, 100, PAGES - 1]) {
+    expect(await find(`n${number}`)).toContainEqual(expect.stringMatching(`n${number}$`));
+  }
+  expect(indexed).not.toHaveBeenCalled();
+}
+
+onEachDatabase('a large import', (database) => {
+  it('leaves the next search nothing to index, and nor does its restore', async () => {
+    const [first, second] = [
+      await startWithoutUpkeep({ database }),
+      await startHoldall({ database }),
+    ];
+    // Each page counts as many passages, so that a segment is full after a hundred.
+    const size = Object.getOwnPropertyDescriptor(SegmentBuilder.prototype, 'size').get;
+    vi.spyOn(SegmentBuilder.prototype, 'size', 'get').mockImplementation(function () {
+      return 164 * size.call(this);
+    });
+
+    await importNotes(first);
+    await restore(second, asFolder(await exported(first)));
+
+    for (const holdall of [first, second]) {
+      expect(holdall.host.search.cached.count).toBe(0);
+      expect(await queryDirectly(holdall.place, 'SELECT 1 FROM index_segments')).toHaveLength(3);
+      await expectNothingToIndex(holdall);
+    }
+  });
+});
+
+it('a large import through a server goes into the index that it keeps', async () => {
+  const holdall = await startWithoutUpkeep();
+  await (await connect(holdall)).find('nothing yet');
+
+  await importNotes(holdall);
+
+  await expectNothingToIndex(holdall);
+});
+
+it('a large import is complete although its index cannot be stored', async () => {
+  const holdall = await startWithoutUpkeep({ settings: { HOLDALL_LOG: 'silent' } });
+  const save = vi.spyOn(IndexSegments.prototype, 'save').mockRejectedValueOnce(new Error('full'));
+
+  expect(await importNotes(holdall)).toMatchObject({ status: 'complete' });
+
+  expect(save).toHaveBeenCalledOnce();
+  expect(await (await connect(holdall)).find('n99')).not.toEqual([]);
+});
