@@ -12,6 +12,8 @@ import { type Backlog, backlogOf } from './vectors/backlog.ts';
 import { VectorKeeper } from './vectors/vector-keeper.ts';
 import { VectorTable } from './vectors/vector-table.ts';
 
+const CHANGES_PER_STEP = 256;
+
 export interface IndexParts {
   store: Store;
   embedder: Embedder;
@@ -40,6 +42,15 @@ export class OpenIndex {
     this.storage = storageOf(parts, context, keys);
     this.keeper = new IndexKeeper(this.index, this.storage);
     this.vectors = model && new VectorKeeper(this.keeper, this.storage, embedder, model);
+  }
+
+  /** Catches up in steps, since before each the keeper takes what another process has indexed. */
+  async follow(last: number): Promise<void> {
+    const start = this.keeper.isLoaded ? this.index.lastChange : last;
+    for (let change = start + CHANGES_PER_STEP; change < last; change += CHANGES_PER_STEP) {
+      await this.keeper.catchUp(change);
+    }
+    await this.keeper.catchUp(last);
   }
 
   /** The selected passages that no process has embedded yet, with the first `limit` of them. */

@@ -214,7 +214,7 @@ export class SearchService {
       return undefined;
     }
     const open = this.#kept(context, await custody.keysOf(context));
-    await open.keeper.catchUp(context.lastChange);
+    await open.follow(context.lastChange);
     this.#indexes.weigh(contextId);
     return open;
   }

@@ -1,13 +1,15 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { MAX_SEGMENT_SIZE } from '../../src/search/index/segment.ts';
 import { SegmentBuilder } from '../../src/search/index/segment-builder.ts';
 import { Upkeep } from '../../src/search/upkeep.ts';
 import { IndexSegments } from '../../src/store/context/index-segments.ts';
 import { folderWith, importerFor, manyNotes } from '../import/samples.js';
 import { asFolder, exported, restore } from '../restore/archives.js';
+import { ownerOf } from '../support/custody.js';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
 import { queryDirectly } from '../support/stored-data.js';
-import { connect } from './search-support.js';
+import { connect, numbered, storePages } from './search-support.js';
 
 const PAGES = 260;
 
@@ -16,6 +18,13 @@ function startWithoutUpkeep(options) {
   vi.spyOn(Upkeep.prototype, 'scheduleFolding').mockReturnValue();
   onTestFinished(() => vi.restoreAllMocks());
   return startHoldall(options);
+}
+
+function fillSegmentsWithAHundredPages() {
+  const size = Object.getOwnPropertyDescriptor(SegmentBuilder.prototype, 'size').get;
+  vi.spyOn(SegmentBuilder.prototype, 'size', 'get').mockImplementation(function () {
+    return Math.ceil(MAX_SEGMENT_SIZE / 100) * size.call(this);
+  });
 }
 
 const importNotes = ({ asOwner }) => importerFor(asOwner).from(folderWith(manyNotes(PAGES)));
@@ -35,11 +44,7 @@ onEachDatabase('a large import', (database) => {
       await startWithoutUpkeep({ database }),
       await startHoldall({ database }),
     ];
-    // Each page counts as many passages, so that a segment is full after a hundred.
-    const size = Object.getOwnPropertyDescriptor(SegmentBuilder.prototype, 'size').get;
-    vi.spyOn(SegmentBuilder.prototype, 'size', 'get').mockImplementation(function () {
-      return 164 * size.call(this);
-    });
+    fillSegmentsWithAHundredPages();
 
     await importNotes(first);
     await restore(second, asFolder(await exported(first)));
@@ -59,6 +64,30 @@ it('a large import through a server goes into the index that it keeps', async ()
   await importNotes(holdall);
 
   await expectNothingToIndex(holdall);
+});
+
+it('a server that has fallen behind an import takes over what that has indexed', async () => {
+  const server = await startWithoutUpkeep();
+  const { host } = await startHoldall({ place: server.place });
+  const { find } = await connect(server);
+  await find('nothing yet');
+  await storePages(
+    server,
+    numbered(1000, (n) => ({ path: `n${n}` })),
+  );
+  fillSegmentsWithAHundredPages();
+  const indexed = vi.spyOn(SegmentBuilder.prototype, 'add');
+  indexed.mockImplementationOnce(async function (change) {
+    const importer = await ownerOf(host, host.firstContextId);
+    await host.runner.glance(importer, (call) => host.search.indexAdded(call, 1000));
+    indexed.mockClear();
+    await this.add(change);
+  });
+
+  await server.host.search.drain();
+
+  expect(indexed.mock.calls.length).toBeLessThan(500);
+  expect(await find('n999')).toContain('n999');
 });
 
 it('a large import is complete although its index cannot be stored', async () => {
