@@ -10,6 +10,9 @@ import { accessListOf, effectiveRights, effectiveScopes } from './rights.ts';
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
 
+/** Pages name only their writer's client, which must not pass for a person by the name it chooses. */
+const IN_PERSON = [COMMAND_LINE, 'web'];
+
 /** Works out what somebody may do, once the gate knows who they are. */
 export class Callers {
   constructor(
@@ -32,7 +35,8 @@ export class Callers {
       has: (scope) => held.has(scope),
       some: (test) => [...held].some(test),
     };
-    const client = grant.clientName;
+    const name = grant.clientName;
+    const client = IN_PERSON.includes(name) ? `${name} (client)` : name;
     return this.#withRights({
       context,
       principal,

@@ -84,11 +84,11 @@ test('sharing a personal bucket leads to a copy, which says who can read it', as
   expect(pathsOf(await (await team.connect('human:guest')).call('memory_list'))).toEqual(['route']);
 });
 
-test('an import that waits for review is approved by the command that it suggests', async () => {
+test("the command that an import suggests approves its pages, and no namesake client's", async () => {
   const { holdall, said, ok, fails } = await start();
   const { call } = await connectOverHttp(
     holdall.url,
-    (await ok('token', 'create', 'noisy', '--review')).trim(),
+    (await ok('token', 'create', 'cli', '--review')).trim(),
   );
   await call('memory_write', { path: 'idea', body: 'new' });
 
