@@ -163,6 +163,12 @@ export function memoryJourneys() {
     await tab.press('Merge them');
     await tab.see('Nothing looks doubled');
     expect((await api('GET /page?path=notes/azores')).body).toMatch(/May\.\s+Hire a car/);
+    holdall.clock.advance(1000);
+    await add('Azores', 'Called off.');
+    await tab.page.reload();
+    await tab.press('Keep only the older');
+    await tab.see('Nothing looks doubled');
+    expect((await api('GET /page?path=notes/azores')).frontmatter.lifecycle).toBeUndefined();
     await tab.pick('Faded');
     await tab.see('Old parking code');
     await tab.press('Keep');

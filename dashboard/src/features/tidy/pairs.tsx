@@ -14,6 +14,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { count } from '../../words/text.ts';
 
 type Pair = Output<'GET /pairs'>['pairs'][number];
+type Side = Pair['newer'];
 
 const REASONS: Record<Pair['reason'], string> = {
   same_name: 'Nearly the same name',
@@ -57,23 +58,24 @@ export function Pairs() {
 function PairCard({ pair: { newer, older, reason, may_conflict } }: { pair: Pair }) {
   const api = useApi();
   const names = useNames();
-  const bin = useAction((page: Pair['newer']) => moveToBin(api, [page]));
-  const link = useAction(async (type: 'supersedes' | 'related') => {
+  const bin = useAction((page: Side) => moveToBin(api, [page]));
+  const link = useAction(async ([page, type, other]: [Side, 'supersedes' | 'related', Side]) => {
     const { change } = await api('POST /page/links', {
-      ...addressOf(newer),
+      ...addressOf(page),
       type,
-      target: older.path,
+      target: other.path,
     });
-    const done =
-      type === 'related' ? 'Both are kept, and linked.' : 'The older one is marked as replaced.';
+    const replaced = `The ${other === older ? 'older' : 'newer'} one is marked as replaced.`;
+    const done = type === 'related' ? 'Both are kept, and linked.' : replaced;
     return change === 'proposed' ? SENT_FOR_REVIEW : done;
   });
   const merge = useAction(async () => {
-    await api('POST /page/merge', { ...addressOf(newer), into: older.path });
-    return 'The older page has both texts now. The newer one is archived.';
+    const [kept, other] = newer.sensitivity === 'sensitive' ? [newer, older] : [older, newer];
+    await api('POST /page/merge', { ...addressOf(other), into: kept.path });
+    return `“${kept.title}” has both texts now. The other is archived.`;
   });
 
-  const side = (page: Pair['newer'], label: string) => (
+  const side = (page: Side, label: string) => (
     <div className="inset stack">
       <div className="spread">
         <span className="eyebrow">{label}</span>
@@ -98,11 +100,20 @@ function PairCard({ pair: { newer, older, reason, may_conflict } }: { pair: Pair
         {side(older, 'Older')}
       </div>
       <footer className="cluster end">
-        {reason !== 'marked' && <Button onClick={() => link.mutate('related')}>Keep both</Button>}
+        {reason !== 'marked' && (
+          <Button onClick={() => link.mutate([newer, 'related', older])}>Keep both</Button>
+        )}
         <Button busy={merge.isPending} onClick={() => merge.mutate()}>
           Merge them
         </Button>
-        <Button look="primary" busy={link.isPending} onClick={() => link.mutate('supersedes')}>
+        <Button onClick={() => link.mutate([older, 'supersedes', newer])}>
+          Keep only the older
+        </Button>
+        <Button
+          look="primary"
+          busy={link.isPending}
+          onClick={() => link.mutate([newer, 'supersedes', older])}
+        >
           The newer replaces the older
         </Button>
       </footer>
