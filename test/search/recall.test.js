@@ -54,6 +54,17 @@ describe('everyday notes, documents and code facts', () => {
   });
 });
 
+test.skipIf(!modelsFolder)('one stray keyword does not outrank a note that answers', async () => {
+  const holdall = await startHoldall({ settings: WITH_MODEL });
+  await storePages(holdall, [
+    { path: 'sleep', title: 'Sleep', body: 'I go to bed at eleven and wake at six.' },
+    { path: 'bread', title: 'Bread', body: 'The dough takes a long time to rise.' },
+  ]);
+  await holdall.host.search.drain();
+  const { results } = await (await connect(holdall)).search('what time do I turn in?');
+  expect(results[0].path).toBe('sleep');
+});
+
 test.skipIf(!modelsFolder)('a loose match is weak only where chance could explain it', async () => {
   const holdall = await startHoldall({ settings: WITH_MODEL });
   const { search } = await connect(holdall);

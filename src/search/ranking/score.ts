@@ -29,6 +29,7 @@ export function scorePassages(
   const scale: Scale = {
     bestKeywords: Math.max(best, turns ? highestOf(turns) : 0),
     allKeywords: weighed.reduce((sum, { rarity }) => sum + rarity, 0),
+    shareOfTurns: 1 - mask.plainPassageCount / mask.passageCount || 0,
     meaning: meaning && { bestCosine: fillCosines(mask, meaning), noiseFloor: meaning.noiseFloor },
   };
   const unit = meaning ? 1 : scale.bestKeywords || 1;
