@@ -12,6 +12,9 @@ export function explain(error: unknown): string {
   }
   // A library's message may quote stored text, or a database's password.
   const { code, name } = error as NodeJS.ErrnoException;
-  const advice = 'Check the settings and the disk, and try again. HOLDALL_LOG=debug shows where.';
-  return explainFullDisk(error) ?? `could not finish (${code ?? name}). ${advice}`;
+  return (
+    explainFullDisk(error) ??
+    `could not finish (${code ?? name}). Check the settings and the disk, and try again. ` +
+      'HOLDALL_LOG=debug shows where.'
+  );
 }
