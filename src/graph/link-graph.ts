@@ -1,7 +1,8 @@
-import { type Link, linksOf, namesOf, WIKILINK_TYPE } from '../pcp/links.ts';
+import { type Link, linksOf, nameKey, namesOf, WIKILINK_TYPE } from '../pcp/links.ts';
 import { uint } from '../search/index/columns.ts';
 import { linkFrom, linkLabel } from '../search/index/link-labels.ts';
 import { nameCode, rowsNamed } from '../search/index/name-table.ts';
+import { FLAGS } from '../search/index/page-facts.ts';
 import { entriesOf, rowOf, termsFrom } from '../search/index/postings.ts';
 import { factOf, type PageRef, pathOf } from '../search/index/segment.ts';
 import { compareText } from '../search/index/string-table.ts';
@@ -14,6 +15,7 @@ interface Claims {
   holder?: PageRef;
   /** Those that have moved away from its path, oldest first. */
   movers: PageRef[];
+  /** The oldest that is not archived, else the oldest. */
   namesake?: PageRef;
 }
 
@@ -58,7 +60,11 @@ export class LinkGraph {
       return [];
     }
     const outgoing = linksOf(page).flatMap((link) => this.#edge(node, link));
-    const incoming = namesOf(page)
+    const names = namesOf(page);
+    const qualified = foldersOf(page.path).flatMap((folder) =>
+      names.map((name) => `${folder}/${name}`),
+    );
+    const incoming = [...new Set([...names, ...qualified])]
       .flatMap((name) => this.#edgesUnder(linkLabel.linksTo(name)))
       .filter(({ target }) => keyOf(target) === page.key);
     return distinct([...outgoing, ...incoming]).sort(compareEdges);
@@ -76,7 +82,12 @@ export class LinkGraph {
     const existed = (node: PageRef) => factOf(node, 'recorded') <= written;
     const claimants = holder ? [...movers, holder] : movers;
     const byPath = claimants.findLast(existed) ?? claimants.at(-1);
-    return byPath ?? (link.isWikilink ? namesake : undefined);
+    if (!link.isWikilink) {
+      return byPath;
+    }
+    // A name stays with the page that has taken an archived one's place.
+    const isReplaced = byPath && namesake && isArchived(byPath) && !isArchived(namesake);
+    return isReplaced ? namesake : (byPath ?? namesake);
   }
 
   #edge(source: PageRef, link: Link): Edge[] {
@@ -102,14 +113,26 @@ export class LinkGraph {
     let claims = this.#claims.get(path);
     if (!claims) {
       const named = this.named(path).sort(oldestFirst);
+      const namesakes = named.length > 0 ? named : this.#namedInFolder(path).sort(oldestFirst);
       claims = {
         holder: named.find((node) => pathOf(node).toLowerCase() === path),
         movers: this.#labelled(linkLabel.formerPath(path)).sort(oldestFirst),
-        namesake: named[0],
+        namesake: namesakes.find((node) => !isArchived(node)) ?? namesakes[0],
       };
       this.#claims.set(path, claims);
     }
     return claims;
+  }
+
+  /** `[[My Projects/Roof Plan]]`, as an editor writes it where two notes share a name. */
+  #namedInFolder(target: string): PageRef[] {
+    const slash = target.lastIndexOf('/');
+    if (slash < 0) {
+      return [];
+    }
+    const folder = nameKey(target.slice(0, slash));
+    const named = this.named(target.slice(slash + 1));
+    return named.filter((node) => foldersOf(pathOf(node)).includes(folder));
   }
 
   #labelled(label: string): PageRef[] {
@@ -122,6 +145,16 @@ export class LinkGraph {
     }
     return found;
   }
+}
+
+/** For `a/b/c`, the keys of `a/b` and `b`. */
+function foldersOf(path: string): string[] {
+  const segments = path.split('/').slice(0, -1);
+  return segments.map((_, start) => nameKey(segments.slice(start).join('/')));
+}
+
+function isArchived(node: PageRef): boolean {
+  return (factOf(node, 'flags') & FLAGS.archived) !== 0;
 }
 
 function oldestFirst(a: PageRef, b: PageRef): number {

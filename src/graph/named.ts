@@ -42,7 +42,9 @@ async function pagesNamed(graph: OpenGraph, name: string): Promise<Page[]> {
   const others = links.named(key).filter((node) => !endsInName(pathOf(node)));
   const found = await graph.read([...byPath, ...others].slice(0, MOST_PAGES));
   // A link also finds a page by a path that it has left, where a command must not act on it.
-  return found.filter(
+  const meant = found.filter(
     ({ path, frontmatter }) => endsInName(path) || nameKey(frontmatter.title) === key,
   );
+  const current = meant.filter(({ frontmatter }) => frontmatter.lifecycle !== 'archived');
+  return current.length > 0 ? current : meant;
 }

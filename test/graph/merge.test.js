@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { mergePages } from '../../src/graph/merge-pages.ts';
+import { findNamedPages } from '../../src/graph/named.ts';
+import { listPairs } from '../../src/graph/similarity/tidy.ts';
 import { readPage } from '../../src/memory/read-page.ts';
 import { createBucket } from '../../src/people/buckets/create.ts';
 import { start } from './support.js';
@@ -62,4 +64,31 @@ it('refuses a merge that would expose or lose text, and changes nothing', async 
   for (const path of ['plain', 'secret', 'job', 'brief', 'old']) {
     expect((await asOwner(readPage, { path, history: true })).versions).toEqual([]);
   }
+});
+
+it.each(['noor', 'people/noor'])('gives the name of %s to the page that is kept', async (old) => {
+  const { write, asOwner, edgesAt } = await start();
+  const named = async (name) =>
+    (await asOwner(findNamedPages, { name })).pages.map(({ path }) => path);
+  await write(old, 'Prefers tea.', { title: 'Noor' });
+  await write('twin', 'Lives in Porto.', { title: 'Noor' });
+  await write('ask', 'Ask [[Noor]].');
+  await asOwner(mergePages, { path: old, into: 'twin' });
+
+  expect(await edgesAt('ask')).toEqual(['ask links_to twin']);
+  expect(await named('Noor')).toEqual(['twin']);
+  expect(await named(old)).toEqual([old]);
+});
+
+it('offers as the newer of a pair the one whose text is, whatever was pinned or moved', async () => {
+  const { write, call, asOwner } = await start();
+  const newer = async () => (await asOwner(listPairs, {})).pairs.map((pair) => pair.newer.path);
+  await write('a', 'I live in Porto.', { title: 'Address' });
+  await write('b', 'I live in Ghent.', { title: 'Address' });
+  await write('a', 'I live in Porto.', { title: 'Address', x_pinned: true });
+  await call('page_move', { path: 'a', to: 'c' });
+  expect(await newer()).toEqual(['b']);
+
+  await write('c', 'I live in Turin.', { title: 'Address' });
+  expect(await newer()).toEqual(['c']);
 });

@@ -13,6 +13,7 @@ import { keyOf, otherEnd } from '../edges.ts';
 import { describeNode, nodeSchema, type OpenGraph, openGraph } from '../open-graph.ts';
 import { best, byMeaning } from './candidates.ts';
 import { findLookalikes, type Lookalike, likenessSchema } from './lookalikes.ts';
+import { writtenAt } from './written-at.ts';
 
 const PAGES_PER_CALL = 50;
 const EXCERPT_LENGTH = 300;
@@ -39,8 +40,10 @@ export const listPairs = defineOperation({
     const pairs = [];
     const shown = new Map<number, Page>();
     const pace = new Pace();
-    for (const newer of pages) {
-      for (const { page: older, ...likeness } of await olderLookalikes(graph, newer)) {
+    for (const page of pages) {
+      for (const { page: other, ...likeness } of await olderLookalikes(graph, page)) {
+        const isNewer = (await writtenAt(call, page)) >= (await writtenAt(call, other));
+        const [newer, older] = isNewer ? [page, other] : [other, page];
         pairs.push({ ...likeness, newer: describeSide(newer), older: describeSide(older) });
         shown.set(newer.key, newer).set(older.key, older);
       }

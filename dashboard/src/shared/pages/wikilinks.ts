@@ -9,13 +9,25 @@ interface MarkdownNode {
 
 const WIKILINK = /\[\[([^[\]\n]+)\]\]/;
 
+function keyOf(name: string): string {
+  return name
+    .normalize()
+    .toLowerCase()
+    .replace(/\.md$/, '')
+    .replace(/[\s_-]+/g, '-');
+}
+
+/** By its path or its title, with any number of its folders before them. */
+function isCalled({ title, path }: PageSummary, name: string): boolean {
+  const folders = path.slice(0, path.lastIndexOf('/') + 1);
+  return [path, folders + title].some((one) => `/${keyOf(one)}`.endsWith(`/${keyOf(name)}`));
+}
+
 function nodeFor(inside: string, linked: readonly PageSummary[]): MarkdownNode {
   const [target = '', label = target] = inside.split('|');
-  const name = target.replace(/#.*/, '').trim().toLowerCase();
-  const page = linked.find(
-    ({ title, path }) =>
-      title.toLowerCase() === name || `/${path.toLowerCase()}`.endsWith(`/${name}`),
-  );
+  const name = target.replace(/#.*/, '').trim();
+  const named = linked.filter((page) => isCalled(page, name));
+  const page = named.find(({ lifecycle }) => lifecycle !== 'archived') ?? named[0];
   return page
     ? { type: 'link', url: page.path, children: [{ type: 'text', value: label }] }
     : { type: 'text', value: `[[${inside}]]` };
