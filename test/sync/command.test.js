@@ -12,6 +12,7 @@ it('watches under user custody, excludes a second sync, and outlives its own dea
   await convert(s.holdall);
   const place = { ...s.holdall.place, HOLDALL_PASSPHRASE: SECRETS.passphrase };
   await s.write('a', 'First\n');
+  s.save('old.md', '---\nexpires: 2001-01-01\n---\nGone.');
   const watch = spawnCommand(place, ['sync', s.folder, '--watch']);
   await watch.printed(/not encrypted[\s\S]*Watching/, 'stderr');
   await expect(s.sync()).rejects.toThrow(/another sync/);
@@ -19,9 +20,10 @@ it('watches under user custody, excludes a second sync, and outlives its own dea
   s.save('b.md', 'Second\n');
   await s.erase({ paths: ['a'] });
   await watch.printed(/page created +b\.md/);
-  await vi.waitFor(() => expect(Object.keys(s.files())).toEqual(['b.md']), PATIENTLY);
+  await vi.waitFor(() => expect(Object.keys(s.files())).toEqual(['b.md', 'old.md']), PATIENTLY);
   watch.child.kill('SIGKILL');
-  await watch.ended;
+  expect((await watch.ended).stderr.match(/Skipped old/g)).toHaveLength(1);
+  s.unlink('old.md');
   await s.sync();
 
   s.unlink('b.md');

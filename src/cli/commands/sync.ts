@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { Cancelled } from '../../access/progress.ts';
 import { SECOND } from '../../pcp/time.ts';
@@ -47,9 +48,9 @@ export function addSyncCommand(program: Command): void {
         await session.caller();
         void stopRequested().then(() => stop.abort());
         const job = { session, folder: resolve(folder), options, signal: stop.signal };
-        const { bucket } = await syncAndAsk(job, command);
+        const report = await syncAndAsk(job, command);
         if (options.watch) {
-          await watch(job, bucket);
+          await watch(job, report);
         }
       }).catch((error: unknown) => {
         throw error instanceof Cancelled
@@ -89,13 +90,13 @@ async function syncAndAsk(job: Job, command: Command): Promise<SyncReport> {
 }
 
 /** Nobody is there to confirm a deletion, and `--yes` was for those found at the start. */
-async function watch(job: Job, partition: string): Promise<void> {
+async function watch(job: Job, first: SyncReport): Promise<void> {
   const { session, folder, options, signal } = job;
   const { lockFolder } = await import('../../portability/sync/folder/lock.ts');
   const { keepInStep, outlineOf } = await import('../../portability/sync/watch.ts');
-  const selection = { partition, sensitive: options.sensitive ?? false };
+  const selection = { partition: first.bucket, sensitive: options.sensitive ?? false };
   const lock = lockFolder(folder);
-  let told = '';
+  let last = first;
 
   async function look(): Promise<string> {
     const caller = await session.caller();
@@ -104,13 +105,15 @@ async function watch(job: Job, partition: string): Promise<void> {
 
   async function sync(): Promise<void> {
     const report = await syncOnce(job, { lock });
-    const open = JSON.stringify([report.held, report.skipped]);
-    const isNews = report.changes.length > 0 || (told !== '' && open !== told);
-    told = open;
+    const held = isDeepStrictEqual(report.held, last.held) ? [] : report.held;
+    const skipped = isDeepStrictEqual(report.skipped, last.skipped) ? [] : report.skipped;
+    const isNews =
+      report.changes.length > 0 || !isDeepStrictEqual(report, { ...last, changes: [] });
+    last = report;
     if (isNews) {
-      await printReport(report, options);
+      await printReport(options.json ? report : { ...report, held, skipped }, options);
     }
-    if (isNews && report.held.length > 0) {
+    if (held.length > 0) {
       say(`${describeHeld(report)} To confirm that, stop the watch and sync again.`);
     }
   }

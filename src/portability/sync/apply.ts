@@ -8,7 +8,7 @@ import { isSelected, type Selection } from './bucket.ts';
 import { createFile, type Hashed, moveFile, removeFile, replaceFile } from './folder/files.ts';
 import type { FileNames } from './folder/names.ts';
 import { fileTextOf } from './note.ts';
-import { PageSteps, type Stored } from './page-steps.ts';
+import { CONFLICT, PageSteps, type Stored } from './page-steps.ts';
 import type { Step } from './plan.ts';
 import { type Entry, entryFor } from './state.ts';
 
@@ -98,14 +98,16 @@ function changeFolder(place: Workplace, step: Step, { page, copy }: Stored): voi
   if (file && page) {
     entries.set(refOf(page), entryFor(file, page));
   }
-  for (const fileless of [file ? undefined : page, copy]) {
-    if (fileless && isSelected(selection, fileless)) {
-      addFile(place, fileless);
-    }
+  if (!file && page && isSelected(selection, page)) {
+    addFile(place, page, names.claim(page.path));
+  }
+  if (copy && isSelected(selection, copy)) {
+    const suffix = copy.path.slice(copy.path.lastIndexOf(CONFLICT));
+    addFile(place, copy, file ? names.claimBeside(file.name, suffix) : names.claim(copy.path));
   }
 }
 
-function addFile({ root, names, entries }: Workplace, page: Page): void {
-  const file = createFile(root, names.claim(page.path), fileTextOf(page));
+function addFile({ root, entries }: Workplace, page: Page, name: string): void {
+  const file = createFile(root, name, fileTextOf(page));
   entries.set(refOf(page), entryFor(file, page));
 }

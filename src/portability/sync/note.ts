@@ -62,10 +62,14 @@ export function withNote(page: Draft, note: Note, name: string, oldName = name):
   const isKept = (key: string) =>
     key !== 'x_fields' && (STAMPS.has(key) || KEPT_WHEN_LEFT_OUT.has(key));
   const kept = pick(page.frontmatter, isKept);
-  if (kept.title === defaultTitle(oldName, page.body)) {
-    kept.title = defaultTitle(name, note.body);
+  const frontmatter = { ...kept, ...note.frontmatter };
+  // Sync writes the title into a file, where it must not outlast the name that it came from.
+  const isOutdated = name !== oldName && note.frontmatter.title === kept.title;
+  const isOpen = note.frontmatter.title === undefined || isOutdated;
+  if (isOpen && kept.title === defaultTitle(oldName, page.body)) {
+    frontmatter.title = defaultTitle(name, note.body);
   }
-  return { path: page.path, body: note.body, frontmatter: { ...kept, ...note.frontmatter } };
+  return { path: page.path, body: note.body, frontmatter };
 }
 
 export function says(note: Note, name: string, page: Draft): boolean {

@@ -20,6 +20,8 @@ import type { Note } from './note.ts';
 import type { Step } from './plan.ts';
 import type { NoteFile } from './scan.ts';
 
+export const CONFLICT = '-conflict-';
+
 /** The pair's page after a step, and its conflict copy. */
 export interface Stored {
   page?: Page;
@@ -86,7 +88,7 @@ export class PageSteps {
 
   /** Its path follows from the text, so a sync that is repeated after a crash makes no second one. */
   async #copy(file: NoteFile, note: Note, of: Page): Promise<Page | undefined> {
-    const path = suffixedPath(of.path, `-conflict-${file.sha256.slice(0, 8)}`);
+    const path = suffixedPath(of.path, CONFLICT + file.sha256.slice(0, 8));
     const earlier = await this.records.pages.byPath(path);
     if (earlier?.body === note.body && earlier.frontmatter.x_import?.sha256 === file.sha256) {
       return undefined;

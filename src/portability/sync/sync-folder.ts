@@ -10,6 +10,7 @@ import { readBucket, type Selection } from './bucket.ts';
 import { markMassDeletions } from './deletions.ts';
 import { findErased } from './erased.ts';
 import { recoverFiles } from './folder/files.ts';
+import { nestedFoldersOf } from './folder/listing.ts';
 import { type FolderLock, lockFolder } from './folder/lock.ts';
 import { FileNames } from './folder/names.ts';
 import { checkNeverSynced, rememberFolder } from './known-folders.ts';
@@ -73,7 +74,8 @@ async function stateFor(call: Call, { folder, bucket: asked, afresh }: Input): P
   const bucket = asked ?? known?.bucket ?? DEFAULT_PARTITION;
   const advice = 'give each bucket a folder of its own';
   if (known && known.context !== caller.context.id) {
-    throw new PcpError('conflict', `that folder is synced with another context; ${advice}`);
+    const cure = 'check --context, or if you have moved here, delete its .holdall and add --afresh';
+    throw new PcpError('conflict', `that folder is synced with another context; ${cure}`);
   }
   if (known && known.bucket !== bucket) {
     throw new PcpError(
@@ -117,7 +119,7 @@ async function sync(call: Call, input: Input): Promise<SyncReport> {
     // Ties a new folder to its bucket before it is given any page.
     save();
     await rememberFolder(call, root);
-    const names = new FileNames(scan.names);
+    const names = new FileNames(scan.names, nestedFoldersOf(scan));
     await applySteps({ call, root, selection, names, entries }, due).finally(save);
   }
 

@@ -1,11 +1,15 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { SECOND } from '../../../pcp/time.ts';
 import { NOTE_EXTENSION } from '../../formats/markdown/notes.ts';
 import { isHidden } from '../../import/content.ts';
+import { ownPath } from './own-folder.ts';
 
 /** FAT keeps times in steps of this length, so a second save within it may leave no trace. */
 const COARSEST_TICK = 2 * SECOND;
+
+/** Its files are another bucket's, whose readers may be fewer. */
+const NESTED = 'is synced on its own';
 
 export interface Listed {
   /** With "/" between folders. */
@@ -31,7 +35,9 @@ export function listNotes(root: string): Listing {
 
   function visit(name: string): void {
     const stats = lstatSync(join(root, name));
-    if (stats.isDirectory()) {
+    if (stats.isDirectory() && existsSync(ownPath(join(root, name), 'sync.json'))) {
+      listing.passedOver.set(name, NESTED);
+    } else if (stats.isDirectory()) {
       visitAll(`${name}/`);
     } else if (!stats.isFile()) {
       listing.passedOver.set(name, 'is a link or a device');
@@ -65,6 +71,10 @@ export function listed(name: string, stats: Stats): Listed {
     stamp: isFresh ? undefined : `${ino} ${size} ${mtimeMs} ${ctimeMs}`,
     birth: birthtimeMs > 0 ? `${ino} ${birthtimeMs}` : undefined,
   };
+}
+
+export function nestedFoldersOf({ passedOver }: Listing): string[] {
+  return [...passedOver.keys()].filter((name) => passedOver.get(name) === NESTED);
 }
 
 export function isPassedOver(listing: Listing, name: string): boolean {

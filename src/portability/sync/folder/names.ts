@@ -7,8 +7,11 @@ const BAD_FOLDER_END = /\.(md)?$/i;
 /** Gives out file names that are free on every file system, also one that ignores case. */
 export class FileNames {
   readonly #spellings: Map<string, string>;
+  readonly #closed: Set<string>;
 
-  constructor(inUse: readonly string[]) {
+  /** No name is given out within the `closed` folders. */
+  constructor(inUse: readonly string[], closed: readonly string[] = []) {
+    this.#closed = new Set(closed.map((name) => name.toLowerCase()));
     this.#spellings = new Map(inUse.map((name) => [name.toLowerCase(), name]));
   }
 
@@ -18,11 +21,24 @@ export class FileNames {
     const last = segments.pop();
     let prefix = '';
     for (const segment of segments) {
-      prefix = `${this.#spell(prefix + segment.replace(BAD_FOLDER_END, '$&_'))}/`;
+      let folder = prefix + segment.replace(BAD_FOLDER_END, '$&_');
+      while (this.#closed.has(folder.toLowerCase())) {
+        folder += '_';
+      }
+      prefix = `${this.#spell(folder)}/`;
     }
-    let name = `${prefix}${last}.md`;
+    return this.#claimStem(`${prefix}${last}`);
+  }
+
+  /** Next to a file, whose name need not be a valid path. */
+  claimBeside(name: string, suffix: string): string {
+    return this.#claimStem(name.replace(/\.\w+$/, '') + suffix);
+  }
+
+  #claimStem(stem: string): string {
+    let name = `${stem}.md`;
     for (let number = 2; this.#spellings.has(name.toLowerCase()); number++) {
-      name = `${prefix}${last} (${number}).md`;
+      name = `${stem} (${number}).md`;
     }
     return this.#spell(name);
   }
