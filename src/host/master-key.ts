@@ -31,6 +31,14 @@ export async function loadMasterKey(settings: Settings, store: Store): Promise<M
   };
 }
 
+/** Refuses a database that the master key at hand does not open. */
+export async function checkMasterKey(
+  settings: Settings,
+  values: Parameters<MasterKeySource>[0],
+): Promise<void> {
+  findKey(settings, await values.get(FINGERPRINT));
+}
+
 function configuredKey(settings: Settings): MasterKey | undefined {
   return settings.masterKey
     ? MasterKey.parse(settings.masterKey, 'HOLDALL_MASTER_KEY')

@@ -164,6 +164,9 @@ describe.skipIf(!postgresUrl)('moving a host to PostgreSQL', () => {
     expect(stderr).toMatch(/HOLDALL_DATABASE_URL.*\n.*HOLDALL_MASTER_KEY.*master\.key/);
     expect(refusal).toMatch(new RegExp(`moved to .*${url.host}.*migrate-to --undo`));
     expect(stderr + refusal).not.toMatch(new RegExp(`:${url.password}@|${masterKey}`));
+    const rotated = commandAt({ ...place, HOLDALL_MASTER_KEY: 'ab'.repeat(32) });
+    expect(await rotated.fails('migrate-to', '--undo', '--yes')).toMatch(/not the one that sealed/);
+    await expect(startHoldall({ place })).rejects.toThrow(/has moved/);
     await holdall.ok('migrate-to', '--undo', '--yes');
     await (await startHoldall({ place })).newToken();
   });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { MASTER_KEY_FILE } from '../../host/master-key.ts';
+import { checkMasterKey, MASTER_KEY_FILE } from '../../host/master-key.ts';
 import { readSettings, type Settings, sqliteFileOf } from '../../host/settings.ts';
 import { confirm } from '../confirm.ts';
 import { UsageError } from '../failure.ts';
@@ -53,7 +53,7 @@ async function move(settings: Settings, postgresUrl: string, command: Command): 
   HOLDALL_MASTER_KEY    ${masterKey}
 
 Tokens and accounts keep working. Assistants that start "holdall stdio" need these settings too.
-${sqliteFile} stays as the way back (holdall migrate-to --undo).
+${sqliteFile} stays as the way back (holdall migrate-to --undo), until you rotate the master key.
 No erasure reaches it, so delete it once all is well, with any backups folder beside it.`);
 }
 
@@ -63,7 +63,9 @@ async function goBack(settings: Settings, command: Command): Promise<void> {
     'Nothing done since the move comes back with it: writes are lost, and revoked tokens work again.',
   );
   const { undoMove } = await import('../../store/move/move-host.ts');
-  const destination = await undoMove(sqliteFileOf(settings));
+  const destination = await undoMove(sqliteFileOf(settings), (values) =>
+    checkMasterKey(settings, values),
+  );
   say(
     destination
       ? `This data folder is in use again. Stop every Holdall that runs on ${destination}.`

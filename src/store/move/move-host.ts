@@ -8,6 +8,7 @@ import { createHostValues } from '../database/migrate.ts';
 import { openPostgres } from '../database/postgres.ts';
 import { openSqlite } from '../database/sqlite.ts';
 import { SqliteConnection } from '../database/sqlite-connection.ts';
+import { HostValues } from '../host/host-values.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { copyTable } from './copy-table.ts';
 
@@ -62,9 +63,16 @@ export async function moveHost(move: Move): Promise<Moved> {
 }
 
 /** Opens the old database again as it was. Gives where it had moved to, if it had. */
-export async function undoMove(sqliteFile: string): Promise<string | undefined> {
+export async function undoMove(
+  sqliteFile: string,
+  check?: (values: HostValues) => Promise<void>,
+): Promise<string | undefined> {
   const database = await openSqlite(sqliteFile);
-  return database.exclusively(unmarkMoved).finally(() => database.close());
+  async function undo(sql: Sql): Promise<string | undefined> {
+    await check?.(new HostValues(sql));
+    return unmarkMoved(sql);
+  }
+  return database.exclusively(undo).finally(() => database.close());
 }
 
 async function createTables(sql: Sql): Promise<void> {
