@@ -30,3 +30,19 @@ export function withEditor(
     ? { ...frontmatter, x_edited_by: editors.slice(-MAX_EDITORS) }
     : frontmatter;
 }
+
+/**
+ * Who wrote a version that came from an archive, where only its stamps can tell. If its editors are
+ * those of the version before, it may be the creator's or the last editor's.
+ */
+export function evidentWriter(
+  { frontmatter }: { frontmatter: JsonObject },
+  previous: { frontmatter: JsonObject } | undefined,
+): Partial<Author> | undefined {
+  const editors = editorsOf(frontmatter);
+  if (editors.length === 0) {
+    return frontmatter.source ?? undefined;
+  }
+  const hasNewEditor = previous && !isDeepStrictEqual(editors, editorsOf(previous.frontmatter));
+  return hasNewEditor ? editors.at(-1) : undefined;
+}

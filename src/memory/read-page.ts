@@ -19,6 +19,7 @@ import { asOfSchema } from '../search/filters.ts';
 import { ResultRoom } from '../search/result-room.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import type { Version } from '../store/context/versions.ts';
+import { evidentWriter } from './authors.ts';
 import {
   addressKeys,
   requirePage,
@@ -158,12 +159,16 @@ function partOf(whole: string, offset: number, bytes = BODY_BYTES): Part {
   return { body, next_offset, total_characters: whole.length, notes: [note] };
 }
 
-function describeVersion(version: Version): z.infer<typeof versionSchema> {
+function describeVersion(
+  version: Version,
+  at: number,
+  all: readonly Version[],
+): z.infer<typeof versionSchema> {
   return withoutAbsent({
     version: version.number,
     updated: version.frontmatter.updated,
     replaced: toUtc(version.currentUntil),
-    client: version.writer?.client,
+    client: (version.writer ?? evidentWriter(version, all[at - 1]))?.client,
     characters: version.body.length,
   });
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readPage } from '../../src/memory/read-page.ts';
 import { listProposals } from '../../src/memory/review/list-proposals.ts';
 import { parseFileKeys } from '../../src/portability/archive/file-keys.ts';
 import { startHoldall } from '../support/holdall.js';
@@ -146,4 +147,24 @@ onEachDatabase("another server's archive", (database) => {
       profile: { extensions: [pets] },
     });
   });
+});
+
+it('names who wrote a restored version, wherever that is certain', async () => {
+  const origin = await startHoldall();
+  const ana = await origin.connect(undefined, { name: 'ana' });
+  const ben = await origin.connect(undefined, { name: 'ben' });
+  await ana.call('memory_write', { path: 'tea', body: 'Black.' });
+  for (const [at, [client, mode]] of [
+    [ben, 'append'],
+    [ana, 'append'],
+    [ana, 'replace'],
+    [ben, 'append'],
+  ].entries()) {
+    await client.call('memory_write', { path: 'tea', body: `Cup ${at}.`, mode });
+  }
+  const target = await startHoldall();
+  await restore(target, asFile(await zipOf(await exported(origin))));
+
+  const { versions } = await target.asOwner(readPage, { path: 'tea', history: true });
+  expect(versions.map(({ client }) => client)).toEqual(['ana', 'ben', undefined, 'ana']);
 });
