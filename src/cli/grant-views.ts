@@ -25,7 +25,9 @@ export async function printGrants(
     json: { grants },
     heading: ['NAME', 'KIND', 'STATUS', 'LAST USED', 'EXPIRES', 'ID', 'TOOLS', 'BUCKETS', 'SCOPES'],
     rows: grants.map((grant) => [
-      grant.client.name,
+      session.context.kind === 'personal'
+        ? grant.client.name
+        : `${grant.client.name} (${grant.principal})`,
       grant.kind,
       grant.status,
       grant.last_used ? localTime(grant.last_used) : 'never',

@@ -39,6 +39,12 @@ export const listAudit = defineOperation({
   run: (call, query) => findEntries(call, query),
 });
 
+/** Without what people did at the command line or in the dashboard, which can be far more. */
+export const listClientAudit: typeof listAudit = {
+  ...listAudit,
+  run: (call, query) => findEntries(call, query, true),
+};
+
 export async function findEntries(
   call: Call,
   { since, until, principal, grant, category, limit, cursor }: z.infer<typeof auditQuerySchema>,

@@ -26,7 +26,9 @@ test("a failure's advice works as it is, and a team's log names the person", asy
   const { ok, fails } = commandAt(holdall.place);
   await ok('token', 'create', 'scribe', '--context', 'team');
   const failure = await fails('token', 'revoke', 'scrib', '--context', 'team');
-  expect(await ok(.../See: holdall (.*)/.exec(failure)[1].split(' '))).toContain('scribe');
+  expect(await ok(.../See: holdall (.*)/.exec(failure)[1].split(' '))).toContain(
+    'scribe (human:owner)',
+  );
   expect(await ok('log', '--context', 'team')).toContain('human:owner: cli (management)');
 });
 
@@ -41,4 +43,7 @@ test("the log of a client has its calls under grants that have ended, and no oth
 
   const { entries } = await commandAt(holdall.place).json('log', '--client', 'noisy');
   expect(entries.map(({ action }) => action)).toEqual(['context_brief', 'memory_list']);
+  const all = await commandAt(holdall.place).json('log', '--assistants');
+  expect(all.entries).toEqual(expect.arrayContaining(entries));
+  expect(all.entries.map(({ client }) => client)).not.toContain('cli');
 });

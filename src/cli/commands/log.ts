@@ -1,16 +1,17 @@
 import { type Command, Option } from 'commander';
 import type { AuditEntry } from '../../pcp/audit-entry.ts';
 import { dateOrTimeSchema, startOf, toUtc } from '../../pcp/time.ts';
-import { listAudit } from '../../people/audit.ts';
+import { listAudit, listClientAudit } from '../../people/audit.ts';
 import { grantsEverOf } from '../grant-views.ts';
 import { duration, type JsonOption, jsonOption, wholeNumber } from '../options.ts';
-import { localTime, printListing, type Row } from '../output.ts';
+import { localTime, printListing, type Row, say } from '../output.ts';
 import { collect } from '../paging.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface Options extends JsonOption {
   limit: number;
   since?: string;
+  assistants?: boolean;
   client?: string;
   grant?: string;
   category?: string;
@@ -22,6 +23,7 @@ export function addLogCommand(program: Command): void {
     .description('show who read or changed what, newest first')
     .option('--limit <count>', 'how many entries', wholeNumber(1), 50)
     .option('--since <time>', 'how far back, such as 12h or 30d, or a date', instantOrAgo)
+    .option('--assistants', 'only the calls of assistants and tokens')
     .addOption(
       new Option(
         '--client <name>',
@@ -41,6 +43,12 @@ export function addLogCommand(program: Command): void {
           rows: entries.map((entry) => describe(entry, isShared)),
           whenEmpty: 'The log has no such entries.',
         });
+        const own = entries.filter(({ client, grant }) => client === 'web' && !grant);
+        if (!options.json && own.length > entries.length / 2) {
+          say(
+            'Most of these come from the dashboard. To see what assistants did, add --assistants.',
+          );
+        }
       }),
     );
 }
@@ -51,10 +59,11 @@ async function entriesFor(session: Session, options: Options): Promise<AuditEntr
     client === undefined
       ? [options.grant]
       : (await grantsEverOf(session, client)).map(({ id }) => id);
+  const list = options.assistants ? listClientAudit : listAudit;
   const lists: AuditEntry[][] = [];
   for (const grant of grants) {
     const { items } = await collect(limit, async (position) => {
-      const found = await session.run(listAudit, { since, grant, category, ...position });
+      const found = await session.run(list, { since, grant, category, ...position });
       return { items: found.entries, cursor: found.next_cursor };
     });
     lists.push(items);
@@ -74,9 +83,10 @@ function describe(entry: AuditEntry, isShared: boolean): Row {
   const counts = Object.entries(entry.counts ?? {}).map(([name, count]) => `${count} ${name}`);
   // A client chooses its own name, so the channel tells it from the owner's own commands.
   const who = `${entry.client ?? entry.principal ?? 'unknown'} (${entry.channel})`;
+  const member = [entry.principal, entry.on_behalf_of].filter(Boolean).join(' for ');
   return [
     localTime(entry.at),
-    isShared && entry.client && entry.principal ? `${entry.principal}: ${who}` : who,
+    isShared && entry.client && entry.principal ? `${member}: ${who}` : who,
     entry.action,
     [entry.outcome, ...counts].join(', '),
     entry.categories.join(', '),
