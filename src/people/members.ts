@@ -76,9 +76,13 @@ export const listMembers = defineOperation({
   categories: ['principal'],
   async run({ caller, records, trail }, { include_removed }) {
     const delegations = await records.principals.delegations();
+    const linked = new Set(await records.provider.linkedPrincipals());
     const members = (await records.principals.all())
       .filter(({ status }) => include_removed || status !== 'removed')
-      .map((member) => viewMember(member, delegations));
+      .map((member) => ({
+        ...viewMember(member, delegations),
+        ...(linked.has(member.id) && { linked: true as const }),
+      }));
     trail.count({ returned: members.length });
     return { controller: caller.context.controller, members };
   },

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { providerFetch } from '../../src/oauth/provider/fetch.ts';
 import { setProvider } from '../../src/oauth/provider/set-provider.ts';
-import { removeMember } from '../../src/people/members.ts';
+import { listMembers, removeMember } from '../../src/people/members.ts';
 import { linkMember } from '../../src/people/provider/links.ts';
 import { setPolicy } from '../../src/people/provider/policy.ts';
 import { showProvider } from '../../src/people/provider/settings.ts';
@@ -80,6 +80,8 @@ test('links and the policy outlive a new secret, but not a new issuer', async ()
 test('a subject belongs to one human member, until that member is removed', async () => {
   const acme = await addOrganization(await startHoldall());
   const link = (id) => acme.asOwner(linkMember, { id, subject: SUBJECT });
+  const { members } = await acme.asOwner(listMembers, {});
+  expect(members.filter(({ linked }) => linked).map(({ id }) => id)).toEqual([MEMBER]);
   await acme.add('human:second');
   await acme.add('agent:robot');
   await expect(link('human:second')).rejects.toMatchObject({ code: 'conflict' });

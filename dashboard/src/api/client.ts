@@ -23,7 +23,12 @@ export function readAnswer<Answer>(status: number, text: string): Answer {
   try {
     body = JSON.parse(text);
   } catch {
-    throw status === 413 ? new ApiError('too_large', 'That is too large to send.') : UNREACHABLE;
+    throw status === 413
+      ? new ApiError(
+          'too_large',
+          'That is too large for this server, or for a proxy in front of it.',
+        )
+      : UNREACHABLE;
   }
   if (status >= 400) {
     throw body.error ? new ApiError(body.error.code, body.error.message) : UNREACHABLE;

@@ -23,6 +23,8 @@ export const memberViewSchema = z.object({
   admin: z.boolean(),
   /** Whether an account can sign in as it. */
   bound: z.boolean(),
+  /** Present in a listing, if it signs in through the organization's provider. */
+  linked: z.literal(true).optional(),
   acts_for: z.array(z.string()).optional(),
 });
 

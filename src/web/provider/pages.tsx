@@ -31,10 +31,13 @@ export const LeavingPage: FC<{ url: URL }> = ({ url }) => (
   </Layout>
 );
 
-export const JoinedPage: FC<{ mcpUrl: string }> = ({ mcpUrl }) => (
+export const JoinedPage: FC<{ mcpUrl: string; handle: string }> = ({ mcpUrl, handle }) => (
   <Layout title="You have joined">
     <h1>You have joined</h1>
     <p class="lead">Add this address to your assistant, and sign in with your organization:</p>
     <code class="block address">{mcpUrl}</code>
+    <p>
+      To read it yourself, bookmark <a href={`/app/${handle}`}>its dashboard</a>.
+    </p>
   </Layout>
 );

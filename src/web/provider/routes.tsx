@@ -78,7 +78,7 @@ export function providerRoutes(host: Host): Hono<SiteEnv> {
         return goOn(c, keySetupPath(target.context.handle, invitation));
       }
       const { mcp } = endpointAt(c.var.origin, `/c/${target.context.handle}`);
-      return render(c, <JoinedPage mcpUrl={mcp} />);
+      return render(c, <JoinedPage mcpUrl={mcp} handle={target.context.handle} />);
     }
     await signInMember(host, c, target, subject);
     return goOn(c, next);

@@ -55,6 +55,30 @@ export function memoryJourneys() {
     });
   });
 
+  test('a page comes back from the bin although its path has been taken', async () => {
+    const { holdall, api, tab } = await startDashboard();
+    const assistant = await holdall.connect();
+    await write(assistant, 'tea', 'Tea', 'Black.');
+    await assistant.call('page_delete', { path: 'tea' });
+    await write(assistant, 'tea', 'Tea', 'Green.');
+    tab.expectStatus('409');
+    await tab.page.goto('/app/me/bin');
+    await tab.press('Bring back');
+    await tab.see('The page is back as tea-');
+    expect((await api('GET /page?path=tea')).body).toBe('Green.');
+  });
+
+  test('a wikilink that names a folder leads to the namesake in that folder', async () => {
+    const { holdall, tab } = await startDashboard();
+    const assistant = await holdall.connect();
+    await write(assistant, 'barn/a', 'Roof Plan', 'Tin.');
+    await write(assistant, 'my-house/b', 'Roof Plan', 'Slate.');
+    await write(assistant, 'day', 'Day', '[[Barn/Roof Plan|first]] [[My House/Roof Plan|second]]');
+    await tab.page.goto('/app/me/memory?path=day');
+    await tab.follow('second');
+    await tab.see('my-house/b');
+  });
+
   test('a one-line page is corrected with its title, and the log names only what was saved', async () => {
     const { holdall, api, tab } = await startDashboard();
     const assistant = await holdall.connect(undefined, { name: 'Chatty' });

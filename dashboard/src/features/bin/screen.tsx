@@ -1,5 +1,6 @@
 import { RotateCcw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { ApiError } from '../../api/client.ts';
 import { useApi } from '../../api/place.ts';
 import { useRead } from '../../api/queries.ts';
 import type { Output } from '../../api/types.ts';
@@ -55,8 +56,17 @@ function Deleted({ page }: { page: Output<'GET /bin'>['pages'][number] }) {
   const names = useNames();
   const open = useOpenDialog();
   const restore = useAction(async () => {
-    await api('POST /page/restore', addressOf(page));
-    return 'The page is back.';
+    try {
+      await api('POST /page/restore', addressOf(page));
+      return 'The page is back.';
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === 'conflict')) {
+        throw error;
+      }
+      const to = `${page.path.slice(0, 240).replace(/([^/]{50})[^/]+$/, '$1')}-${Date.now().toString(36)}`;
+      await api('POST /page/restore', { ...addressOf(page), to });
+      return `The page is back as ${to}, since another has taken its place.`;
+    }
   });
   async function purge() {
     await api('POST /page/purge', addressOf(page));

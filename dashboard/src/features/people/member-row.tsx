@@ -50,7 +50,9 @@ export function MemberRow({ member }: { member: Member }) {
     >
       {id === controller && <Badge tone="good">In control</Badge>}
       {admin && <Badge tone="good">Admin</Badge>}
-      {status === 'active' && !icon && !bound && <Badge tone="warn">Has not joined</Badge>}
+      {status === 'active' && !icon && !bound && !member.linked && (
+        <Badge tone="warn">Has not joined</Badge>
+      )}
       {status !== 'active' && (
         <Badge tone={status === 'suspended' ? 'warn' : undefined}>
           {status === 'suspended' ? 'Suspended' : 'Has left'}
@@ -87,7 +89,8 @@ function useChanges(member: Member, name: string): (MenuItem | false)[] {
   const isActive = status === 'active';
   return [
     isPerson &&
-      !bound && { label: 'Make a new invitation', icon: Link2, run: () => invite.mutate() },
+      !bound &&
+      !member.linked && { label: 'Make a new invitation', icon: Link2, run: () => invite.mutate() },
     renaming,
     !isPerson && {
       label: 'Whom it may act for…',
