@@ -12,6 +12,7 @@ import type { JsonObject } from '../pcp/json.ts';
 import { isPinned } from '../pcp/links.ts';
 import { pathSchema } from '../pcp/names.ts';
 import { editorsOf, isApproved, isSensitive, partitionOf } from '../pcp/page-summary.ts';
+import { endOf, startOf } from '../pcp/time.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { Page } from '../store/context/page-sealing.ts';
 import { archive } from './change-frontmatter.ts';
@@ -28,7 +29,7 @@ export const mergePages = defineOperation({
     return commitPages(call, services, async (records) => {
       const kept = await requirePage(call, records, { path: into });
       const other = await requirePage(call, records, address);
-      const obstacle = obstacleTo(kept, other);
+      const obstacle = obstacleTo(kept, other, call.now);
       if (obstacle) {
         throw invalidInput([obstacle]);
       }
@@ -42,7 +43,7 @@ export const mergePages = defineOperation({
 });
 
 /** Text must gain no readers by a merge, nor live for a longer or a shorter time. */
-function obstacleTo(kept: Page, other: Page): string | undefined {
+function obstacleTo(kept: Page, other: Page, now: number): string | undefined {
   const [ours, theirs] = [kept.frontmatter, other.frontmatter];
   if (kept.key === other.key) {
     return 'a page cannot be merged into itself';
@@ -52,6 +53,13 @@ function obstacleTo(kept: Page, other: Page): string | undefined {
   }
   if (ours.lifecycle === 'archived') {
     return 'the page to keep is archived, so both would be gone';
+  }
+  if (ours.lifecycle === 'stale' && theirs.lifecycle !== 'stale') {
+    return 'the page to keep is stale, so searches would leave both out; keep the other';
+  }
+  const [ourTime, theirTime] = [validityOf(ours, now), validityOf(theirs, now)];
+  if (ourTime.start > theirTime.start || ourTime.end < theirTime.end) {
+    return "the page to keep has a shorter validity, which would hide the other's text";
   }
   if (partitionOf(ours) !== partitionOf(theirs)) {
     return 'the pages lie in different buckets; move one first';
@@ -63,6 +71,14 @@ function obstacleTo(kept: Page, other: Page): string | undefined {
     return 'the pages do not expire together; make their expires the same first';
   }
   return undefined;
+}
+
+/** A start that has passed hides nothing any more. */
+function validityOf({ valid_from, valid_until }: Frontmatter, now: number) {
+  return {
+    start: valid_from ? Math.max(now, startOf(valid_from)) : now,
+    end: valid_until ? endOf(valid_until) : Infinity,
+  };
 }
 
 function merged(kept: Page, other: Page): Draft {

@@ -48,6 +48,9 @@ it('refuses a merge that would expose or lose text, and changes nothing', async 
   await write('job', 'Job.', { partition: 'work' });
   await write('brief', 'Brief.', { expires: '2100-01-01T00:00:00Z' });
   await write('old', 'Old.', { lifecycle: 'archived' });
+  await write('stale', 'Stale.', { lifecycle: 'stale' });
+  await write('until', 'For now.', { valid_until: '2100-01-01' });
+  await write('later', 'One day.', { valid_from: '2100-01-01' });
   await write('full', 'word '.repeat(209_715));
   const refused = [
     ['plain', 'plain', /into itself/],
@@ -56,6 +59,9 @@ it('refuses a merge that would expose or lose text, and changes nothing', async 
     ['brief', 'plain', /expire/],
     ['plain', 'brief', /expire/],
     ['plain', 'old', /archived/],
+    ['plain', 'stale', /stale/],
+    ['plain', 'until', /validity/],
+    ['plain', 'later', /validity/],
     ['plain', 'full', /at most/],
   ];
   for (const [path, into, reason] of refused) {
@@ -63,6 +69,10 @@ it('refuses a merge that would expose or lose text, and changes nothing', async 
   }
   for (const path of ['plain', 'secret', 'job', 'brief', 'old']) {
     expect((await asOwner(readPage, { path, history: true })).versions).toEqual([]);
+  }
+  await write('since', 'Ever since.', { valid_from: '2001-01-01' });
+  for (const path of ['stale', 'until', 'later', 'plain']) {
+    await asOwner(mergePages, { path, into: 'since' });
   }
 });
 
