@@ -5,7 +5,9 @@ import { PcpError } from '../pcp/errors.ts';
 import { isHuman, isOrganization, labelSchema } from '../pcp/names.ts';
 import { invalidInput } from '../pcp/validation.ts';
 import type { ContextRecords } from '../store/context/context-records.ts';
+import { isScimToken } from '../store/context/grants.ts';
 import { organizationId } from './contexts.ts';
+import { revokeGrants } from './grants.ts';
 import { endOpenOffers } from './members/offboarding.ts';
 import { auditMember, memberIdSchema, requireMember } from './members/roll.ts';
 import { dropProvider } from './provider/settings.ts';
@@ -94,6 +96,7 @@ export const acceptTransfer = defineOperation({
         throw noOffer();
       }
       await dropProvider(call, records);
+      await revokeGrants(call, records, isScimToken);
       await endOpenOffers(records);
       for (const member of await records.principals.all()) {
         await records.principals.save({

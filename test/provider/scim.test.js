@@ -6,6 +6,7 @@ import { addDelegation } from '../../src/people/delegations.ts';
 import { revokeGrant } from '../../src/people/grants.ts';
 import { removeMember, updateMember } from '../../src/people/members.ts';
 import { createScimToken } from '../../src/people/scim/token.ts';
+import { acceptTransfer, offerTransfer } from '../../src/people/transfer.ts';
 import { apiAt, bearer, scriptAt } from '../api/client.js';
 import { startHoldall } from '../support/holdall.js';
 import { onEachDatabase } from '../support/places.js';
@@ -178,6 +179,14 @@ test('its token outlasts a quiet half year, but not its date, revocation or admi
   expect(await codeFor(lasting.token)).toBe(200);
   holdall.clock.advance(186 * DAY);
   expect(await codeFor(lasting.token)).toBe(401);
+});
+
+test('its token ends when its admin takes the context to another organization', async () => {
+  const { acme, send } = await start();
+  const organization = 'Spinoff';
+  await acme.asOwner(offerTransfer, { to: 'owner', organization });
+  await acme.asOwner(acceptTransfer, { organization });
+  expect((await send('GET', '/Users')).code).toBe(401);
 });
 
 test('under user custody it suspends without holding a key', async () => {
