@@ -10,7 +10,7 @@ import { accessListOf, effectiveRights, effectiveScopes } from './rights.ts';
 /** Scopes limit what a client may do for a person, not what that person may do. */
 const ALL_SCOPES: Scopes = { has: () => true, some: () => true };
 
-/** Pages name only their writer's client, which must not pass for a person by the name it chooses. */
+/** Pages name only their writer's client, which must not pass for a person. Filters ignore case. */
 const IN_PERSON = [COMMAND_LINE, 'web'];
 
 /** Works out what somebody may do, once the gate knows who they are. */
@@ -36,7 +36,7 @@ export class Callers {
       some: (test) => [...held].some(test),
     };
     const name = grant.clientName;
-    const client = IN_PERSON.includes(name) ? `${name} (client)` : name;
+    const client = IN_PERSON.includes(name.toLowerCase()) ? `${name} (client)` : name;
     return this.#withRights({
       context,
       principal,

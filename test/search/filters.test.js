@@ -22,6 +22,14 @@ test('B15: filters come before ranking, and a date is a whole day in UTC', async
   expect(await find('budget', { since: '2026-03-02' })).toEqual(['event']);
 });
 
+test("a client's pages are not listed as a person's, whatever the case of its name", async () => {
+  const { holdall, list } = await holding([]);
+  const namesake = await holdall.connect(undefined, { name: 'Web' });
+  await namesake.call('memory_write', { path: 'a', body: 'plum' });
+  expect(await list({ client: 'web' })).toEqual([]);
+  expect(await list({ client: 'web (client)' })).toEqual(['a']);
+});
+
 test('filters by type, client, partition and all of the tags, in any case', async () => {
   const { find, list } = await holding([
     { path: 'a', tags: ['Fruit', 'garden'], type: 'episodic' },
