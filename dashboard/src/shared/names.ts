@@ -27,6 +27,11 @@ export function isInPerson(client: string | undefined): boolean {
   return client === undefined || IN_PERSON.includes(client);
 }
 
+/** The name that the server stamps on what a grant's client writes. */
+export function writerName(client: string): string {
+  return isInPerson(client.toLowerCase()) ? `${client} (client)` : client;
+}
+
 interface Actor {
   principal?: string;
   client?: string;

@@ -110,7 +110,8 @@ export function memoryJourneys() {
       frontmatter: { title: 'Long', tags: ['mine'] },
     });
     await api('POST /partitions', { name: 'work', label: 'Work' });
-    const assistant = await holdall.connect(undefined, { name: 'Chatty' });
+    // Its name is the dashboard's own, whose page must stay.
+    const assistant = await holdall.connect(undefined, { name: 'web' });
     await Promise.all(
       Array.from({ length: 110 }, (_, n) => write(assistant, `n/${n}`, `Note ${n}`, 'Hello.')),
     );
@@ -130,7 +131,7 @@ export function memoryJourneys() {
     expect((await api('GET /page?path=long')).total_characters).toBe(long.length);
 
     await tab.choose('More for your memory', 'Remove what an assistant wrote…');
-    await tab.select('Assistant', 'Chatty');
+    await tab.select('Assistant', 'web (client)');
     await tab.see('That is 110 pages');
     await tab.press('Move to the bin');
     await tab.see(/^1 page$/);

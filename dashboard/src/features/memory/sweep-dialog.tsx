@@ -4,7 +4,7 @@ import type { Api } from '../../api/client.ts';
 import { useApi, usePlace } from '../../api/place.ts';
 import { batchesOf, useRead } from '../../api/queries.ts';
 import type { Input } from '../../api/types.ts';
-import { useNames } from '../../shared/names.ts';
+import { useNames, writerName } from '../../shared/names.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { SelectField } from '../../ui/fields.tsx';
 import { Notice, Problem } from '../../ui/states.tsx';
@@ -52,7 +52,7 @@ export function SweepDialog() {
       .filter(({ kind }) => kind !== 'management')
       .map(({ principal, client }) => [
         `${principal} ${client.name}`,
-        { principal, client: client.name },
+        { principal, client: writerName(client.name) },
       ]),
   );
   const [chosen, setChosen] = useState('');
