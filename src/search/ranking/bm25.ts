@@ -68,13 +68,19 @@ function gather(mask: Mask, term: string): { holders: number; ends: number[] } {
   const ends: number[] = [];
   let holders = 0;
   let end = 0;
-  for (const { segment, passages, plain } of mask.parts) {
+  for (const { segment, passages, plain, plainPassageCount } of mask.parts) {
     const entries = entriesOf(segment.data.terms, term);
-    for (let index = 0; index < entries.length; index++) {
-      const entry = uint(entries, index);
-      holders += passages[rowOf(entry)] as number;
-      kept[end] = entry;
-      end += plain[rowOf(entry)] as number;
+    if (plainPassageCount === segment.passageCount) {
+      kept.set(entries, end);
+      holders += entries.length;
+      end += entries.length;
+    } else {
+      for (let index = 0; index < entries.length; index++) {
+        const entry = uint(entries, index);
+        holders += passages[rowOf(entry)] as number;
+        kept[end] = entry;
+        end += plain[rowOf(entry)] as number;
+      }
     }
     ends.push(end);
   }
