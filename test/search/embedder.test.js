@@ -118,6 +118,19 @@ describe.skipIf(!modelsFolder)('the real model', () => {
     expect(order).toEqual([1, 'query', 2, 3]);
   });
 
+  test('a query goes between the windows of a long passage, and changes no bit of it', async () => {
+    const embedder = openEmbedder();
+    const long = `${KEY} `.repeat(200);
+    const alone = [await embedder.embedQuery(ALLERGY), await embedder.embedPassages([long])];
+    const inOrder = [];
+    await Promise.all(
+      [embedder.embedPassages([long]), embedder.embedQuery(ALLERGY)].map(async (embedding) =>
+        inOrder.push(await embedding),
+      ),
+    );
+    expect(inOrder).toEqual(alone);
+  });
+
   test('a worker that dies rejects its calls, and the next call starts another', async () => {
     const embedder = openEmbedder();
     process.once('worker', (worker) => worker.terminate());

@@ -1,4 +1,5 @@
 import { readFile, rm } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession } from 'onnxruntime-web';
 import { sha256Of } from '../../keys/sha256.ts';
@@ -20,12 +21,20 @@ export async function loadEncoder(model: Model, gate: ExitGate): Promise<Encode>
   const tokenizer = new Tokenizer(JSON.parse(vocabulary.toString()), {});
   const runtime = await gate.pass(loadRuntime);
   const session = await gate.pass(() => runtime.InferenceSession.create(weights, SESSION_OPTIONS));
-  const encode = encoder(model, tokenizer, (ids) => gate.pass(() => run(runtime, session, ids)));
+  let lastRun: Promise<unknown> = Promise.resolve();
+  const encode = encoder(model, tokenizer, (ids) => {
+    const vectors = lastRun.then(() => gate.pass(() => run(runtime, session, ids)));
+    // Without its result, which would keep a trace of the text.
+    lastRun = vectors.then(ignore, ignore);
+    return vectors;
+  });
 
   // A model of the wrong kind fails here, once, and not on every text.
   await encode('a');
   return encode;
 }
+
+function ignore(): void {}
 
 function encoder(
   { windowTokens, pooling, info: { dimensions } }: Model,
@@ -34,7 +43,12 @@ function encoder(
 ): Encode {
   return async (text) => {
     const sum = new Float64Array(dimensions);
-    for (const ids of tokenWindows(tokenizer, text, windowTokens)) {
+    for (const [window, ids] of tokenWindows(tokenizer, text, windowTokens).entries()) {
+      if (window > 0) {
+        // Lets a query go between the windows of a long passage. Messages are read between these two.
+        await nextTurn();
+        await nextTurn();
+      }
       const vectors = await tokenVectors(ids);
       if (vectors.length !== ids.length * dimensions) {
         throw new Error(`The model does not give ${dimensions} numbers for each token.`);

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { ExitGate } from './exit-gate.ts';
 import type { Model } from './models.ts';
-import type { Reply, WorkerSetup } from './worker.ts';
+import type { Lane, Reply, WorkerSetup } from './worker.ts';
 
 interface Job {
   text: string;
@@ -21,7 +21,7 @@ export class ModelThread {
   readonly #gate = new ExitGate();
   readonly #shutGate = () => this.#gate.shut();
   readonly #waiting = { query: [] as Job[], passage: [] as Job[] };
-  #running: Job | undefined;
+  readonly #running = new Map<Lane, Job>();
   #ended = false;
 
   constructor(model: Model) {
@@ -39,7 +39,7 @@ export class ModelThread {
     // Left open, a stream that has been written to would keep the process alive.
     this.#worker.stdout.destroy();
     this.#worker.stderr.destroy();
-    this.#worker.on('message', (reply: Reply) => this.#receive(reply));
+    this.#worker.on('message', ([lane, reply]: [Lane, Reply]) => this.#receive(lane, reply));
     this.#worker.on('error', (cause) => this.#end(new Error('The embedder crashed.', { cause })));
     this.#worker.on('exit', () => this.#end(new Error('The embedder stopped unexpectedly.')));
     process.on('exit', this.#shutGate);
@@ -50,12 +50,10 @@ export class ModelThread {
     return this.#ended;
   }
 
-  embed(text: string, kind: 'query' | 'passage'): Promise<Float32Array> {
+  embed(text: string, lane: Lane): Promise<Float32Array> {
     return new Promise((resolve, reject) => {
-      this.#waiting[kind].push({ text, resolve, reject });
-      if (!this.#running) {
-        this.#runNext();
-      }
+      this.#waiting[lane].push({ text, resolve, reject });
+      this.#runNext();
     });
   }
 
@@ -68,17 +66,24 @@ export class ModelThread {
     await this.#worker.terminate();
   }
 
+  /** A query starts beside a running passage, and no passage starts while a query runs. */
   #runNext(): void {
-    this.#running = this.#waiting.query.shift() ?? this.#waiting.passage.shift();
-    if (this.#running) {
+    for (const lane of ['query', 'passage'] as const) {
+      const isFree = !this.#running.has('query') && !this.#running.has(lane);
+      const job = isFree && this.#waiting[lane].shift();
+      if (job) {
+        this.#running.set(lane, job);
+        this.#worker.postMessage([lane, job.text]);
+      }
+    }
+    if (this.#running.size > 0) {
       this.#worker.ref();
-      this.#worker.postMessage(this.#running.text);
     } else {
       this.#worker.unref();
     }
   }
 
-  #receive(reply: Reply): void {
+  #receive(lane: Lane, reply: Reply): void {
     if (this.#ended) {
       return;
     }
@@ -86,11 +91,13 @@ export class ModelThread {
       void this.stop(new ModelLoadError(`The embedding model cannot load: ${reply.reason}`));
       return;
     }
+    const job = this.#running.get(lane);
+    this.#running.delete(lane);
     if (reply.kind === 'vector') {
-      this.#running?.resolve(reply.vector);
+      job?.resolve(reply.vector);
     } else {
       // A library's message may quote the text, so it stays in the private cause.
-      this.#running?.reject(new Error('A text could not be embedded.', { cause: reply.reason }));
+      job?.reject(new Error('A text could not be embedded.', { cause: reply.reason }));
     }
     this.#runNext();
   }
@@ -99,9 +106,9 @@ export class ModelThread {
     this.#ended = true;
     process.off('exit', this.#shutGate);
     const { query, passage } = this.#waiting;
-    for (const job of [this.#running, ...query.splice(0), ...passage.splice(0)]) {
-      job?.reject(error);
+    for (const job of [...this.#running.values(), ...query.splice(0), ...passage.splice(0)]) {
+      job.reject(error);
     }
-    this.#running = undefined;
+    this.#running.clear();
   }
 }

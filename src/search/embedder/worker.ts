@@ -1,4 +1,4 @@
-// The embedding thread. It is sent one text at a time, and answers each.
+// The embedding thread. It is sent at most one query and one passage at a time, and answers each.
 import { parentPort, workerData } from 'node:worker_threads';
 import { forgetLeftovers } from '../../access/leftovers.ts';
 import { type Encode, loadEncoder } from './encoder.ts';
@@ -10,16 +10,20 @@ export interface WorkerSetup {
   gate: SharedArrayBuffer;
 }
 
+export type Lane = 'query' | 'passage';
+
 export type Reply =
   | { kind: 'vector'; vector: Float32Array }
   | { kind: 'text-failed' | 'load-failed'; reason: string };
 
 const { model, gate } = workerData as WorkerSetup;
-let encode: Encode | undefined;
+let loading: Promise<Encode> | undefined;
 
 async function answer(text: string): Promise<Reply> {
+  let encode: Encode | undefined;
   try {
-    encode ??= await loadEncoder(model, new ExitGate(gate));
+    loading ??= loadEncoder(model, new ExitGate(gate));
+    encode = await loading;
     return { kind: 'vector', vector: await encode(text) };
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
@@ -27,8 +31,8 @@ async function answer(text: string): Promise<Reply> {
   }
 }
 
-parentPort?.on('message', async (text: string) => {
+parentPort?.on('message', async ([lane, text]: [Lane, string]) => {
   const reply = await answer(text);
   forgetLeftovers();
-  parentPort?.postMessage(reply);
+  parentPort?.postMessage([lane, reply]);
 });
