@@ -27,6 +27,7 @@ const UNROUTED = {
   'It reads the files of this machine, and another operation takes an upload': 'importPages',
   'It keeps a folder of this machine in step': 'syncFolder',
   'It is for the operator, at the command line': 'recordCreation findNamedPages',
+  'It shows a part of the access log, all of which has a route': 'listClientAudit',
 };
 
 /** All but the MCP door's own, which are its resources, prompts and tools. */
